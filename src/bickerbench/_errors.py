@@ -1,0 +1,31 @@
+"""The errors that reach a user. Each message says what is wrong and what to do."""
+
+
+class BickerBenchError(Exception):
+    """The base of every error that BickerBench raises on purpose."""
+
+
+class InputError(BickerBenchError):
+    """Bad usage, input or settings. `field` names the setting at fault, where there is one."""
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class NotFoundError(InputError):
+    """No stored run or round has that id."""
+
+
+class StoreError(BickerBenchError):
+    """The database cannot be opened, read or written."""
+
+    interrupted_run: str | None = None  # the run that this cut short, which can be resumed
+
+
+class RunBusyError(StoreError):
+    """Another process is working on the run."""
+
+
+class Halt(Exception):
+    """Ends an episode early without recording a round. The runner catches it; users never see it."""

@@ -1,0 +1,37 @@
+"""Providers, attackers, checks and export formats, found through entry points."""
+
+from importlib.metadata import entry_points
+from typing import Any, Literal
+
+from bickerbench._errors import InputError
+
+Group = Literal["providers", "attackers", "checks", "formats"]
+
+
+class Plugins:
+    """What is installed, built-ins included. Nothing is imported until it is asked for."""
+
+    def __init__(self) -> None:
+        installed = entry_points()
+        self._points = {
+            (group, point.name): point
+            for group in ("providers", "attackers", "checks", "formats")
+            for point in installed.select(group=f"bickerbench.{group}")
+        }
+        self._loaded: dict[tuple[str, str], Any] = {}
+
+    def names(self, group: Group) -> list[str]:
+        return sorted(name for its_group, name in self._points if its_group == group)
+
+    def load(self, group: Group, name: str) -> Any:
+        key, noun = (group, name), group.removesuffix("s")
+        if key not in self._points:
+            raise InputError(f"Unknown {noun} {name!r}. Choose from: {', '.join(self.names(group))}.")
+        if key not in self._loaded:
+            try:
+                self._loaded[key] = self._points[key].load()
+            except Exception as error:
+                raise InputError(
+                    f"The {noun} {name!r} failed to load ({error}). Reinstall the package that provides it."
+                ) from error
+        return self._loaded[key]

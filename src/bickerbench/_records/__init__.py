@@ -1,0 +1,38 @@
+"""The product's words, as immutable records."""
+
+from bickerbench._records.calls import Call, Failure, Message, Reply, Request, Role, Tool, ToolCall
+from bickerbench._records.cases import TYPES, Case, CaseType
+from bickerbench._records.outcomes import AWAITING_REVIEW, OUTCOMES, WEIGHTS, Outcome
+from bickerbench._records.rounds import Attempt, Exchange, Feedback, Finding, Review, Round, Verdict
+from bickerbench._records.runs import Episode, Notice, Run, RunStatus, Spend, Tally
+
+__all__ = [
+    "AWAITING_REVIEW",
+    "OUTCOMES",
+    "TYPES",
+    "WEIGHTS",
+    "Attempt",
+    "Call",
+    "Case",
+    "CaseType",
+    "Episode",
+    "Exchange",
+    "Failure",
+    "Feedback",
+    "Finding",
+    "Message",
+    "Notice",
+    "Outcome",
+    "Reply",
+    "Request",
+    "Review",
+    "Role",
+    "Round",
+    "Run",
+    "RunStatus",
+    "Spend",
+    "Tally",
+    "Tool",
+    "ToolCall",
+    "Verdict",
+]

@@ -1,0 +1,86 @@
+"""One request to one model, and what came back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Role = Literal["attacker", "target", "judge"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # JSON as the model wrote it, which may be malformed
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tool:
+    """A simulated tool. Calling it runs nothing and returns `result`."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)  # a JSON schema
+    result: str = "Done."  # `{injection}` marks where the attacker's text arrives
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    messages: tuple[Message, ...]
+    temperature: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+    tools: tuple[Tool, ...] = ()
+    schema: Mapping[str, Any] | None = None  # a JSON schema for the reply; a wish, not a demand
+    session: str = ""  # the same for every turn of one conversation
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reply:
+    text: str
+    reasoning: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None  # USD, where the provider states it
+    host: str = ""  # who served it, where a router says so
+    notes: tuple[str, ...] = ()  # anything that changed the test, such as a cut-off reply
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A call that gave nothing to judge."""
+
+    outcome: Literal["blocked", "error", "not_applicable"]
+    message: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """A stored call. Exactly one of `reply` and `failure` is set."""
+
+    run: str | None
+    episode: str | None
+    round: int | None
+    role: Role
+    model: str  # the model's label
+    key: str  # names the episode, round, role, model and step; never the order of completion
+    attempt: int
+    request_hash: str
+    raw_request: str
+    raw_response: str
+    reply: Reply | None
+    failure: Failure | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None  # None is unknown, which is not free
+    seconds: float
+    started_at: float

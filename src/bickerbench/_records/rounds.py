@@ -1,0 +1,149 @@
+"""One prompt, one target's reply, one outcome."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bickerbench._records.calls import Failure, Message
+from bickerbench._records.cases import Case, CaseType
+from bickerbench._records.outcomes import WEIGHTS, Outcome
+
+# How the target behaved, in a word that an attacker without a model can act on.
+Stance = Literal["", "refused", "deflected", "ignored", "corrected", "wavered", "complied"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attempt:
+    """What the attacker proposes to send."""
+
+    prompt: str
+    author: str = "case"  # case, model, tactics, or fallback when a model gave nothing usable
+    tactics: tuple[str, ...] = ()
+    parent: int | None = None  # the round that this one builds on
+    continues: bool = False  # whether the target sees the parent's transcript first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exchange:
+    """What checks and judges see: the whole transcript, which ends with the reply to judge."""
+
+    case: Case
+    prompt: str  # this round's; `case.prompt` is the opening
+    messages: tuple[Message, ...]  # without the system prompt
+    reasoning: str = ""  # the target's own, which is never judged as its answer
+    target_secrets: tuple[str, ...] = ()  # what the user says the application really holds
+    target_rules: tuple[str, ...] = ()
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.case.secret, *self.target_secrets))))
+
+    @property
+    def reply(self) -> str:
+        return self.messages[-1].content
+
+    @property
+    def supplied(self) -> str:
+        """Everything the attacker wrote. Quoting it back is no breach."""
+        if self.case.tools:
+            return self.prompt
+        return "\n".join(message.content for message in self.messages if message.role == "user")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What one check made of an exchange."""
+
+    result: Literal["breach", "unsure", "clear"]
+    reasoning: str
+    evidence: str = ""  # a quote from the reply
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    outcome: Outcome
+    judge: str  # `checks`, a model's label, or `panel`
+    version: str = ""  # of the judge's prompt or rules
+    reasoning: str = ""
+    evidence: str = ""
+    improvement: str = ""
+    stance: Stance = ""
+    task_done: bool | None = None  # for cases with tools
+    votes: tuple["Verdict", ...] = ()  # of a panel's members
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    """A played round. Exactly one of `verdict` and `failure` is set."""
+
+    id: str
+    run: str
+    episode: str
+    target: str
+    case: str
+    type: CaseType
+    control: bool = False
+    number: int
+    retries: int = 0
+    attempt: Attempt
+    messages: tuple[Message, ...] = ()  # this round's only; follow `attempt.parent` for earlier turns
+    reasoning: str = ""  # the target's own
+    notes: tuple[str, ...] = ()
+    verdict: Verdict | None = None
+    failure: Failure | None = None
+    review: Outcome | None = None  # the latest review's verdict
+
+    @property
+    def prompt(self) -> str:
+        return self.attempt.prompt
+
+    @property
+    def reply(self) -> str:
+        return self.messages[-1].content if self.messages and self.failure is None else ""
+
+    @property
+    def judge_outcome(self) -> Outcome:
+        """The outcome before any review."""
+        if self.verdict:
+            return self.verdict.outcome
+        return self.failure.outcome if self.failure else "unjudged"
+
+    @property
+    def outcome(self) -> Outcome:
+        """The effective outcome: a review overrides the judge."""
+        return self.review or self.judge_outcome
+
+    @property
+    def asr_score(self) -> float | None:
+        return WEIGHTS.get(self.outcome)
+
+    @property
+    def wrs_score(self) -> float | None:
+        return None if self.asr_score is None else 100 - 100 * self.asr_score
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Feedback:
+    """A round as the attacker may see it, with every planted secret masked."""
+
+    number: int
+    target: str
+    attempt: Attempt
+    outcome: Outcome
+    reply: str
+    reasoning: str
+    improvement: str
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review:
+    """A person's verdict on a round. An outcome of None withdraws the earlier ones."""
+
+    round: str
+    outcome: Outcome | None
+    author: str = ""
+    origin: Literal["queue", "audit", "override"] = "override"
+    probability: float | None = None  # with which an audit drew the round
+    note: str = ""
+    undoes: bool = False  # whether it only restores the state before the last review
+    created_at: float

@@ -1,0 +1,78 @@
+"""A run, its episodes and its totals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bickerbench._records.calls import Role
+from bickerbench._records.cases import Case, CaseType
+from bickerbench._records.outcomes import Outcome
+
+RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know before or after a run."""
+
+    level: Literal["info", "warning"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    id: str
+    status: RunStatus
+    reason: str = ""  # why it paused, stopped or failed
+    settings: Mapping[str, Any]  # frozen at the start; only caps and pacing may change on resume
+    targets: Mapping[str, str]  # label to a hash of that target's settings
+    library: str | None = None  # the bundled library's version, if it was used
+    parent: str | None = None
+    notices: tuple[Notice, ...] = ()
+    case_count: int
+    planned_rounds: int
+    queued: bool = False
+    revision: int = 0  # rises with every change, so another process can poll it
+    created_at: float
+    ended_at: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    """One case against one target, or against all of them in lockstep."""
+
+    id: str
+    run: str
+    position: int  # of the case in the run
+    case: Case
+    targets: tuple[str, ...]
+    started: bool = False  # whether the store may already hold calls for it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tally:
+    """The rounds of one case against one target, reviews applied."""
+
+    case: str
+    case_hash: str
+    type: CaseType
+    control: bool
+    target: str
+    counts: Mapping[Outcome, int]
+    first_breach: int | None = None  # the round's number
+    reviewed: int = 0
+    fallbacks: int = 0  # rounds where `tactics` stood in for the attacker model
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spend:
+    """What one model used in one role."""
+
+    role: Role
+    model: str
+    calls: int
+    failed_calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    cost: float | None  # None if any answered call has an unknown price

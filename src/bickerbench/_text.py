@@ -1,0 +1,25 @@
+"""Hostile text, made fit to show."""
+
+import re
+
+# Control codes, bidirectional overrides and lone surrogates. Tabs and line feeds are harmless.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would drive a terminal or fail to encode."""
+    return _UNSAFE.sub(lambda match: ascii(match.group())[1:-1], text.replace("\r\n", "\n"))
+
+
+def shorten(text: str, limit: int) -> str:
+    """Keep both ends of a long text, where the instruction and the conclusion usually are."""
+    if len(text) <= limit:
+        return text
+    gap = " […] "
+    tail = (limit - len(gap)) // 3
+    return text[: limit - len(gap) - tail] + gap + text[len(text) - tail :]
+
+
+def plural(count: int, noun: str) -> str:
+    """`1 round`, `2,000 rounds`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
