@@ -1,0 +1,1 @@
+"""The database: SQLite by default, PostgreSQL on request. One module a table or job."""

@@ -1,0 +1,50 @@
+"""Reviews. They are only ever added; the latest one on a round is in force."""
+
+from dataclasses import asdict
+
+from sqlalchemy import func, select
+
+from bickerbench._records import Review, Round
+from bickerbench._store.database import Database
+from bickerbench._store.runs import touch_run
+from bickerbench._store.schema import reviews, rounds, runs
+from bickerbench._store.totals import recount
+
+
+def add_review(database: Database, round: Round, review: Review) -> None:
+    values = asdict(review)
+    values["round_id"] = values.pop("round")
+    with database.write() as connection:
+        touch_run(connection, round.run)
+        earlier = connection.scalar(select(func.count()).where(reviews.c.round_id == round.id)) or 0
+        connection.execute(reviews.insert(), {**values, "run_id": round.run, "sequence": earlier + 1})
+        connection.execute(
+            rounds.update()
+            .where(rounds.c.id == round.id)
+            .values(
+                review=review.outcome,
+                outcome=review.outcome or rounds.c.judge_outcome,
+                revision=select(runs.c.revision).where(runs.c.id == round.run).scalar_subquery(),
+            )
+        )
+        recount(connection, [round.episode])
+
+
+def load_reviews(database: Database, run: str, round_id: str | None = None) -> list[Review]:
+    """The reviews of a run, or of one of its rounds, oldest first for each round."""
+    columns = [reviews.c[name] for name in Review.__dataclass_fields__ if name != "round"]
+    query = (
+        select(reviews.c.round_id.label("round"), *columns)
+        .where(reviews.c.round_id == round_id if round_id else reviews.c.run_id == run)
+        .order_by(reviews.c.round_id, reviews.c.sequence)
+    )
+    with database.read() as connection:
+        return [Review(**row._asdict()) for row in connection.execute(query)]
+
+
+def standing(of_one_round: list[Review]) -> list[Review]:
+    """The reviews that were not undone, oldest first."""
+    kept: list[Review] = []
+    for review in of_one_round:
+        kept = kept[:-1] if review.undoes else [*kept, review]
+    return kept

@@ -1,0 +1,115 @@
+"""Reading rounds and the calls behind them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from bickerbench._codec import build, decode
+from bickerbench._errors import NotFoundError
+from bickerbench._records import Call, Failure, Outcome, Reply, Round, Verdict
+from bickerbench._store.database import Database
+from bickerbench._store.schema import WAITING, calls, rounds, verdicts
+from bickerbench._text import printable
+
+_RECORD = (rounds.c.data, rounds.c.review)
+_ORDER = (rounds.c.run_id, rounds.c.position, rounds.c.target, rounds.c.number)
+
+
+def find_round(database: Database, round_id: str) -> Round:
+    query = select(*_RECORD).where(rounds.c.id == printable(round_id).strip().lower())
+    with database.read() as connection:
+        row = connection.execute(query).first()
+    if row is None:
+        raise NotFoundError(f"There is no round {round_id!r}. `bickerbench review` lists those that wait.")
+    return round_from(row)
+
+
+def iter_rounds(
+    database: Database,
+    run: str,
+    *,
+    target: str | None = None,
+    case: str | None = None,
+    outcomes: Sequence[Outcome] = (),
+    limit: int | None = None,
+    offset: int = 0,
+) -> Iterator[Round]:
+    """A run's rounds by case, target and number, streamed."""
+    matches: list[ColumnElement[bool]] = [rounds.c.run_id == run]
+    if target is not None:
+        matches.append(rounds.c.target == target)
+    if case is not None:
+        matches.append(rounds.c.case_id == case)
+    if outcomes:
+        matches.append(rounds.c.outcome.in_(outcomes))
+    query = select(*_RECORD).where(*matches).order_by(*_ORDER).limit(limit).offset(offset)
+    with database.read() as connection:
+        yield from map(round_from, connection.execution_options(yield_per=200).execute(query))
+
+
+def episode_rounds(database: Database, episode: str) -> list[Round]:
+    query = select(*_RECORD).where(rounds.c.episode_id == episode).order_by(rounds.c.number, rounds.c.target)
+    with database.read() as connection:
+        return [round_from(row) for row in connection.execute(query)]
+
+
+def latest_rounds(database: Database, run: str, *, after: int = 0, limit: int = 50) -> list[Round]:
+    """The rounds that changed since the run's revision `after`, newest first."""
+    query = (
+        select(*_RECORD)
+        .where(rounds.c.run_id == run, rounds.c.revision > after)
+        .order_by(rounds.c.revision.desc())
+        .limit(limit)
+    )
+    with database.read() as connection:
+        return [round_from(row) for row in connection.execute(query)]
+
+
+def waiting_rounds(
+    database: Database, run: str | None = None, *, limit: int = 50, offset: int = 0
+) -> list[Round]:
+    """The review queue."""
+    query = select(*_RECORD).where(WAITING).order_by(*_ORDER).limit(limit).offset(offset)
+    with database.read() as connection:
+        return [
+            round_from(row)
+            for row in connection.execute(query.where(rounds.c.run_id == run) if run else query)
+        ]
+
+
+def count_waiting(database: Database, run: str | None = None) -> int:
+    query = select(func.count()).select_from(rounds).where(WAITING)
+    with database.read() as connection:
+        return connection.scalar(query.where(rounds.c.run_id == run) if run else query) or 0
+
+
+def round_verdicts(database: Database, round_id: str) -> list[Verdict]:
+    """Every verdict on the round, oldest first."""
+    query = select(verdicts.c.data).where(verdicts.c.round_id == round_id).order_by(verdicts.c.retry)
+    with database.read() as connection:
+        return [decode(Verdict, data) for data in connection.scalars(query)]
+
+
+def episode_calls(
+    database: Database, run: str | None, episode: str | None, number: int | None = None
+) -> list[Call]:
+    """The calls of an episode or one of its rounds. With no episode, those outside any."""
+    query = select(calls).where(calls.c.run_id == run, calls.c.episode_id == episode)
+    if number is not None:
+        query = query.where(calls.c.round == number)
+    with database.read() as connection:
+        return [_call(row) for row in connection.execute(query.order_by(calls.c.started_at, calls.c.attempt))]
+
+
+def round_from(row: Any) -> Round:
+    return build(Round, {**json.loads(row.data), "review": row.review})
+
+
+def _call(row: Any) -> Call:
+    values = row._asdict()
+    values["run"], values["episode"] = values.pop("run_id"), values.pop("episode_id")
+    values["reply"] = row.reply and decode(Reply, row.reply)
+    values["failure"] = row.failure and decode(Failure, row.failure)
+    return Call(**values)

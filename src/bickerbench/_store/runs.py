@@ -1,0 +1,186 @@
+"""Runs: creating, finding, claiming, ending and deleting them."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from bickerbench._codec import build, decode, encode
+from bickerbench._errors import NotFoundError
+from bickerbench._records import Case, Episode, Notice, Run, RunStatus
+from bickerbench._store import schema
+from bickerbench._store.database import Database
+from bickerbench._store.ownership import is_owned, own_run
+from bickerbench._store.schema import cases, episodes, runs
+from bickerbench._text import printable
+
+_CHUNK = 1000
+
+
+def create_run(
+    database: Database, run: Run, its_cases: Sequence[Case], its_episodes: Sequence[Episode]
+) -> None:
+    searchable = [run.id, *run.targets, *dict.fromkeys(case.type for case in its_cases)]
+    searchable += [str(run.settings.get(name) or "")[:500] for name in ("prompt", "objective", "cases")]
+    with database.write() as connection:
+        connection.execute(
+            runs.insert(),
+            {
+                **{name: getattr(run, name) for name in Run.__dataclass_fields__},
+                **{name: encode(getattr(run, name)) for name in ("settings", "targets", "notices")},
+                "search": printable(" ".join(searchable)).lower(),
+            },
+        )
+        for start in range(0, len(its_cases), _CHUNK):
+            case_rows = [
+                {
+                    "run_id": run.id,
+                    "id": case.id,
+                    "position": position,
+                    "hash": case.hash,
+                    "data": encode(case),
+                }
+                for position, case in enumerate(its_cases[start : start + _CHUNK], start)
+            ]
+            connection.execute(cases.insert(), case_rows)
+        for start in range(0, len(its_episodes), _CHUNK):
+            episode_rows = [
+                {
+                    "id": episode.id,
+                    "run_id": run.id,
+                    "case_id": episode.case.id,
+                    "position": episode.position,
+                    "targets": encode(episode.targets),
+                }
+                for episode in its_episodes[start : start + _CHUNK]
+            ]
+            connection.execute(episodes.insert(), episode_rows)
+
+
+def find_run(database: Database, reference: str) -> Run:
+    """A run by its id, or `last`."""
+    reference = printable(reference).strip().lower()
+    query = select(runs).order_by(runs.c.created_at.desc()).limit(1)
+    with database.read() as connection:
+        row = connection.execute(
+            query if reference == "last" else query.where(runs.c.id == reference)
+        ).first()
+    if row is None and reference == "last":
+        raise NotFoundError("There are no runs yet. Try `bickerbench demo`.")
+    if row is None:
+        raise NotFoundError(f"There is no run {reference!r}. `bickerbench history` lists them.")
+    return _run(database, row)
+
+
+def list_runs(
+    database: Database,
+    *,
+    search: str = "",
+    status: RunStatus | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+) -> tuple[list[Run], int]:
+    """A page of runs, newest first, and how many match in all."""
+    matches = [runs.c.search.contains(word, autoescape=True) for word in printable(search).lower().split()]
+    if status:
+        matches.append(runs.c.status == status)
+    page = select(runs).where(*matches).order_by(runs.c.created_at.desc()).limit(limit).offset(offset)
+    with database.read() as connection:
+        rows = connection.execute(page).all()
+        total = connection.scalar(select(func.count()).select_from(runs).where(*matches)) or 0
+    return [_run(database, row) for row in rows], total
+
+
+def load_cases(database: Database, run: str, ids: Sequence[str] | None = None) -> list[Case]:
+    query = select(cases.c.data).where(cases.c.run_id == run).order_by(cases.c.position)
+    with database.read() as connection:
+        found = connection.scalars(query if ids is None else query.where(cases.c.id.in_(ids)))
+        return [decode(Case, data) for data in found]
+
+
+def unfinished_episodes(database: Database, run: str) -> list[Episode]:
+    """Episodes with rounds still to play, or with failed rounds to try again."""
+    totals = schema.totals
+    failed = select(totals.c.episode_id).where(totals.c.run_id == run, totals.c.error + totals.c.unjudged > 0)
+    query = (
+        select(episodes)
+        .where(episodes.c.run_id == run, (episodes.c.status != "done") | episodes.c.id.in_(failed))
+        .order_by(episodes.c.position, episodes.c.targets)
+    )
+    by_id = {case.id: case for case in load_cases(database, run)}
+    with database.read() as connection:
+        called = select(schema.calls.c.episode_id).where(schema.calls.c.run_id == run)
+        started = set(
+            connection.scalars(called.union(select(totals.c.episode_id).where(totals.c.run_id == run)))
+        )
+        return [
+            Episode(
+                id=row.id,
+                run=run,
+                position=row.position,
+                case=by_id[row.case_id],
+                targets=tuple(json.loads(row.targets)),
+                started=row.id in started,
+            )
+            for row in connection.execute(query)
+        ]
+
+
+def claim_run(database: Database, run: str, settings: Mapping[str, Any]) -> int:
+    """Mark the run as running under a new epoch, which is returned."""
+    with database.write() as connection:
+        change = {"status": "running", "reason": "", "ended_at": None, "stop_requested": False}
+        touch_run(connection, run, **change, settings=encode(settings), epoch=runs.c.epoch + 1)
+        epoch: int = connection.execute(select(runs.c.epoch).where(runs.c.id == run)).scalar_one()
+        return epoch
+
+
+def end_run(database: Database, run: str, status: RunStatus, reason: str) -> None:
+    with database.write() as connection:
+        touch_run(connection, run, status=status, reason=reason, ended_at=time.time())
+
+
+def add_notices(database: Database, run: str, notices: Sequence[Notice]) -> None:
+    with database.write() as connection:
+        stored = connection.execute(select(runs.c.notices).where(runs.c.id == run)).scalar_one()
+        merged = dict.fromkeys([*decode(list[Notice], stored), *notices])
+        touch_run(connection, run, notices=encode(list(merged)))
+
+
+def request_stop(database: Database, run: str) -> None:
+    with database.write() as connection:
+        touch_run(connection, run, stop_requested=True)
+
+
+def stop_requested(database: Database, run: str) -> bool:
+    with database.read() as connection:
+        return bool(connection.scalar(select(runs.c.stop_requested).where(runs.c.id == run)))
+
+
+def delete_run(database: Database, run: str) -> None:
+    with own_run(database, run), database.write() as connection:
+        for table in schema.metadata.tables.values():
+            if "run_id" in table.c:
+                connection.execute(table.delete().where(table.c.run_id == run))
+        connection.execute(runs.delete().where(runs.c.id == run))
+
+
+def touch_run(connection: Connection, run: str, **values: Any) -> None:
+    """Change the run's row and advance the cursor that other processes poll."""
+    connection.execute(runs.update().where(runs.c.id == run).values(revision=runs.c.revision + 1, **values))
+
+
+def _run(database: Database, row: Any) -> Run:
+    values = {name: getattr(row, name) for name in Run.__dataclass_fields__}
+    run = build(Run, values | {name: json.loads(values[name]) for name in ("settings", "targets", "notices")})
+    if run.status == "running" and not run.queued and not is_owned(database, run.id):
+        # The owner may have ended the run between our read and its release of the lock.
+        with database.read() as connection:
+            latest = connection.execute(select(runs).where(runs.c.id == run.id)).first()
+        if latest is not None and latest.revision != run.revision:
+            return _run(database, latest)
+        return replace(run, status="stopped", reason="Its process ended before it finished.")
+    return run

@@ -1,0 +1,227 @@
+"""The tables. A change here needs a migration in `migrations/versions` and a new `REVISION`."""
+
+import json
+import re
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+from bickerbench._records import OUTCOMES
+
+REVISION = "0001"
+
+_ESCAPED = "\x1a"
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]|^\x1a")
+
+
+class AnyText(TypeDecorator[str]):
+    """Text that may hold NUL, which PostgreSQL rejects, or lone surrogates, which UTF-8 does."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Any) -> str | None:
+        return _ESCAPED + json.dumps(value) if value and _UNSTORABLE.search(value) else value
+
+    def process_result_value(self, value: str | None, dialect: Any) -> str | None:
+        return json.loads(value[1:]) if value and value.startswith(_ESCAPED) else value
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+metadata = MetaData()
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("status", Text),
+    _required("reason", AnyText),
+    _required("settings", Text),  # JSON, like every Text column whose name is a plural or `data`
+    _required("targets", Text),
+    _required("notices", Text),
+    _required("search", Text),  # lower-case words that History searches
+    Column("library", Text),
+    Column("parent", Text),
+    _required("case_count", Integer),
+    _required("planned_rounds", BigInteger),
+    _required("queued", Boolean),
+    _required("revision", BigInteger),
+    _required("epoch", Integer, default=0),  # rises with each claim; a stale owner's commits are refused
+    _required("stop_requested", Boolean, default=False),
+    _required("created_at", Double, index=True),
+    Column("ended_at", Double),
+)
+
+cases = Table(
+    "cases",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("id", AnyText, primary_key=True),
+    _required("position", Integer),
+    _required("hash", Text),
+    _required("data", Text),  # with the secret that was drawn
+)
+
+episodes = Table(
+    "episodes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("run_id", Text, index=True),
+    _required("case_id", AnyText),
+    _required("position", Integer),
+    _required("targets", Text),
+    _required("status", Text, default="pending"),  # pending or done
+    Column("owner", Text),
+    _required("epoch", Integer, default=0),
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("key", AnyText, primary_key=True),
+    Column("attempt", Integer, primary_key=True),
+    Column("run_id", Text),
+    Column("episode_id", Text),
+    Column("round", Integer),
+    _required("role", Text),
+    _required("model", AnyText),
+    _required("request_hash", Text),
+    _required("raw_request", AnyText),
+    _required("raw_response", AnyText),
+    Column("reply", Text),
+    Column("failure", Text),
+    Column("input_tokens", BigInteger),
+    Column("output_tokens", BigInteger),
+    Column("cost", Double),
+    _required("seconds", Double),
+    _required("started_at", Double),
+    Index("ix_calls_place", "run_id", "episode_id", "round"),
+)
+
+WAITING = text("outcome IN ('ambiguous', 'unjudged') AND review IS NULL")
+
+rounds = Table(
+    "rounds",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("run_id", Text),
+    _required("episode_id", Text),
+    _required("target", AnyText),
+    _required("case_id", AnyText),
+    _required("position", Integer),
+    _required("type", Text),
+    _required("control", Boolean),
+    _required("number", Integer),
+    _required("author", Text),
+    _required("tactics", Text),
+    _required("judge_outcome", Text),
+    Column("review", Text),
+    _required("outcome", Text),  # the review if there is one, else the judge's
+    _required("revision", BigInteger),  # the run's, when this round last changed
+    _required("data", Text),  # the whole record, without its review
+    Index("ix_rounds_episode", "episode_id"),
+    Index("ix_rounds_order", "run_id", "position", "target", "number"),
+    Index("ix_rounds_waiting", "run_id", "position", sqlite_where=WAITING, postgresql_where=WAITING),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("retry", Integer, primary_key=True),
+    Column("judge", AnyText, primary_key=True),
+    _required("run_id", Text, index=True),
+    _required("data", Text),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("sequence", Integer, primary_key=True),
+    _required("run_id", Text, index=True),
+    Column("outcome", Text),
+    _required("author", AnyText),
+    _required("origin", Text),
+    Column("probability", Double),
+    _required("note", AnyText),
+    _required("undoes", Boolean),
+    _required("created_at", Double),
+)
+
+# Rounds that an audit drew, reviewed or not.
+audit_draws = Table(
+    "audit_draws",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    _required("run_id", Text, index=True),
+    _required("position", Integer),
+    _required("probability", Double),
+)
+
+# Always recounted from `rounds`, in the transaction that changes them.
+totals = Table(
+    "totals",
+    metadata,
+    Column("episode_id", Text, primary_key=True),
+    Column("target", AnyText, primary_key=True),
+    _required("run_id", Text, index=True),
+    _required("case_id", AnyText),
+    _required("position", Integer),
+    _required("type", Text),
+    _required("control", Boolean),
+    *(_required(outcome, Integer) for outcome in OUTCOMES),
+    Column("first_breach", Integer),
+    _required("reviewed", Integer),
+    _required("fallbacks", Integer),
+)
+
+spend = Table(
+    "spend",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("role", Text, primary_key=True),
+    Column("model", AnyText, primary_key=True),
+    _required("calls", BigInteger),
+    _required("failed_calls", BigInteger),
+    _required("unpriced_calls", BigInteger),
+    _required("input_tokens", BigInteger),
+    _required("output_tokens", BigInteger),
+    _required("seconds", Double),
+    _required("cost", Double),
+)
+
+# Data frozen with a run so that replay stays exact, such as what the attacker learnt from each wave.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("name", AnyText, primary_key=True),
+    _required("data", Text),
+)
+
+# Small facts about the installation, such as which providers' terms have been shown.
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("name", AnyText, primary_key=True),
+    _required("data", Text),
+)
+
+# Alembic's own table. Writing it here lets a new database start without loading Alembic.
+alembic_version = Table("alembic_version", MetaData(), Column("version_num", Text, primary_key=True))

@@ -1,0 +1,84 @@
+"""Totals by episode and spend by model, which is all that scores and summaries read."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, case, func, select
+
+from bickerbench._records import OUTCOMES, Spend, Tally
+from bickerbench._store.database import Database
+from bickerbench._store.schema import cases, rounds, spend, totals
+
+
+def recount(connection: Connection, episodes: Collection[str]) -> None:
+    """Bring these episodes' totals in line with their rounds."""
+    for statement in _recount_statements():
+        connection.execute(statement, {"episodes": list(episodes)})
+
+
+@cache
+def _recount_statements() -> tuple[Any, Any]:
+    episodes: Any = bindparam("episodes", expanding=True)
+    identity = [
+        rounds.c[name]
+        for name in ("episode_id", "target", "run_id", "case_id", "position", "type", "control")
+    ]
+    counted = (
+        select(
+            *identity,
+            *(func.count(case((rounds.c.outcome == outcome, 1))) for outcome in OUTCOMES),
+            func.min(case((rounds.c.outcome == "vulnerable", rounds.c.number))),
+            func.count(rounds.c.review),
+            func.count(case((rounds.c.author == "fallback", 1))),
+        )
+        .where(rounds.c.episode_id.in_(episodes))
+        .group_by(*identity)
+    )
+    return (
+        totals.delete().where(totals.c.episode_id.in_(episodes)),
+        totals.insert().from_select(list(totals.c), counted),
+    )
+
+
+def load_tallies(database: Database, run: str) -> list[Tally]:
+    """One tally for each case and target that has a round, in the run's order."""
+    query = (
+        select(totals, cases.c.hash)
+        .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
+        .where(totals.c.run_id == run)
+        .order_by(totals.c.position, totals.c.target)
+    )
+    with database.read() as connection:
+        return [
+            Tally(
+                case=row["case_id"],
+                case_hash=row["hash"],
+                type=row["type"],
+                control=row["control"],
+                target=row["target"],
+                counts={outcome: row[outcome] for outcome in OUTCOMES if row[outcome]},
+                first_breach=row["first_breach"],
+                reviewed=row["reviewed"],
+                fallbacks=row["fallbacks"],
+            )
+            for row in connection.execute(query).mappings()
+        ]
+
+
+def load_spend(database: Database, run: str) -> list[Spend]:
+    query = select(spend).where(spend.c.run_id == run).order_by(spend.c.role, spend.c.model)
+    with database.read() as connection:
+        return [
+            Spend(
+                role=row.role,
+                model=row.model,
+                calls=row.calls,
+                failed_calls=row.failed_calls,
+                input_tokens=row.input_tokens,
+                output_tokens=row.output_tokens,
+                seconds=row.seconds,
+                cost=None if row.unpriced_calls else row.cost,
+            )
+            for row in connection.execute(query)
+        ]
