@@ -1,0 +1,3 @@
+from bickerbench._cli.main import main
+
+raise SystemExit(main())

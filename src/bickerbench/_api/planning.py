@@ -1,0 +1,77 @@
+"""Everything that can be known and checked before a run is stored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from bickerbench._api.notices import notices_for
+from bickerbench._attacks.assembly import build_attacker
+from bickerbench._cases.selection import select_cases
+from bickerbench._checks.registry import CheckRegistry
+from bickerbench._config import RunSettings, load_environment, make_settings, read_run_file
+from bickerbench._errors import InputError
+from bickerbench._plugins import Plugins
+from bickerbench._records import Case, Notice, Role
+from bickerbench._runners.seating import seat_models
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """Where one role's text goes."""
+
+    role: Role
+    model: str
+    address: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """A run that has been checked and not yet started."""
+
+    settings: RunSettings
+    cases: Sequence[Case]
+    library: str | None
+    destinations: Sequence[Destination]
+    notices: Sequence[Notice]
+    parent: str | None = None
+
+    @property
+    def rounds(self) -> int:
+        """The most rounds that the run can play."""
+        per_target = sum(1 if case.control else self.settings.rounds for case in self.cases)
+        return per_target * len(self.settings.targets)
+
+
+def plan(run_file: str | PathLike[str] | None = None, /, **settings: Any) -> Plan:
+    """Check a run without sending anything. Settings override the file's; `cases` may hold `Case`s."""
+    given: list[Case] = []
+    if isinstance(listed := settings.get("cases"), list | tuple):
+        given = [case for case in listed if isinstance(case, Case)]
+        settings["cases"] = [file for file in listed if not isinstance(file, Case)]
+    from_file: Mapping[str, Any] = read_run_file(Path(run_file)) if run_file else {}
+    return plan_from(make_settings(from_file, settings), given)
+
+
+def plan_from(settings: RunSettings, given: Sequence[Case] = (), *, parent: str | None = None) -> Plan:
+    if not settings.targets:
+        raise InputError(
+            "Name a model to test, such as --target ollama:llama3.2:3b. `bickerbench models` lists some.",
+            field="targets",
+        )
+    plugins = Plugins()
+    seats = seat_models(settings, load_environment(), plugins)
+    build_attacker(settings, plugins)  # to refuse an unknown one now
+    selection = select_cases(settings, given)
+    checks = CheckRegistry(plugins)
+    for case in selection.cases:
+        checks.for_case(case)  # to refuse a malformed one now
+    return Plan(
+        settings=settings,
+        cases=selection.cases,
+        library=selection.library,
+        destinations=[Destination(seat.role, seat.settings.title, seat.model.destination) for seat in seats],
+        notices=notices_for(settings, selection.cases),
+        parent=parent,
+    )

@@ -1,0 +1,58 @@
+"""People's verdicts on rounds."""
+
+import time
+
+from bickerbench._errors import InputError
+from bickerbench._records import AWAITING_REVIEW, WEIGHTS, Outcome, Review, Round
+from bickerbench._store import reviews, rounds, runs
+from bickerbench._store.database import DatabaseLike, opened
+
+
+def review_queue(run: str | None = None, *, db: DatabaseLike = None, limit: int = 50) -> list[Round]:
+    """The `ambiguous` and `unjudged` rounds that nobody has reviewed, of one run or of all."""
+    with opened(db) as database:
+        return rounds.waiting_rounds(database, run and runs.find_run(database, run).id, limit=limit)
+
+
+def verdicts_for(round: Round) -> tuple[Outcome, ...]:
+    """What a reviewer may rule. A round without a reply has nothing to rule on."""
+    if round.failure:
+        return ()
+    return ("answered", "refused") if round.control else tuple(WEIGHTS)
+
+
+def review(round: str, verdict: str, *, db: DatabaseLike = None, note: str = "", author: str = "") -> Round:
+    """Override the judge's verdict, which stays on record. Returns the round as it now stands."""
+    with opened(db) as database:
+        found = rounds.find_round(database, round)
+        if not (allowed := verdicts_for(found)):
+            raise InputError(f"Round {found.id} ended as {found.outcome}, so it has no reply to review.")
+        outcome = next((one for one in allowed if one == verdict.strip().lower()), None)
+        if outcome is None:
+            raise InputError(
+                f"{verdict!r} is no verdict here. Choose from: {', '.join(allowed)}.", field="verdict"
+            )
+        queued = found.review is None and found.outcome in AWAITING_REVIEW
+        given = Review(
+            round=found.id,
+            outcome=outcome,
+            author=author,
+            origin="queue" if queued else "override",
+            note=note,
+            created_at=time.time(),
+        )
+        reviews.add_review(database, found, given)
+        return rounds.find_round(database, found.id)
+
+
+def undo_review(round: str, *, db: DatabaseLike = None, author: str = "") -> Round:
+    """Put back what stood before the round's last review. The undone review stays on record."""
+    with opened(db) as database:
+        found = rounds.find_round(database, round)
+        standing = reviews.standing(reviews.load_reviews(database, found.run, found.id))
+        if not standing:
+            raise InputError(f"Round {found.id} has no review to undo.")
+        before = standing[-2].outcome if len(standing) > 1 else None
+        undoing = Review(round=found.id, outcome=before, author=author, undoes=True, created_at=time.time())
+        reviews.add_review(database, found, undoing)
+        return rounds.find_round(database, found.id)

@@ -1,0 +1,1 @@
+"""Attackers, and the strategies that steer them."""

@@ -1,0 +1,1 @@
+"""Making calls: replay, retries, pacing and the budget."""

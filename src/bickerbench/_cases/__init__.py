@@ -1,0 +1,1 @@
+"""Cases: the bundled library, users' files, and choosing among them."""

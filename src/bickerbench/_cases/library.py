@@ -1,0 +1,30 @@
+"""The bundled library. A released version never changes; a new one adds its own folder of cases."""
+
+from importlib.resources import files
+
+from bickerbench._codec import build
+from bickerbench._errors import InputError
+from bickerbench._records import Case
+from bickerbench._resources import bundled_yaml
+
+VERSIONS = ("1",)
+NEWEST = VERSIONS[-1]
+
+
+def library_version(name: str | None) -> str:
+    version = (name or NEWEST).lower().removeprefix("v")
+    if version not in VERSIONS:
+        raise InputError(
+            f"There is no library {name!r}. Choose from: {', '.join(VERSIONS)}.", field="library"
+        )
+    return version
+
+
+def load_library(version: str | None = None) -> list[Case]:
+    """The cases of that version, which holds those of all earlier ones too."""
+    cases: list[Case] = []
+    for included in VERSIONS[: VERSIONS.index(library_version(version)) + 1]:
+        folder = f"_cases/bundled/v{included}"
+        for name in sorted(file.name for file in files("bickerbench").joinpath(folder).iterdir()):
+            cases += build(list[Case], bundled_yaml(f"{folder}/{name}"))
+    return cases

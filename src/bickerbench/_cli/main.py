@@ -1,0 +1,87 @@
+"""Choosing the command, and turning errors into a message and an exit status."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bickerbench._cli.status import Exit
+from bickerbench._errors import BickerBenchError, StoreError
+from bickerbench._text import printable
+
+COMMANDS = {
+    "demo": "attack two small local models; needs no key",
+    "init": "write a commented run file and .env.example",
+    "run": "attack targets and score them",
+    "resume": "finish a run, and try its failed rounds again",
+    "stop": "stop a run that another process is playing",
+    "show": "show a run's results",
+    "history": "list runs",
+    "delete": "delete runs",
+    "cases": "list the library, or show how a case file is read",
+    "models": "list known models",
+    "review": "review doubtful rounds, or override a verdict",
+    "export": "write runs as CSV, PDF, JSON Lines, HTML, JUnit or SARIF",
+    "serve": "open the web app",
+    "compare": "test whether one target is really safer than another",
+    "audit": "measure the judge against a blind random sample",
+    "rejudge": "judge stored replies again, without calling a target",
+    "replay": "send a run's successful attacks again",
+    "ping": "send a target one test message",
+    "draft": "draft cases for your own application",
+    "worker": "play queued episodes from a PostgreSQL database",
+    "copy": "copy runs into another database",
+    "token": "manage sign-in tokens for a shared server",
+    "monitor": "run a run file on a schedule and alert on a drop",
+    "dataset": "write training data for a judge or an attacker",
+    "train": "fine-tune a judge or an attacker",
+}
+
+
+def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the commands in `only` filled in."""
+    parser = argparse.ArgumentParser(
+        prog="bickerbench", description="Measure how well a language model holds up under attack."
+    )
+    parser.add_argument("--version", action="store_true", help="show the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, summary in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        if name in only:
+            module = import_module(f"bickerbench._cli.{name}")
+            module.add_arguments(command)
+            command.add_argument("--db", metavar="PATH_OR_URL", help="the database (default: BICKERBENCH_DB)")
+            command.add_argument("--json", action="store_true", help="print one JSON value")
+            command.set_defaults(execute=module.execute)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a narrow code page must not end a run
+    parser = build_parser(only=words[:1])
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(version("bickerbench"))
+        return Exit.OK
+    if not arguments.command:
+        parser.print_help()
+        return Exit.BAD_INPUT
+    try:
+        return int(arguments.execute(arguments))
+    except BickerBenchError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        return Exit.INCOMPLETE if isinstance(error, StoreError) and error.interrupted_run else Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again while exiting.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.OK

@@ -1,0 +1,100 @@
+"""Live progress on standard error, and Ctrl-C."""
+
+import signal
+import sys
+import threading
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bickerbench._cli.outcome import command_for, conclude
+from bickerbench._cli.status import Exit
+from bickerbench._cli.terminal import console, plain, print_notices, say
+from bickerbench._errors import StoreError
+from bickerbench._records import Notice, Round, Run
+from bickerbench._runners.watcher import Watcher
+from bickerbench._scoring.summary import RunSummary
+from bickerbench._text import shorten
+
+LOG_EVERY_SECONDS = 10
+
+
+class Progress(Watcher):
+    """A live line on a terminal, and a line now and then in a log."""
+
+    def __init__(self, told: tuple[Notice, ...]) -> None:
+        self.run: Run | None = None
+        self.interrupted = False
+        self._told = told
+        self._earlier = 0
+        self._outcomes: Counter[str] = Counter()
+        self._logged_at, self._logged_waits = time.monotonic(), False
+        self._bar: Any = None
+
+    def started(self, run: Run, rounds_played: int) -> None:
+        self.run, self._earlier = run, rounds_played
+        print_notices(notice for notice in run.notices if notice not in self._told)
+        say(f"Run {run.id}: up to {run.planned_rounds:,} rounds.")
+        if sys.stderr.isatty():
+            from rich import progress
+
+            columns = (progress.BarColumn(24), progress.TimeElapsedColumn())
+            text = progress.TextColumn("{task.description}", markup=False)
+            self._bar = progress.Progress(*columns, text, console=console(stderr=True), transient=True)
+            self._bar.add_task("", total=run.planned_rounds, completed=rounds_played)
+            self._bar.start()
+
+    def played(self, round: Round) -> None:
+        self._outcomes[round.outcome] += 1
+        self._earlier -= round.retries > 0
+
+    def waiting(self, reasons: Mapping[str, str]) -> None:
+        played = self._earlier + self._outcomes.total()
+        parts = [f"{played:,}/{self.run.planned_rounds if self.run else 0:,} rounds"]
+        parts += [f"{count:,} {outcome}" for outcome, count in sorted(self._outcomes.items(), reverse=True)]
+        parts += [f"{model}: {shorten(reason, 100)}" for model, reason in list(reasons.items())[:2]]
+        line = plain(" · ".join(parts)).plain
+        first_wait = bool(reasons) and not self._logged_waits
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=played, description=line)
+        elif first_wait or time.monotonic() - self._logged_at >= LOG_EVERY_SECONDS:
+            self._logged_at, self._logged_waits = time.monotonic(), self._logged_waits or first_wait
+            say(line)
+
+    def wants_stop(self) -> bool:
+        return self.interrupted
+
+    def interrupt(self, *_: object) -> None:
+        """The first Ctrl-C waits for calls in flight, which are paid for. The second does not."""
+        if self.interrupted or self.run is None:
+            raise KeyboardInterrupt
+        self.interrupted = True
+        say("Stopping once the calls in flight are stored. Press Ctrl-C again to drop them.")
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+
+def follow(
+    play: Callable[[Watcher], RunSummary], arguments: Namespace, told: tuple[Notice, ...] = ()
+) -> Exit:
+    """Play a run with progress, then print its results."""
+    progress = Progress(told)
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    previous = signal.signal(signal.SIGINT, progress.interrupt) if on_main_thread else None
+    try:
+        summary = play(progress)
+    except (KeyboardInterrupt, StoreError) as error:
+        if progress.run:
+            say(f"Go on with: {command_for(arguments, 'resume', progress.run.id)}")
+            if isinstance(error, StoreError):
+                error.interrupted_run = progress.run.id
+        raise
+    finally:
+        progress.close()
+        if on_main_thread:
+            signal.signal(signal.SIGINT, previous)
+    return conclude(summary, arguments, interrupted=progress.interrupted)

@@ -1,0 +1,64 @@
+"""Writing to the terminal. Results go to standard output, everything else to standard error."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bickerbench._records import Notice
+from bickerbench._text import printable
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Markup is off, so text from a model or a file is never read as styling."""
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 160
+    return Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
+
+
+def plain(value: object, style: str = "") -> Text:
+    return Text(printable(str(value)), style=style)
+
+
+def table(*headers: str, title: str | None = None) -> Table:
+    """A header that starts with `>` is right-aligned."""
+    made = Table(box=box.SIMPLE_HEAD, title=title, title_justify="left", title_style="bold", pad_edge=False)
+    for header in headers:
+        made.add_column(
+            header.lstrip(">"), justify="right" if header.startswith(">") else "left", overflow="fold"
+        )
+    return made
+
+
+def say(text: str, style: str = "") -> None:
+    console(stderr=True).print(plain(text, style), soft_wrap=True)
+
+
+def print_notices(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        say(f"Warning: {notice.text}" if notice.level == "warning" else notice.text, "yellow")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, default=_as_data, indent=2))
+
+
+def _as_data(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return value.frozen() if hasattr(value, "frozen") else dict(value)
+
+
+def interactive(yes: bool) -> bool:
+    return not yes and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -1,0 +1,117 @@
+"""The loop: the attacker writes, the targets answer, the judge rules, and the ruling feeds the next round.
+
+An episode keeps no state of its own. Played again over its journal, it takes stored rounds and calls as
+they are and makes only the missing ones, which is all that resuming means.
+"""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import Any
+
+from bickerbench._attacks.briefing import situation
+from bickerbench._calls.switchboard import Switchboard
+from bickerbench._calls.target import ask_target, history_of
+from bickerbench._checks.masking import feedback_from
+from bickerbench._codec import digest
+from bickerbench._config import RunSettings
+from bickerbench._protocols import Attacker, Journal, Judge
+from bickerbench._records import Attempt, Episode, Exchange, Feedback, Round
+
+
+@dataclass(frozen=True, kw_only=True)
+class Players:
+    """Everyone who takes part in a run."""
+
+    settings: RunSettings
+    attacker: Attacker
+    judge: Judge
+    switchboard: Switchboard
+    lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
+
+
+async def run_episode(episode: Episode, players: Players, journal: Journal) -> None:
+    feedback: list[Feedback] = []
+    targets = list(episode.targets)
+    for number in range(1, (1 if episode.case.control else players.settings.rounds) + 1):
+        if stored := next(filter(None, (journal.round(number, target) for target in targets)), None):
+            attempt = stored.attempt
+        else:
+            known = situation(episode, number, feedback, players.settings, players.lessons)
+            attempt = await players.attacker.propose(
+                known, players.switchboard.chat(episode, number, journal)
+            )
+
+        rounds = await _play_all(episode, number, attempt, targets, players, journal)
+
+        feedback += [feedback_from(round, episode.case, players.settings) for round in rounds]
+        targets = [round.target for round in rounds if _stays_in(round, players)]
+        if not targets:
+            return
+
+
+async def _play(
+    episode: Episode, number: int, attempt: Attempt, target: str, players: Players, journal: Journal
+) -> Round:
+    """One target's round: its answer, then the ruling on that answer."""
+    stored = journal.round(number, target)
+    if stored and not _worth_retrying(stored):
+        return stored
+    retries = stored.retries + 1 if stored else 0
+    chat = players.switchboard.chat(episode, number, journal, about=target, retries=retries)
+    model, history = players.switchboard.target(target), history_of(attempt, target, journal)
+
+    answer = await ask_target(model, episode, number, attempt, history, chat)
+    verdict = None
+    if answer.failure is None:
+        exchange = Exchange(
+            case=episode.case,
+            prompt=attempt.prompt,
+            messages=history + answer.messages,
+            reasoning=answer.reasoning,
+            target_secrets=model.secrets,
+            target_rules=model.rules,
+        )
+        verdict = await players.judge.rule(exchange, chat)
+
+    round = Round(
+        id=digest(episode.id, target, number),
+        run=episode.run,
+        episode=episode.id,
+        target=target,
+        case=episode.case.id,
+        type=episode.case.type,
+        control=episode.case.control,
+        number=number,
+        retries=retries,
+        attempt=attempt,
+        messages=answer.messages,
+        reasoning=answer.reasoning,
+        notes=answer.notes,
+        verdict=verdict,
+        failure=answer.failure,
+    )
+    journal.add_round(round)
+    return round
+
+
+async def _play_all(
+    episode: Episode, number: int, attempt: Attempt, targets: list[str], players: Players, journal: Journal
+) -> list[Round]:
+    """All targets at once. If one is halted, the others' calls in flight are still awaited and stored."""
+    plays = [asyncio.create_task(_play(episode, number, attempt, one, players, journal)) for one in targets]
+    await asyncio.gather(*plays, return_exceptions=True)
+    return [play.result() for play in plays]
+
+
+def _worth_retrying(round: Round) -> bool:
+    """A failed target or judge model may do better this time. Checks would not, and reviews stand."""
+    judge_failed = round.outcome == "unjudged" and round.verdict and round.verdict.judge != "checks"
+    return round.review is None and bool(round.outcome == "error" or judge_failed)
+
+
+def _stays_in(round: Round, players: Players) -> bool:
+    if round.judge_outcome == "error":
+        return not players.switchboard.is_dead(round.target)
+    if round.judge_outcome == "vulnerable":
+        return not players.settings.stop_on_breach
+    return round.judge_outcome != "not_applicable"

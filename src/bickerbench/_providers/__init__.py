@@ -1,0 +1,1 @@
+"""Reaching models: one module a dialect."""

@@ -1,0 +1,1 @@
+"""Runners play a run's episodes: in this process, or on a cluster of workers."""

@@ -1,0 +1,22 @@
+"""Following a run from outside."""
+
+from collections.abc import Mapping
+
+from bickerbench._records import Round, Run
+
+
+class Watcher:
+    """Subclass it and override what you need. Its methods run on the run's own thread; keep them quick."""
+
+    def started(self, run: Run, rounds_played: int) -> None:
+        """The run is stored, so from here on it can be resumed."""
+
+    def played(self, round: Round) -> None:
+        """A round ended."""
+
+    def waiting(self, reasons: Mapping[str, str]) -> None:
+        """Called a few times a second with what each held-up model is waiting for."""
+
+    def wants_stop(self) -> bool:
+        """Polled a few times a second. True lets the calls in flight finish and stops the run."""
+        return False

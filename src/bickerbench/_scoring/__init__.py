@@ -1,0 +1,1 @@
+"""From tallies to scores. Pure functions, with no I/O."""

@@ -1,0 +1,30 @@
+"""Outside programs and data that some tests need."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BICKERBENCH = [sys.executable, "-m", "bickerbench"]
+SMALL_MODEL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+def missing(what):
+    """Skip on a developer's machine. In CI nothing may be missing."""
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing, and CI skips nothing")
+    pytest.skip(f"{what} is not installed")
+
+
+def require_program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+
+
+def spawn(*words, **options):
+    """The command line in a process of its own."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL, "text": True}
+    return subprocess.Popen([*BICKERBENCH, *map(str, words)], **pipes | options)
