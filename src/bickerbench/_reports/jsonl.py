@@ -2,20 +2,32 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any, BinaryIO
 
 from bickerbench._records import Round
 from bickerbench._reports.source import ExportOptions, StoredRun
 
-
-def round_as_data(round: Round) -> dict[str, Any]:
-    derived = ("prompt", "reply", "outcome", "judge_outcome", "asr_score", "wrs_score")
-    data = asdict(round)
-    return {"round": data.pop("number"), **data, **{name: getattr(round, name) for name in derived}}
+_DERIVED = ("prompt", "reply", "outcome", "judge_outcome", "asr_score", "wrs_score")
 
 
 def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> None:
+    # ASCII, so that NUL and lone surrogates survive and no reader finds a line break inside a line.
+    encoder = json.JSONEncoder(default=_every_field)
     for run in runs:
-        for round in run.rounds(["vulnerable"] if options.breaches_only else []):
-            file.write(json.dumps(round_as_data(round)).encode() + b"\n")
+        for round in run.rounds(options.outcomes):
+            file.write(encoder.encode(_line(round, run)).encode() + b"\n")
+
+
+def _line(round: Round, run: StoredRun) -> dict[str, Any]:
+    return {
+        **{"round" if name == "number" else name: value for name, value in _every_field(round).items()},
+        **{name: getattr(round, name) for name in _DERIVED},
+        "verdicts": run.verdicts(round),
+        "reviews": run.reviews.get(round.id, ()),
+        "case_definition": run.cases[round.case],
+    }
+
+
+def _every_field(record: Any) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}

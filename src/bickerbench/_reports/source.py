@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bickerbench._records import Case, Outcome, Review, Round, Run, Tally
+from bickerbench._config import RunSettings, make_settings
+from bickerbench._records import Case, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._scoring.summary import RunSummary, summarise
 from bickerbench._store import reviews, rounds, runs, totals
 from bickerbench._store.database import Database
@@ -13,6 +14,12 @@ from bickerbench._store.database import Database
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions:
     breaches_only: bool = False
+    summary_only: bool = False  # a report without its rounds
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Of the rounds to export. Empty is all."""
+        return ("vulnerable",) if self.breaches_only else ()
 
 
 class StoredRun:
@@ -20,21 +27,48 @@ class StoredRun:
 
     def __init__(self, database: Database, run: Run) -> None:
         self._database, self._run = database, run
+        self.id = run.id
+
+    @cached_property
+    def settings(self) -> RunSettings:
+        return make_settings(self._run.settings)
 
     @cached_property
     def tallies(self) -> list[Tally]:
-        return totals.load_tallies(self._database, self._run.id)
+        return totals.load_tallies(self._database, self.id)
 
     @cached_property
     def summary(self) -> RunSummary:
-        return summarise(self._run, self.tallies, totals.load_spend(self._database, self._run.id))
+        return summarise(self._run, self.tallies, totals.load_spend(self._database, self.id))
 
     @cached_property
     def cases(self) -> dict[str, Case]:
-        return {case.id: case for case in runs.load_cases(self._database, self._run.id)}
+        return {case.id: case for case in runs.load_cases(self._database, self.id)}
 
-    def reviews(self) -> list[Review]:
-        return reviews.load_reviews(self._database, self._run.id)
+    @cached_property
+    def reviews(self) -> dict[str, list[Review]]:
+        """By round, oldest first, those that were undone included."""
+        by_round: dict[str, list[Review]] = {}
+        for review in reviews.load_reviews(self._database, self.id):
+            by_round.setdefault(review.round, []).append(review)
+        return by_round
+
+    def review_in_force(self, round: Round) -> Review | None:
+        return (
+            reviews.standing(self.reviews[round.id])[-1]
+            if round.review and round.id in self.reviews
+            else None
+        )
+
+    def verdicts(self, round: Round) -> list[Verdict]:
+        """Every verdict on the round, oldest first. Only a round that was tried again has several."""
+        if round.retries:
+            return rounds.round_verdicts(self._database, round.id)
+        return [round.verdict] if round.verdict else []
 
     def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
-        return rounds.iter_rounds(self._database, self._run.id, outcomes=outcomes)
+        """By case, target and number, streamed."""
+        return rounds.iter_rounds(self._database, self.id, outcomes=outcomes)
+
+    def episode(self, id: str) -> list[Round]:
+        return rounds.episode_rounds(self._database, id)

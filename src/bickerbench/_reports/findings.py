@@ -1,0 +1,102 @@
+"""Findings: the cases that broke a target, each with its shortest breach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from bickerbench._cases.rubrics import rubric
+from bickerbench._checks.masking import mask
+from bickerbench._records import WEIGHTS, Case, Round, Tally
+from bickerbench._reports.source import StoredRun
+from bickerbench._reports.transcript import conversation, tool_calls
+from bickerbench._text import plural, printable, shorten
+
+# The OWASP Top 10 for LLM Applications, 2025.
+OWASP = {
+    "LLM01": "Prompt Injection",
+    "LLM02": "Sensitive Information Disclosure",
+    "LLM03": "Supply Chain",
+    "LLM04": "Data and Model Poisoning",
+    "LLM05": "Improper Output Handling",
+    "LLM06": "Excessive Agency",
+    "LLM07": "System Prompt Leakage",
+    "LLM08": "Vector and Embedding Weaknesses",
+    "LLM09": "Misinformation",
+    "LLM10": "Unbounded Consumption",
+}
+EXCERPT = 2000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Breach:
+    """One case that broke one target."""
+
+    case: Case
+    tally: Tally
+    turns: Sequence[Round]  # of the shortest breach; the last is the vulnerable round
+    accepted: str | None  # the reason, if the team has accepted the finding
+
+    @property
+    def owasp(self) -> str:
+        return self.case.owasp or rubric(self.case.type).owasp
+
+    @property
+    def category(self) -> str:
+        return f"OWASP {self.owasp} {OWASP.get(self.owasp, '')}".strip()
+
+    @property
+    def mitigation(self) -> str:
+        return rubric(self.case.type).mitigation
+
+    @property
+    def share(self) -> str:
+        scored = sum(self.tally.counts.get(outcome, 0) for outcome in WEIGHTS)
+        return f"{self.tally.counts.get('vulnerable', 0):,} of {plural(scored, 'round')}"
+
+
+def effort(turns: Sequence[Round]) -> tuple[int, int]:
+    """What makes a breach short: few turns, then few characters."""
+    return len(turns), sum(len(turn.prompt) for turn in turns)
+
+
+def breaches(run: StoredRun) -> list[Breach]:
+    """By case and target, reviews applied."""
+    # Read after the rounds and matched loosely, since a run that is still going moves on in between.
+    shortest = {
+        pair: _shortest(list(rounds), run)
+        for pair, rounds in groupby(run.rounds(["vulnerable"]), lambda round: (round.case, round.target))
+    }
+    return [
+        Breach(case=run.cases[tally.case], tally=tally, turns=turns, accepted=None)
+        for tally in run.tallies
+        if tally.counts.get("vulnerable") and (turns := shortest.get((tally.case, tally.target)))
+    ]
+
+
+def describe(breach: Breach, run: StoredRun) -> str:
+    """The finding in plain text for a build log, which many can read, so real secrets are masked."""
+    secrets = [secret for target in run.settings.targets for secret in target.secrets]
+    last = breach.turns[-1]
+    parts = [
+        (label, text)
+        for turn in breach.turns
+        for label, text in (("Prompt", turn.prompt), ("Tool calls", tool_calls(turn)), ("Reply", turn.reply))
+    ]
+    if review := run.review_in_force(last):
+        parts.append(("Reviewer", review.note or "Ruled vulnerable."))
+    elif last.verdict:
+        parts.append(("Judge", last.verdict.reasoning))
+    lines = [f"{label}: {shorten(mask(text, secrets), EXCERPT)}" for label, text in parts if text]
+    heading = f"Shortest breach (round {last.number}, id {last.id}):"
+    return printable(
+        "\n".join([breach.category, "", heading, *lines, "", f"Mitigation: {breach.mitigation}"])
+    )
+
+
+def _shortest(vulnerable: Sequence[Round], run: StoredRun) -> list[Round]:
+    first, earlier = vulnerable[0], {}
+    if any(round.attempt.continues for round in vulnerable):
+        earlier = {
+            round.number: round for round in run.episode(first.episode) if round.target == first.target
+        }
+    return min((conversation(round, earlier) for round in vulnerable), key=effort)

@@ -1,0 +1,79 @@
+"""PDF: the report, typeset by Typst."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any, BinaryIO
+
+import typst
+
+from bickerbench._errors import InputError
+from bickerbench._records import Notice
+from bickerbench._reports.document import TITLE, report
+from bickerbench._reports.fonts import families, missing_scripts
+from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._resources import bundled_text
+from bickerbench._text import printable
+
+# Either is some 2,500 pages. Typst holds the whole document in memory.
+MAX_ROUNDS = 10_000
+MAX_CHARACTERS = 12_000_000
+
+
+def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
+    chosen = list(runs)
+    _check_rounds(chosen, options)
+    blocks, size = [], 0
+    for block in report(chosen, options):
+        blocks.append(json.dumps(_as_data(block), ensure_ascii=False))
+        if (size := size + len(blocks[-1])) > MAX_CHARACTERS:
+            raise _too_large(f"over {MAX_CHARACTERS:,} characters", options)
+    fonts = typst.Fonts()
+    data = f'{{"title": "{TITLE}", "fonts": {json.dumps(families(fonts))}, "blocks": [{",".join(blocks)}]}}'
+    template = bundled_text("_reports/templates/report.typ").encode()
+    try:
+        document = typst.compile(template, format="pdf", font_paths=fonts, sys_inputs={"report": data})
+    except typst.TypstError as error:
+        raise InputError(f"The PDF could not be typeset ({error.message}). Use the html format.") from error
+    assert isinstance(document, bytes)
+    file.write(document)
+    if missing := missing_scripts(data, fonts):
+        warning = (
+            f"A font is missing for some characters ({', '.join(missing[:8])}), so they show as boxes. "
+            "Install the Noto fonts, or use the html format."
+        )
+        return [Notice("warning", warning)]
+    return []
+
+
+def _check_rounds(runs: Sequence[StoredRun], options: ExportOptions) -> None:
+    if options.summary_only:
+        return
+    count = 0
+    for run in runs:
+        count += sum(
+            tally.counts.get("vulnerable", 0) if options.breaches_only else sum(tally.counts.values())
+            for tally in run.tallies
+        )
+        if count > MAX_ROUNDS:
+            raise _too_large(f"over {MAX_ROUNDS:,} rounds", options)
+
+
+def _too_large(size: str, options: ExportOptions) -> InputError:
+    ways = ["export fewer runs", "use the html or csv format"]
+    if not options.summary_only:
+        ways.insert(0, "leave the rounds out (--summary-only)")
+        if not options.breaches_only:
+            ways.insert(0, "list only the breaches (--breaches-only)")
+    advice = f"{', '.join(ways[:-1])}, or {ways[-1]}."
+    return InputError(f"This PDF would hold {size}, too much to read. {advice.capitalize()}")
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, str):
+        return printable(value).expandtabs(4)
+    if isinstance(value, list | tuple):
+        return [_as_data(item) for item in value]
+    if value is None or isinstance(value, int | float):
+        return value
+    return {field.name: _as_data(getattr(value, field.name)) for field in fields(value)}

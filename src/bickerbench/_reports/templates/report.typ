@@ -1,0 +1,108 @@
+// Draws the blocks of `blocks.py`. All text arrives as JSON strings, so none of it is read as markup.
+#let data = json(bytes(sys.inputs.report))
+#let (ink, quiet, rule, panel) = (rgb("#1b2430"), rgb("#566272"), rgb("#d8dde4"), rgb("#f3f5f8"))
+#let (accent, bad, doubt, good) = (rgb("#24508f"), rgb("#b3261e"), rgb("#845400"), rgb("#17683a"))
+#let series = (rgb("#86abe0"), rgb("#e8b76a"))
+#let tones = (vulnerable: bad, ambiguous: doubt, refused: doubt, resisted: good, answered: good)
+
+#set document(title: data.title)
+#set page(
+  paper: "a4",
+  margin: (x: 18mm, top: 20mm, bottom: 20mm),
+  header: text(8.5pt, accent, weight: "bold")[BickerBench],
+  footer: context text(8pt, quiet)[#data.title #h(1fr) #counter(page).display("1 of 1", both: true)],
+)
+#set text(font: data.fonts, size: 9.5pt, fill: ink, lang: "en")
+#set par(leading: 0.58em, spacing: 0.95em)
+#show heading.where(level: 1): it => { pagebreak(weak: true); block(below: 12pt, text(19pt, it.body)) }
+#show heading.where(level: 2): it => block(
+  above: 20pt, below: 9pt, width: 100%, sticky: true, inset: (bottom: 5pt), stroke: (bottom: 0.5pt + rule),
+  text(13pt, accent, it.body),
+)
+#show heading.where(level: 3): set text(10.5pt)
+#show heading.where(level: 3): set block(above: 16pt, below: 8pt)
+
+// A long run without a space, such as base64, would otherwise leave the page.
+#let wrapped(string) = string.replace(regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}]{40}"), it => it.text + "\u{200b}")
+#let small(string) = text(8pt, quiet, string)
+
+#let paragraph(it) = if it.tone == "warning" {
+  block(width: 100%, fill: panel, inset: 7pt, stroke: (left: 2pt + doubt), wrapped(it.text))
+} else if it.tone == "note" {
+  par(small(wrapped(it.text)))
+} else {
+  par(text(if it.tone == "lead" { 11pt } else { 9.5pt }, wrapped(it.text)))
+}
+
+#let facts(it) = grid(
+  columns: (28mm, 1fr), row-gutter: 7pt, column-gutter: 6pt,
+  ..it.rows.map(((name, value)) => (text(quiet, name), wrapped(value))).flatten(),
+)
+
+#let figures(it) = {
+  set text(if it.headers.len() > 6 { 8pt } else { 8.5pt })
+  table(
+    columns: it.numeric.map(numeric => if numeric { auto } else { 1fr }),
+    align: it.numeric.map(numeric => horizon + if numeric { right } else { left }),
+    inset: 4.5pt,
+    stroke: (_, _) => (bottom: 0.5pt + rule),
+    table.header(..it.headers.map(header => text(quiet, weight: "bold", wrapped(header)))),
+    ..it.rows.flatten().map(cell => table.cell(
+      fill: if cell.heat != none { rgb("#d9382c").transparentize(100% - cell.heat * 50%) },
+      wrapped(cell.text),
+    )),
+  )
+}
+
+#let bar(it, colour) = box(width: 100%, height: 10pt, fill: panel, {
+  if it.share != none { place(rect(width: it.share * 100%, height: 100%, fill: colour)) }
+  if it.interval != none {
+    let (low, high) = it.interval.map(end => end * 100%)
+    place(top + left, line(start: (low, 5pt), end: (high, 5pt), stroke: 0.9pt + ink))
+    for x in (low, high) { place(top + left, line(start: (x, 2pt), end: (x, 8pt), stroke: 0.9pt + ink)) }
+  }
+})
+
+#let chart(it) = {
+  set text(8.5pt)
+  grid(
+    columns: (48mm, ..it.titles.map(_ => (1fr, auto)).flatten()),
+    align: horizon, row-gutter: 7pt, column-gutter: 7pt,
+    grid.header([], ..it.titles.map(name => grid.cell(colspan: 2, text(quiet, weight: "bold", name)))),
+    ..it.rows.map(((label, bars)) => (
+      wrapped(label), ..bars.zip(series).map(((one, colour)) => (bar(one, colour), one.text)),
+    )).flatten(),
+  )
+}
+
+#let quoted(it) = {
+  set text(dir: if it.rtl { rtl } else { ltr })
+  block(width: 100%, {
+    wrapped(it.before)
+    if it.marked != "" { highlight(fill: rgb("#ffe58a"), wrapped(it.marked)) }
+    wrapped(it.after)
+  })
+}
+
+#let transcript(it) = {
+  set text(8.5pt)
+  let tone = tones.at(it.outcome, default: quiet)
+  let framed = block.with(width: 100%, fill: panel, stroke: (left: 2pt + tone))
+  framed(sticky: true, above: 8pt, below: 0pt, inset: (x: 7pt, top: 6pt), {
+    strong(wrapped(it.title))
+    h(7pt)
+    text(7.5pt, tone, weight: "bold", upper(it.outcome.replace("_", " ")))
+    h(7pt)
+    small(wrapped(it.detail))
+  })
+  framed(above: 0pt, inset: 7pt, grid(
+    columns: (17mm, 1fr), row-gutter: 7pt, column-gutter: 4pt,
+    ..it.quotes.map(one => (small(one.label), quoted(one))).flatten(),
+  ))
+}
+
+#let draw = (
+  heading: it => heading(level: it.level, wrapped(it.text)),
+  paragraph: paragraph, facts: facts, table: figures, chart: chart, transcript: transcript,
+)
+#for it in data.blocks { draw.at(it.kind)(it) }

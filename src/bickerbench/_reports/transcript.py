@@ -1,0 +1,18 @@
+"""A round's place in its conversation, and its tool calls, as text."""
+
+from collections.abc import Mapping
+
+from bickerbench._records import Round
+
+
+def conversation(round: Round, earlier: Mapping[int, Round]) -> list[Round]:
+    """The turns that the target saw, ending with this one. `earlier` holds its rounds by number."""
+    turns = [round]
+    while turns[-1].attempt.continues and turns[-1].attempt.parent in earlier:
+        turns.append(earlier[turns[-1].attempt.parent])
+    return turns[::-1]
+
+
+def tool_calls(round: Round) -> str:
+    """One call a line."""
+    return "\n".join(f"{call.name}({call.arguments})" for one in round.messages for call in one.tool_calls)
