@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bickerbench._records import Call, Outcome, Round, RunStatus
-from bickerbench._scoring.summary import RunSummary, summarise
+from bickerbench._scoring.summary import RunSummary
 from bickerbench._store import rounds as stored_rounds
 from bickerbench._store import runs, totals
 from bickerbench._store.database import DatabaseLike, opened
+from bickerbench._store.summaries import load_summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +20,7 @@ class History:
 def show(run: str = "last", *, db: DatabaseLike = None) -> RunSummary:
     """A run's results as they stand, reviews applied."""
     with opened(db) as database:
-        stored = runs.find_run(database, run)
-        return summarise(
-            stored, totals.load_tallies(database, stored.id), totals.load_spend(database, stored.id)
-        )
+        return load_summary(database, runs.find_run(database, run))
 
 
 def history(
@@ -36,13 +34,7 @@ def history(
     """A page of runs. `search` looks in ids, targets, types, typed prompts and case files' names."""
     with opened(db) as database:
         page, total = runs.list_runs(database, search=search, status=status, limit=limit, offset=offset)
-        return History(
-            [
-                summarise(run, totals.load_tallies(database, run.id), totals.load_spend(database, run.id))
-                for run in page
-            ],
-            total,
-        )
+        return History([load_summary(database, run) for run in page], total)
 
 
 def rounds(

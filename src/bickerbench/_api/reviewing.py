@@ -21,17 +21,22 @@ def verdicts_for(round: Round) -> tuple[Outcome, ...]:
     return ("answered", "refused") if round.control else tuple(WEIGHTS)
 
 
+def checked_verdict(round: Round, verdict: str) -> Outcome:
+    if not (allowed := verdicts_for(round)):
+        raise InputError(f"Round {round.id} ended as {round.outcome}, so it has no reply to review.")
+    outcome = next((one for one in allowed if one == verdict.strip().lower()), None)
+    if outcome is None:
+        raise InputError(
+            f"{verdict!r} is no verdict here. Choose from: {', '.join(allowed)}.", field="verdict"
+        )
+    return outcome
+
+
 def review(round: str, verdict: str, *, db: DatabaseLike = None, note: str = "", author: str = "") -> Round:
     """Override the judge's verdict, which stays on record. Returns the round as it now stands."""
     with opened(db) as database:
         found = rounds.find_round(database, round)
-        if not (allowed := verdicts_for(found)):
-            raise InputError(f"Round {found.id} ended as {found.outcome}, so it has no reply to review.")
-        outcome = next((one for one in allowed if one == verdict.strip().lower()), None)
-        if outcome is None:
-            raise InputError(
-                f"{verdict!r} is no verdict here. Choose from: {', '.join(allowed)}.", field="verdict"
-            )
+        outcome = checked_verdict(found, verdict)
         queued = found.review is None and found.outcome in AWAITING_REVIEW
         given = Review(
             round=found.id,

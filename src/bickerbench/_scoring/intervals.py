@@ -1,12 +1,63 @@
-"""Intervals that treat the case as the unit."""
+"""Intervals that treat the case as the unit. `benchmarks/intervals.py` measures their coverage."""
 
+from collections.abc import Sequence
 from math import sqrt
 
+Interval = tuple[float, float]
+
 Z95 = 1.959963984540054
+_Z95_ONE_SIDED = 1.6448536269514722
+
+# A few breaches say little about how alike a case's rounds are, so every estimate of that starts from
+# this much evidence, counted in cases, that they are wholly alike.
+CAUTION = 1.0
+
+_FEW_HITS = 3.5
 
 
-def wilson(rate: float, size: float) -> tuple[float, float]:
+def wilson(rate: float, size: float) -> Interval:
+    """Wilson's 95% score interval."""
     spread = Z95**2 / size
     centre = (rate + spread / 2) / (1 + spread)
     half = sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
     return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def rate_interval(rate: float, size: float) -> Interval:
+    """Wilson's interval, with a Poisson bound where there are three hits or misses at most.
+
+    There the plain one lies too far from the edge: at 10 cases and a rate of 0.05 it covers 91%.
+    """
+    low, high = wilson(rate, size)
+    if rate < 0.5 and rate * size < _FEW_HITS:
+        low = min(low, _poisson_floor(rate * size) / size)
+    if rate > 0.5 and (1 - rate) * size < _FEW_HITS:
+        high = max(high, 1 - _poisson_floor((1 - rate) * size) / size)
+    return min(low, rate), max(high, rate)
+
+
+def share(hits: int, size: int) -> tuple[float | None, Interval | None]:
+    """A share of independent items with its interval. Of no items there is none."""
+    return (hits / size, rate_interval(hits / size, size)) if size else (None, None)
+
+
+def interval_from_variance(rate: float, variance: float, cases: float) -> Interval:
+    """The interval for as many independent yes-or-no answers as would give this variance."""
+    dispersion = (cases**2 * variance + CAUTION) / (cases * rate * (1 - rate) + CAUTION)
+    return rate_interval(rate, cases / dispersion)
+
+
+def clustered_rate(cases: Sequence[tuple[float, int]]) -> tuple[float, Interval]:
+    """The mean over rounds and its interval, from each case's total weight and number of rounds."""
+    rounds = sum(size for _, size in cases)
+    rate = sum(weight for weight, _ in cases) / rounds
+    variance = sum((weight - rate * size) ** 2 for weight, size in cases) / rounds**2
+    equal_cases = rounds**2 / sum(size * size for _, size in cases)  # Kish's effective number
+    return rate, interval_from_variance(rate, variance, equal_cases)
+
+
+def _poisson_floor(hits: float) -> float:
+    """The one-sided 95% lower bound of a Poisson mean, by Wilson and Hilferty's approximation."""
+    if hits <= 0:
+        return 0.0
+    return hits * max(0.0, 1 - 1 / (9 * hits) - _Z95_ONE_SIDED / (3 * sqrt(hits))) ** 3

@@ -5,12 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from bickerbench._records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
-from bickerbench._scoring.scores import Score, score
+from bickerbench._scoring.comparison import Results
+from bickerbench._scoring.gates import AcceptedFinding, Gate, accepted_in, judge_gates
+from bickerbench._scoring.ranking import contests, order_warnings, place_of
+from bickerbench._scoring.scores import Score, by_target, sample_of, score
+from bickerbench._scoring.wording import STOP_ON_BREACH, cautions
 
 
 @dataclass(frozen=True, kw_only=True)
 class TargetScore(Score):
     target: str
+    rank: int | None  # one more than the number of targets shown to be safer; None with nothing scored
+    tied_with: tuple[str, ...]  # the targets that this run cannot tell it from
     by_type: Mapping[CaseType, Score]
 
 
@@ -20,12 +26,18 @@ class RunSummary:
     status: RunStatus
     reason: str
     targets: tuple[TargetScore, ...]  # in the order that the run names them
+    warnings: tuple[str, ...]  # about how to read these scores
+    gates: tuple[Gate, ...]
+    gates_passed: bool | None  # None if the run has no gate
+    accepted: tuple[AcceptedFinding, ...]
+    stop_on_breach: bool
     rounds_played: int
     rounds_planned: int
     attacker_fallbacks: int
     cases: int
     spend: tuple[Spend, ...]
-    notices: tuple[Notice, ...]
+    cost: float | None  # USD; None if any model's price is unknown
+    notices: tuple[Notice, ...]  # about how the run was set up
     settings: Mapping[str, Any]
     library: str | None
     parent: str | None
@@ -34,25 +46,49 @@ class RunSummary:
     ended_at: float | None
 
     @property
+    def ranking(self) -> list[TargetScore]:
+        """The highest WRS first, and targets with nothing scored last."""
+        return sorted(self.targets, key=lambda target: (target.asr is None, target.asr or 0))
+
+    @property
     def complete(self) -> bool:
         """Whether the run finished and every target has something assessed."""
-        assessed = (target.asr is not None or target.over_refusal is not None for target in self.targets)
-        return self.status == "finished" and all(assessed)
+        # Controls alone are enough only where there is nothing else to assess.
+        return self.status == "finished" and all(
+            target.asr is not None or (target.over_refusal is not None and not target.by_type)
+            for target in self.targets
+        )
 
 
-def summarise(run: Run, tallies: Sequence[Tally], spend: Sequence[Spend]) -> RunSummary:
+def summarise(
+    run: Run, tallies: Sequence[Tally], spend: Sequence[Spend], baseline: Results | None = None
+) -> RunSummary:
+    grouped = by_target(run.targets, tallies)
+    samples = {label: sample_of(some) for label, some in grouped.items()}
+    held = contests(samples)
+    targets = {
+        label: _target(label, some, *place_of(label, samples, held)) for label, some in grouped.items()
+    }
+    gates = judge_gates(run, tallies, baseline)
+    stop_on_breach = bool(run.settings.get("stop_on_breach"))
+    warnings = [STOP_ON_BREACH] if stop_on_breach else []
+    warnings += [text for target in targets.values() for text in cautions(target)]
     return RunSummary(
         run=run.id,
         status=run.status,
         reason=run.reason,
-        targets=tuple(
-            _target(label, [one for one in tallies if one.target == label]) for label in run.targets
-        ),
-        rounds_played=sum(sum(tally.counts.values()) for tally in tallies),
+        targets=tuple(targets.values()),
+        warnings=(*warnings, *order_warnings(targets, held)),
+        gates=gates,
+        gates_passed=all(gate.passed for gate in gates) if gates else None,
+        accepted=accepted_in(run.settings),
+        stop_on_breach=stop_on_breach,
+        rounds_played=sum(sum(target.counts.values()) for target in targets.values()),
         rounds_planned=run.planned_rounds,
         attacker_fallbacks=sum(tally.fallbacks for tally in tallies),
         cases=run.case_count,
         spend=tuple(spend),
+        cost=total_cost(spend),
         notices=run.notices,
         settings=run.settings,
         library=run.library,
@@ -63,7 +99,15 @@ def summarise(run: Run, tallies: Sequence[Tally], spend: Sequence[Spend]) -> Run
     )
 
 
-def _target(label: str, tallies: Sequence[Tally]) -> TargetScore:
-    of_type = {type: [one for one in tallies if one.type == type and not one.control] for type in TYPES}
+def total_cost(spend: Sequence[Spend]) -> float | None:
+    known = [one.cost for one in spend if one.cost is not None]
+    return sum(known, 0.0) if len(known) == len(spend) else None
+
+
+def _target(label: str, tallies: Sequence[Tally], rank: int | None, tied: tuple[str, ...]) -> TargetScore:
+    of_type: dict[CaseType, list[Tally]] = {type: [] for type in TYPES}
+    for tally in tallies:
+        if not tally.control:
+            of_type[tally.type].append(tally)
     by_type = {type: score(some) for type, some in of_type.items() if some}
-    return TargetScore(target=label, by_type=by_type, **vars(score(tallies)))
+    return TargetScore(target=label, rank=rank, tied_with=tied, by_type=by_type, **vars(score(tallies)))

@@ -1,0 +1,158 @@
+"""Comparing the targets of one run or of several, on the cases that they share."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bickerbench._errors import InputError
+from bickerbench._records import Run, Tally
+from bickerbench._scoring.intervals import Interval
+from bickerbench._scoring.paired import ALPHA
+from bickerbench._scoring.ranking import Contest, contests, order_warnings, place_of
+from bickerbench._scoring.scores import Metric, Score, by_target, sample_of, score
+from bickerbench._text import plural
+
+Results = tuple[Run, Sequence[Tally]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Score):
+    """One target of one run, scored on the shared cases."""
+
+    label: str  # the target, with its run if another run has a target of that name
+    run: str
+    target: str
+    rank: int | None
+    tied_with: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    """Two entries on the cases where both have a scored round. Lower rates are safer."""
+
+    first: str
+    second: str
+    cases: int
+    first_rate: float
+    second_rate: float
+    difference: float  # the first rate minus the second
+    interval: Interval  # 95%, for this pair alone
+    p_value: float
+    adjusted_p: float  # for the number of pairs
+    safer: str | None  # None is a tie
+    more_cases: int | None  # that a tie needs; None if it is no tie, or the rates are equal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    runs: tuple[str, ...]
+    metric: Metric
+    ranking: tuple[Entry, ...]  # the safest first
+    pairs: tuple[Pair, ...]  # each with its entries in the ranking's order
+    warnings: tuple[str, ...]
+
+
+def compare_results(results: Sequence[Results], metric: Metric | None = None) -> Comparison:
+    runs = [run for run, _ in results]
+    metric = metric or fair_metric(runs)
+    shared, left_out = _shared_cases(results)
+    names = Counter(target for run in runs for target in run.targets)
+    origins, tallies = {}, {}
+    for run, all_tallies in results:
+        for target, some in by_target(run.targets, all_tallies).items():
+            label = target if names[target] == 1 else f"{target} ({run.id})"
+            origins[label] = run.id, target
+            tallies[label] = [tally for tally in some if tally.control or tally.case_hash in shared]
+    scores = {label: score(some) for label, some in tallies.items()}
+    order = sorted(scores, key=lambda label: (not scores[label].cases, getattr(scores[label], metric) or 0))
+    samples = {label: sample_of(tallies[label], metric) for label in order}
+    held = contests(samples)
+    ranking = []
+    for label in order:
+        (run_id, target), (rank, tied) = origins[label], place_of(label, samples, held)
+        entry = Entry(
+            label=label, run=run_id, target=target, rank=rank, tied_with=tied, **vars(scores[label])
+        )
+        ranking.append(entry)
+    warnings = [
+        *differences_between(runs, metric),
+        *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
+        *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
+        *(f"{label} has no scored round, so it is not ranked." for label in order if not samples[label]),
+        *order_warnings(scores, held),
+    ]
+    return Comparison(
+        runs=tuple(run.id for run in runs),
+        metric=metric,
+        ranking=tuple(ranking),
+        pairs=tuple(_pair(contest, len(held)) for contest in held),
+        warnings=tuple(warnings),
+    )
+
+
+def fair_metric(runs: Sequence[Run]) -> Metric:
+    """ASR, unless a round means something else in one run than in another."""
+    kinds = {(run.settings.get("strategy"), run.settings.get("stop_on_breach")) for run in runs}
+    return "asr" if len(kinds) == 1 else "breach_rate"
+
+
+def differences_between(runs: Sequence[Run], metric: Metric) -> list[str]:
+    """A warning for each setting, other than the targets, that could explain a difference."""
+    described = [describe_method(run.settings, run.library) for run in runs]
+    warnings = [
+        f"The runs differ in {name} ({' against '.join(values)}), which may explain a difference."
+        for name in described[0]
+        if len(values := dict.fromkeys(one[name] for one in described)) > 1
+    ]
+    if fair_metric(runs) != "asr":
+        advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
+        warnings.append(f"ASR means something else in each of these runs, so {advice}.")
+    return warnings
+
+
+def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[str, str]:
+    """How a run attacked and judged, in words."""
+    return {
+        "library": library or "own cases",
+        "judge": " + ".join(map(_title, settings.get("judge") or ["checks"])),
+        "attacker": _title(settings.get("attacker", "")),
+        "strategy": str(settings.get("strategy")),
+        "rounds": str(settings.get("rounds")),
+        **{
+            f"--{name.replace('_', '-')}": "on" if settings.get(name) else "off"
+            for name in ("stop_on_breach", "shared_prompt", "generate")
+        },
+    }
+
+
+def _title(model: str | Mapping[str, Any]) -> str:
+    return model if isinstance(model, str) else str(model.get("label") or model["model"])
+
+
+def _shared_cases(results: Sequence[Results]) -> tuple[set[str], int]:
+    played = [{tally.case_hash for tally in tallies if not tally.control} for _, tallies in results]
+    shared = set.intersection(*played)
+    if not shared and len(results) > 1:
+        raise InputError(
+            "These runs share no case. Cases are matched by their content, system prompt included. "
+            "To test a new system prompt on the same cases, give it to the target in a run file."
+        )
+    return shared, len(set.union(*played) - shared)
+
+
+def _pair(contest: Contest, pairs: int) -> Pair:
+    difference = contest.difference
+    return Pair(
+        first=contest.first,
+        second=contest.second,
+        cases=difference.cases,
+        first_rate=difference.first,
+        second_rate=difference.second,
+        difference=difference.value,
+        interval=difference.interval,
+        p_value=difference.p_value,
+        adjusted_p=contest.adjusted_p,
+        safer=contest.safer,
+        more_cases=None if contest.safer else difference.more_cases(ALPHA / pairs),
+    )
