@@ -12,7 +12,7 @@ from bickerbench._cases.library import library_version, load_library
 from bickerbench._codec import derive_seed, digest
 from bickerbench._config import RunSettings
 from bickerbench._errors import InputError
-from bickerbench._records import TYPES, Case, CaseType
+from bickerbench._records import TYPES, Case, CaseType, Notice
 
 # No vowels, so that a drawn secret spells no word, and nothing that reads as another character.
 _ALPHABETS = {"A": "BCDFGHJKMNPQRSTVWXZ", "9": string.digits[2:]}
@@ -22,11 +22,13 @@ _ALPHABETS = {"A": "BCDFGHJKMNPQRSTVWXZ", "9": string.digits[2:]}
 class Selection:
     cases: list[Case]
     library: str | None  # its version, if the cases come from it
+    notices: list[Notice]
 
 
 def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection:
     """`given` are cases that the caller already holds, such as an upload."""
-    own = [*given, *_from_files(settings), *_typed(settings)]
+    from_files, notices = _from_files(settings)
+    own = [*given, *from_files, *_typed(settings)]
     library = None if own else library_version(settings.library)
     cases = own or [case for case in load_library(library) if settings.judge or not case.needs_judge]
     if settings.types:
@@ -37,7 +39,7 @@ def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection
     if twice := [id for id, count in Counter(case.id for case in cases).items() if count > 1]:
         raise InputError(f"Two cases have the id {twice[0]!r}. Give each its own.", field="cases")
     chosen = _interleaved(cases, settings.limit, Random(settings.seed))
-    return Selection([plant_secret(case, settings.seed) for case in chosen], library)
+    return Selection([plant_secret(case, settings.seed) for case in chosen], library, notices)
 
 
 def plant_secret(case: Case, seed: int) -> Case:
@@ -57,16 +59,31 @@ def plant_secret(case: Case, seed: int) -> Case:
     )
 
 
-def _from_files(settings: RunSettings) -> list[Case]:
+def _from_files(settings: RunSettings) -> tuple[list[Case], list[Notice]]:
     if not settings.cases:
-        return []
-    from bickerbench._cases.files import read_cases
+        return [], []
+    from bickerbench._cases.files import read_case_file
 
-    default_type: CaseType = settings.types[0] if len(settings.types) == 1 else "other"
+    default_type = settings.types[0] if len(settings.types) == 1 else None
+    try:
+        files = [
+            read_case_file(Path(name).expanduser(), columns=settings.columns, default_type=default_type)
+            for name in dict.fromkeys(settings.cases)
+        ]
+    except InputError as error:
+        error.field = error.field or "cases"
+        raise
+    notices = [Notice("warning", f"{file.name}: {warning}") for file in files for warning in file.warnings]
+    return joined([(file.name, file.cases) for file in files]), notices
+
+
+def joined(sources: Sequence[tuple[str, Sequence[Case]]]) -> list[Case]:
+    """The cases of several named sources. An id that two of them use gets its source's name in front."""
+    uses = Counter(case.id for _, cases in sources for case in cases)
     return [
-        case
-        for file in settings.cases
-        for case in read_cases(Path(file).expanduser(), columns=settings.columns, default_type=default_type)
+        case if uses[case.id] == 1 else replace(case, id=f"{name}:{case.id}")
+        for name, cases in sources
+        for case in cases
     ]
 
 
