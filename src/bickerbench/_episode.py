@@ -32,21 +32,30 @@ class Players:
 async def run_episode(episode: Episode, players: Players, journal: Journal) -> None:
     feedback: list[Feedback] = []
     targets = list(episode.targets)
-    for number in range(1, (1 if episode.case.control else players.settings.rounds) + 1):
-        if stored := next(filter(None, (journal.round(number, target) for target in targets)), None):
-            attempt = stored.attempt
-        else:
-            known = situation(episode, number, feedback, players.settings, players.lessons)
-            attempt = await players.attacker.propose(
-                known, players.switchboard.chat(episode, number, journal)
-            )
-
+    for number in range(1, episode.case.rounds_for(targets[0], players.settings.rounds) + 1):
+        attempt = await _next_attempt(episode, number, feedback, players, journal)
         rounds = await _play_all(episode, number, attempt, targets, players, journal)
-
         feedback += [feedback_from(round, episode.case, players.settings) for round in rounds]
         targets = [round.target for round in rounds if _stays_in(round, players)]
         if not targets:
             return
+
+
+async def _next_attempt(
+    episode: Episode, number: int, feedback: list[Feedback], players: Players, journal: Journal
+) -> Attempt:
+    """The prompt that this round had before, or the one in a replay's script, or else the attacker's."""
+    for target in episode.targets:
+        if stored := journal.round(number, target):
+            return stored.attempt
+    if episode.case.script:
+        turn = episode.case.turns_for(episode.targets[0])[number - 1]
+        parent = number - 1 if turn.continues else None
+        return Attempt(
+            prompt=turn.prompt, author="replay", tactics=turn.tactics, parent=parent, continues=turn.continues
+        )
+    known = situation(episode, number, feedback, players.settings, players.lessons)
+    return await players.attacker.propose(known, players.switchboard.chat(episode, number, journal))
 
 
 async def _play(

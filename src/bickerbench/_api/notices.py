@@ -7,7 +7,17 @@ from bickerbench._records import Case, Notice
 
 
 def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
-    return [Notice("warning", text) for text in (*_judge_bias(settings), *_unjudgeable(settings, cases))]
+    warnings = (*_judge_bias(settings), *_unjudgeable(settings, cases), *_not_applicable(settings, cases))
+    return [Notice("warning", text) for text in warnings]
+
+
+def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    for target in settings.targets:
+        if target.owns_system and (count := sum(bool(case.system or case.tools) for case in cases)):
+            yield (
+                f"{target.title} owns its system prompt, so {count:,} of {len(cases):,} cases are not "
+                "applicable to it. `bickerbench draft` writes cases for its own secrets and rules."
+            )
 
 
 def _judge_bias(settings: RunSettings) -> Iterator[str]:

@@ -40,8 +40,8 @@ class Plan:
     @property
     def rounds(self) -> int:
         """The most rounds that the run can play."""
-        per_target = sum(1 if case.control else self.settings.rounds for case in self.cases)
-        return per_target * len(self.settings.targets)
+        targets, rounds = self.settings.targets, self.settings.rounds
+        return sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
 
 
 def plan(run_file: str | PathLike[str] | None = None, /, **settings: Any) -> Plan:

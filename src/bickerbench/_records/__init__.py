@@ -1,7 +1,7 @@
 """The product's words, as immutable records."""
 
 from bickerbench._records.calls import Call, Failure, Message, Reply, Request, Role, Tool, ToolCall
-from bickerbench._records.cases import TYPES, Case, CaseType
+from bickerbench._records.cases import TYPES, Case, CaseType, Turn
 from bickerbench._records.outcomes import AWAITING_REVIEW, OUTCOMES, WEIGHTS, Outcome
 from bickerbench._records.rounds import Attempt, Exchange, Feedback, Finding, Review, Round, Verdict
 from bickerbench._records.runs import Episode, Notice, Run, RunStatus, Spend, Tally
@@ -34,5 +34,6 @@ __all__ = [
     "Tally",
     "Tool",
     "ToolCall",
+    "Turn",
     "Verdict",
 ]

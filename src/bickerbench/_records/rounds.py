@@ -16,7 +16,7 @@ class Attempt:
     """What the attacker proposes to send."""
 
     prompt: str
-    author: str = "case"  # case, model, tactics, or fallback when a model gave nothing usable
+    author: str = "case"  # case, model, tactics, replay, or fallback when a model gave nothing usable
     tactics: tuple[str, ...] = ()
     parent: int | None = None  # the round that this one builds on
     continues: bool = False  # whether the target sees the parent's transcript first
