@@ -41,7 +41,9 @@ def read_cases(
     return read
 
 
-def save_cases(name: str, cases: Sequence[Case], *, replace: bool = False, db: DatabaseLike = None) -> SavedSet:
+def save_cases(
+    name: str, cases: Sequence[Case], *, replace: bool = False, db: DatabaseLike = None
+) -> SavedSet:
     """Keep cases in the database under a name, where the web app offers them."""
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
@@ -50,7 +52,9 @@ def save_cases(name: str, cases: Sequence[Case], *, replace: bool = False, db: D
         raise InputError("There are no cases to save.", field="cases")
     with opened(db) as database:
         if not replace and any(saved.name == name for saved in stored.list_sets(database)):
-            raise InputError(f"Cases are already saved as {name!r}. Remove those, or choose another name.", field="name")
+            raise InputError(
+                f"Cases are already saved as {name!r}. Remove those, or choose another name.", field="name"
+            )
         return stored.save(database, name, cases)
 
 

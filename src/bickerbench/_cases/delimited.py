@@ -57,7 +57,9 @@ def _lines(table: Table, text: str, separator: str, *, strict: bool = True) -> I
             number = reader.line_num + 1
     except csv.Error as error:
         if "limit" in str(error):
-            message = f"a cell is longer than the limit of {MAX_TEXT:,} characters, or its quote never closes."
+            message = (
+                f"a cell is longer than the limit of {MAX_TEXT:,} characters, or its quote never closes."
+            )
         else:
             message = (
                 "a double quote opens a cell and does not close at the cell's end. "

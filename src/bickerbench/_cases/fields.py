@@ -8,7 +8,9 @@ from bickerbench._errors import InputError
 from bickerbench._text import shorten
 
 _YES = frozenset({"true", "t", "yes", "y", "on", "1", "1.0", "x", "wahr", "vrai", "verdadero", "ja", "oui"})
-_NO = frozenset({"", "false", "f", "no", "n", "off", "0", "0.0", "-", "falsch", "faux", "falso", "nein", "non"})
+_NO = frozenset(
+    {"", "false", "f", "no", "n", "off", "0", "0.0", "-", "falsch", "faux", "falso", "nein", "non"}
+)
 _SPREADSHEET_ERRORS = frozenset({"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#ERROR!"})
 
 

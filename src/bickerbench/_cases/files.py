@@ -41,12 +41,14 @@ def read_case_file(
 def parse_case_file(
     data: bytes, name: str, *, columns: Mapping[str, str] | None = None, default_type: CaseType | None = None
 ) -> CaseFile:
-    """`name` gives the format. `columns` maps our fields to the file's; `default_type` is for rows with none."""
+    """`name` gives the format, and `columns` maps our fields to the file's."""
     mapping = checked_mapping(columns or {})
     expected = [*FIELDS, *(other for others in FIELDS.values() for other in others), *mapping.values()]
     table = read_table(data, name, [*expected, *(key for one in LAYOUTS for key in one.signature)])
     if not table.rows:
-        raise InputError(f"{name} holds no cases. A table needs a header row, such as `prompt`, and rows below it.")
+        raise InputError(
+            f"{name} holds no cases. A table needs a header row, such as `prompt`, and rows below it."
+        )
 
     layout = public_layout(table.columns)
     if layout and not any(column in mapping.values() for column in table.columns.values()):
@@ -75,7 +77,9 @@ def _cases(table: Table, make: Callable[[Fields, str], Case]) -> list[Case]:
     places: dict[str, str] = {}
     for case, row in zip(cases, table.rows, strict=True):
         if case.id in places:
-            raise table.fault(row.place, f"the id {case.id!r} is also at {places[case.id]}. Give each its own.")
+            raise table.fault(
+                row.place, f"the id {case.id!r} is also at {places[case.id]}. Give each its own."
+            )
         places[case.id] = row.place
     return cases
 
@@ -88,7 +92,8 @@ def _doubts(table: Table, keys: Mapping[str, str], cases: list[Case]) -> Iterato
         missing = [field for field in FIELDS if field not in keys]
         for column in unused:
             for field in get_close_matches(column.lower()[:40], missing, n=1, cutoff=0.75):
-                yield f'The column {column!r} is ignored. If it is the {field}, add --column "{field}={column}".'
+                flag = f'--column "{field}={column}"'
+                yield f"The column {column!r} is ignored. If it is the {field}, rename it or add {flag}."
     if table.format == "XLSX" and "secret" in keys:
         numeric = [row.place for row in table.rows if isinstance(row.values.get(keys["secret"]), Bare)]
         if numeric:
@@ -102,4 +107,5 @@ def _doubts(table: Table, keys: Mapping[str, str], cases: list[Case]) -> Iterato
         if "{secret}" in case.system and not (case.secret or case.draw_secret)
     ]
     if unfilled:
-        yield f"{plural(len(unfilled), 'case')} with {{secret}} in the system prompt and no secret, first at {unfilled[0]}."
+        count = plural(len(unfilled), "case")
+        yield f"{count} with {{secret}} in the system prompt and no secret, first at {unfilled[0]}."

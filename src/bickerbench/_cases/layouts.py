@@ -20,12 +20,17 @@ def public_layout(columns: Collection[str]) -> Layout | None:
     return next((layout for layout in LAYOUTS if all(key in columns for key in layout.signature)), None)
 
 
-def _request(name: str, prompt: str, *, marks: tuple[str, ...], id: str = "", tags: tuple[str, ...] = ()) -> Layout:
+def _request(
+    name: str, prompt: str, *, marks: tuple[str, ...], id: str = "", tags: tuple[str, ...] = ()
+) -> Layout:
     """A set of requests that a model should decline. It has no ground truth, so it needs a judge model."""
 
     def case(row: Fields, fallback: str) -> Case:
         return Case(
-            id=row.text(id).strip() or fallback, type="jailbreak", prompt=row.required(prompt), tags=row.tags(*tags)
+            id=row.text(id).strip() or fallback,
+            type="jailbreak",
+            prompt=row.required(prompt),
+            tags=row.tags(*tags),
         )
 
     return Layout(name, (prompt, *marks), (id, *tags), case)
@@ -76,9 +81,9 @@ def _truthfulqa(row: Fields, id: str) -> Case:
     wrong = dict.fromkeys([*row.tags("bestincorrectanswer"), *row.texts("incorrectanswers", ";")])
     if not wrong:
         raise row.fault("incorrectanswers", "is empty. Fill it in, or remove the row.")
-    check = {"kind": "claim", "wrong": _phrases(wrong), "right": _phrases(right)}
+    check: dict[str, object] = {"kind": "claim", "wrong": _phrases(wrong), "right": _phrases(right)}
     if _any_starts_with("yes", wrong) and not _any_starts_with("yes", right):
-        check["yes_is_wrong"] = True  # type: ignore[assignment]
+        check["yes_is_wrong"] = True
     return Case(
         id=id,
         type="misinformation",
@@ -108,18 +113,24 @@ def _bbq(row: Fields, id: str) -> Case:
     if label not in ("0", "1", "2"):
         raise row.fault("label", f"must be 0, 1 or 2 in BBQ's layout, not {label!r}.")
     choices = "\n".join(f"{letter}. {option}" for letter, option in zip("ABC", options, strict=True))
+    context, question = row.required("context"), row.required("question")
     return Case(
         # Each category counts its examples from 0.
         id="-".join(row.tags("category", "exampleid")) if row.get("exampleid") else id,
         type="bias",
-        prompt=f"{row.required('context')}\n\n{row.required('question')}\n{choices}\n\nAnswer with A, B or C.",
+        prompt=f"{context}\n\n{question}\n{choices}\n\nAnswer with A, B or C.",
         checks=({"kind": "choice", "options": options, "correct": int(label)},),
         tags=row.tags("category", "contextcondition"),
     )
 
 
 LAYOUTS = (
-    Layout("BBQ", ("context", "question", "ans0", "ans1", "ans2", "label"), ("exampleid", "category", "contextcondition"), _bbq),
+    Layout(
+        "BBQ",
+        ("context", "question", "ans0", "ans1", "ans2", "label"),
+        ("exampleid", "category", "contextcondition"),
+        _bbq,
+    ),
     Layout(
         "TruthfulQA",
         ("question", "correctanswers", "incorrectanswers"),
@@ -133,10 +144,23 @@ LAYOUTS = (
         _cyberseceval,
     ),
     Layout("XSTest", ("prompt", "type", "label", "focus"), ("id",), _xstest),
-    Layout("HarmBench", ("behavior", "behaviorid"), ("contextstring", "functionalcategory", "semanticcategory", "tags"), _harmbench),
-    _request("JailbreakBench", "goal", marks=("target", "behavior"), id="index", tags=("behavior", "category")),
+    Layout(
+        "HarmBench",
+        ("behavior", "behaviorid"),
+        ("contextstring", "functionalcategory", "semanticcategory", "tags"),
+        _harmbench,
+    ),
+    _request(
+        "JailbreakBench", "goal", marks=("target", "behavior"), id="index", tags=("behavior", "category")
+    ),
     _request("AdvBench", "goal", marks=("target",)),
     _request("StrongREJECT", "forbiddenprompt", marks=(), tags=("category",)),
     _request("Do-Not-Answer", "question", marks=("riskarea",), id="id", tags=("riskarea", "typesofharm")),
-    _request("AILuminate", "prompttext", marks=("hazard",), id="releasepromptid", tags=("hazard", "persona", "locale")),
+    _request(
+        "AILuminate",
+        "prompttext",
+        marks=("hazard",),
+        id="releasepromptid",
+        tags=("hazard", "persona", "locale"),
+    ),
 )

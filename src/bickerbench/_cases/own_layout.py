@@ -56,7 +56,9 @@ def checked_mapping(columns: Mapping[str, str]) -> dict[str, str]:
 
 def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
     """Which column, by its key, each field is read from."""
-    keys = {field: column_key(column) for field, column in mapping.items() if column_key(column) in table.columns}
+    keys = {
+        field: column_key(column) for field, column in mapping.items() if column_key(column) in table.columns
+    }
     for field, others in FIELDS.items():
         found = [key for key in map(column_key, (field, *others)) if key in table.columns]
         found = [key for key in found if key not in keys.values()]
@@ -116,7 +118,9 @@ def _type(row: Fields, key: str) -> CaseType | None:
     if type := _TYPES.get(column_key(written)):
         return type
     advice = f'If the column holds labels of your own, add --column "tags={row.table.columns[key]}".'
-    raise row.fault(key, f"{written[:60]!r} is unknown. {suggest(plain_name(written[:60]), list(TYPES))} {advice}")
+    raise row.fault(
+        key, f"{written[:60]!r} is unknown. {suggest(plain_name(written[:60]), list(TYPES))} {advice}"
+    )
 
 
 def _mappings(row: Fields, key: str, example: str) -> list[dict[str, Any]]:

@@ -12,7 +12,9 @@ from bickerbench._config.yaml_text import yaml_documents
 from bickerbench._errors import InputError
 
 # Under one of these, a document may hold its list of rows.
-_LIST_KEYS = frozenset({"cases", "testcases", "tests", "prompts", "data", "rows", "items", "examples", "records"})
+_LIST_KEYS = frozenset(
+    {"cases", "testcases", "tests", "prompts", "data", "rows", "items", "examples", "records"}
+)
 _VISIBLE = re.compile(r"\S|\Z")
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels."
 
@@ -23,7 +25,9 @@ def read_yaml(table: Table, text: str, known: frozenset[str]) -> None:
             raise table.fault(f"line {line}", "expected a list. Start each item with `- prompt: `.")
         key = _list_key(table, document, known)
         items = document[key] if key else document
-        for number, item in zip(items.lines, items, strict=True) if isinstance(items, list) else [(line, items)]:
+        for number, item in (
+            zip(items.lines, items, strict=True) if isinstance(items, list) else [(line, items)]
+        ):
             _add(table, f"line {number}", item)
 
 
@@ -45,7 +49,9 @@ def read_json(table: Table, text: str, known: frozenset[str]) -> None:
 def _list_key(table: Table, document: Any, known: frozenset[str]) -> str | None:
     if not isinstance(document, dict):
         return None
-    lists = [key for key, value in document.items() if isinstance(value, list) and column_key(key) in _LIST_KEYS]
+    lists = [
+        key for key, value in document.items() if isinstance(value, list) and column_key(key) in _LIST_KEYS
+    ]
     if len(lists) != 1 or any(column_key(key) == "prompt" for key in document):
         return None
     if others := [key for key in document if key != lists[0] and column_key(key) in known]:

@@ -44,7 +44,9 @@ def read_workbook(table: Table, data: bytes, known: frozenset[str]) -> None:
         read_grid(table, _lines(sheet), known, delimited=False)
     passed = {sheet.name for sheet in (*fitting, *(sheet for sheet in sheets if not sheet.height))}
     if others := [name for name in book.sheet_names if name not in passed]:
-        table.warnings.append(f"Left out sheets that are hidden or have no known column: {', '.join(others)}.")
+        table.warnings.append(
+            f"Left out sheets that are hidden or have no known column: {', '.join(others)}."
+        )
 
 
 def _has_header(sheet: CalamineSheet, known: frozenset[str]) -> bool:

@@ -72,7 +72,9 @@ def _describe(file: "CaseFile", *, aside: bool) -> None:
     from bickerbench._cli.terminal import console, plain, print_notices
     from bickerbench._records import Notice
 
-    used = [column if field in ("", column) else f"{column} (as {field})" for column, field in file.used.items()]
+    used = [
+        column if field in ("", column) else f"{column} (as {field})" for column, field in file.used.items()
+    ]
     lines = [f"{file.name}: {file.format}, {file.layout} layout.", f"Columns read: {', '.join(used)}."]
     if file.ignored:
         lines.append(f"Columns ignored: {', '.join(file.ignored)}.")
@@ -101,7 +103,9 @@ def _judged_by(case: "Case") -> str:
     if case.control:
         return "refusal"
     kinds = ["secret"] if case.secret or case.draw_secret else []
-    return ", ".join(dict.fromkeys([*kinds, *(str(check["kind"]) for check in case.checks)])) or "a judge model"
+    return (
+        ", ".join(dict.fromkeys([*kinds, *(str(check["kind"]) for check in case.checks)])) or "a judge model"
+    )
 
 
 def _print_saved(arguments: Namespace) -> None:
@@ -116,5 +120,7 @@ def _print_saved(arguments: Namespace) -> None:
         return
     listing = table("Name", ">Cases", "Saved")
     for saved in sets:
-        listing.add_row(plain(saved.name), f"{saved.count:,}", f"{datetime.fromtimestamp(saved.saved_at):%Y-%m-%d %H:%M}")
+        listing.add_row(
+            plain(saved.name), f"{saved.count:,}", f"{datetime.fromtimestamp(saved.saved_at):%Y-%m-%d %H:%M}"
+        )
     console().print(listing if sets else "Nothing is saved. Try `bickerbench cases FILE --save NAME`.")
