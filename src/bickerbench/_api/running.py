@@ -20,6 +20,7 @@ from bickerbench._scoring.summary import RunSummary
 from bickerbench._store import runs
 from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.ownership import own_run
+from bickerbench._store.rescue import store_rescued
 
 _CASE_SOURCES = ("cases", "columns", "types", "limit", "prompt", "system", "objective", "secret")
 
@@ -87,7 +88,8 @@ async def resume_async(
         stored = runs.find_run(database, run)
         settings, plugins = make_settings(stored.settings, changes), Plugins()
         with own_run(database, stored.id):
-            episodes = runs.unfinished_episodes(database, stored.id)
+            store_rescued(database, stored.id)
+            episodes = runs.unfinished_episodes(database, stored.id, stored.settings)
             if episodes:
                 seats = seat_models(settings, load_environment(), plugins)
                 async with prepared(seats):

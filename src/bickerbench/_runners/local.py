@@ -45,7 +45,7 @@ async def play_run(
         writer.finish_episode(episode)
 
     watcher.started(run, sum(sum(tally.counts.values()) for tally in totals.load_tallies(database, run.id)))
-    watching = asyncio.create_task(_watch(database, run.id, control, watcher))
+    watching = asyncio.create_task(_watch(database, run.id, control, writer, watcher))
     try:
         with suppress(Halt):
             judge = await ready_judge(database, run, settings, plugins, switchboard, writer)
@@ -62,10 +62,10 @@ async def play_run(
         runs.end_run(database, run.id, control.status, control.reason)
 
 
-async def _watch(database: Database, run: str, control: Control, watcher: Watcher) -> None:
+async def _watch(database: Database, run: str, control: Control, writer: Writer, watcher: Watcher) -> None:
     while True:
         await asyncio.sleep(POLL_SECONDS)
-        watcher.waiting(control.waiting)
+        watcher.waiting(control.waiting | writer.waiting)
         with suppress(StoreError):  # the writer reports a broken store
             if watcher.wants_stop() or await asyncio.to_thread(runs.stop_requested, database, run):
                 control.halt("stopped", "Stopped on request.")

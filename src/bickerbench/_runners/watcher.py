@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bickerbench._records import Round, Run
+from bickerbench._records import Notice, Round, Run
 
 
 class Watcher:
@@ -13,6 +13,9 @@ class Watcher:
 
     def played(self, round: Round) -> None:
         """A round ended."""
+
+    def noticed(self, notice: Notice) -> None:
+        """Something came up that the user should know, such as a model that takes no system prompt."""
 
     def waiting(self, reasons: Mapping[str, str]) -> None:
         """Called a few times a second with what each held-up model is waiting for."""

@@ -1,23 +1,28 @@
 """Committing a batch of calls and rounds, with the totals that follow from them."""
 
-from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Table, bindparam, case, func, select
 
 from bickerbench._codec import encode
 from bickerbench._errors import RunBusyError
-from bickerbench._records import Call, Round
+from bickerbench._records import OUTCOMES, Call, Round
 from bickerbench._store.database import Database
-from bickerbench._store.schema import calls, episodes, rounds, runs, spend, verdicts
+from bickerbench._store.schema import calls, episodes, rounds, runs, spend, totals, verdicts
 from bickerbench._store.totals import recount
+
+Played = tuple[Round, int]  # with its case's position
+
+_COUNTS = (*OUTCOMES, "reviewed", "fallbacks")
+_USAGE = tuple(column.name for column in spend.c if not column.primary_key)
 
 
 @dataclass
 class Batch:
     calls: list[Call] = field(default_factory=list)
-    rounds: list[tuple[Round, int]] = field(default_factory=list)  # each with its case's position
+    rounds: list[Played] = field(default_factory=list)
     done: list[str] = field(default_factory=list)  # episodes that have no round left to play
 
     def __bool__(self) -> bool:
@@ -27,59 +32,71 @@ class Batch:
 class Committer:
     """Writes batches for one run, as long as that run's epoch is still ours."""
 
-    def __init__(self, database: Database, run: str | None, epoch: int) -> None:
+    def __init__(self, database: Database, run: str | None, epoch: int | None) -> None:
+        """With no epoch, nothing is checked."""
         self._database, self._run = database, run
-        self._advance = (
-            runs.update().where(runs.c.id == run, runs.c.epoch == epoch).values(revision=runs.c.revision + 1)
-        )
-        self._revision = select(runs.c.revision).where(runs.c.id == run)
+        ours = [runs.c.id == run] if epoch is None else [runs.c.id == run, runs.c.epoch == epoch]
+        self._advance = runs.update().where(*ours).values(revision=runs.c.revision + 1)
         self._add_calls = calls.insert()
-        self._add_verdicts = verdicts.insert()
-        self._finish = episodes.update().where(episodes.c.id.in_(bindparam("ids", expanding=True)))
+        self._add_verdicts = database.insert(verdicts).on_conflict_do_nothing()
+        self._finish = episodes.update().where(episodes.c.id == bindparam("episode")).values(status="done")
+        self._add_spend = _adding(database.insert(spend), spend, _USAGE)
 
         # A retried round replaces its failed self; a review given meanwhile still overrides it.
-        insert = database.insert(rounds)
-        retried = {name: insert.excluded[name] for name in ("judge_outcome", "revision", "data")}
+        revision = select(runs.c.revision).where(runs.c.id == run).scalar_subquery()
+        insert = database.insert(rounds).values(revision=revision)
+        retried = {name: insert.excluded[name] for name in ("judge_outcome", "task_done", "revision", "data")}
         retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
-        self._put_rounds = insert.on_conflict_do_update(["id"], set_=retried)
+        self._put_rounds = insert.on_conflict_do_update(index_elements=["id"], set_=retried)
 
-        insert = database.insert(spend)
-        sums = {
-            column.name: column + insert.excluded[column.name] for column in spend.c if not column.primary_key
-        }
-        self._add_spend = insert.on_conflict_do_update(["run_id", "role", "model"], set_=sums)
+        insert = database.insert(totals)
+        old, new = totals.c.first_breach, insert.excluded.first_breach
+        earlier = case((new < old, new), else_=func.coalesce(old, new))
+        self._add_totals = _adding(insert, totals, _COUNTS, first_breach=earlier)
 
-    def commit(self, batch: Batch) -> None:
+    def commit(self, batch: Batch, *, again: bool = False) -> Collection[str]:
+        """`again` allows for parts that are stored already. Returns the episodes that are no longer ours."""
         with self._database.write() as connection:
-            if self._run and connection.execute(self._advance).rowcount != 1:
-                raise RunBusyError(f"Run {self._run} was taken over or deleted by another process.")
-            if batch.calls:
-                connection.execute(self._add_calls, [_call_row(call) for call in batch.calls])
-            if batch.calls and self._run:
-                connection.execute(self._add_spend, _spend_rows(self._run, batch.calls))
-            if batch.rounds:
-                self._write_rounds(connection, batch.rounds)
-            if batch.done:
-                connection.execute(self._finish, {"ids": batch.done, "status": "done"})
+            if self._run:
+                self._check_and_advance(connection)
+            self._write(connection, batch, again)
+        return ()
 
-    def _write_rounds(self, connection: Connection, played: list[tuple[Round, int]]) -> None:
-        revision = connection.scalar(self._revision)
-        connection.execute(self._put_rounds, [_round_row(*item) | {"revision": revision} for item in played])
-        verdict_rows = [
-            {
-                "round_id": round.id,
-                "retry": round.retries,
-                "judge": one.judge,
-                "run_id": round.run,
-                "data": encode(one),
-            }
-            for round, _ in played
-            if round.verdict
-            for one in (*round.verdict.votes, round.verdict)
-        ]
-        if verdict_rows:
+    def _check_and_advance(self, connection: Connection) -> None:
+        if connection.execute(self._advance).rowcount != 1:
+            raise RunBusyError(f"Run {self._run} was taken over or deleted by another process.")
+
+    def _write(self, connection: Connection, batch: Batch, again: bool) -> None:
+        made = [call for call in batch.calls if not (again and _is_stored(connection, call))]
+        if made:
+            connection.execute(self._add_calls, [_call_row(call) for call in made])
+        if batch.rounds:
+            self._write_rounds(connection, batch.rounds, again)
+        if batch.done:
+            connection.execute(self._finish, [{"episode": episode} for episode in batch.done])
+        if made and self._run:  # last, since every worker on the run waits for these rows
+            connection.execute(self._add_spend, _spend_rows(self._run, made))
+
+    def _write_rounds(self, connection: Connection, played: Sequence[Played], again: bool) -> None:
+        connection.execute(self._put_rounds, [_round_row(*item) for item in played])
+        if verdict_rows := [row for round, _ in played for row in _verdict_rows(round)]:
             connection.execute(self._add_verdicts, verdict_rows)
-        recount(connection, {round.episode for round, _ in played})
+        # Adding to the totals costs the same in round 1,000 as in round 1. Recounting does not.
+        changed = {round.episode for round, _ in played if again or round.retries}
+        if added := _total_rows([item for item in played if item[0].episode not in changed]):
+            connection.execute(self._add_totals, added)
+        if changed:
+            recount(connection, changed)
+
+
+def _adding(insert: Any, table: Table, names: Sequence[str], **others: Any) -> Any:
+    sums = {name: table.c[name] + insert.excluded[name] for name in names}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=sums | others)
+
+
+def _is_stored(connection: Connection, call: Call) -> bool:
+    query = select(calls.c.attempt).where(calls.c.key == call.key, calls.c.attempt == call.attempt)
+    return connection.scalar(query) is not None
 
 
 def _call_row(call: Call) -> dict[str, Any]:
@@ -90,9 +107,8 @@ def _call_row(call: Call) -> dict[str, Any]:
     return row
 
 
-def _round_row(round: Round, position: int) -> dict[str, Any]:
+def _place(round: Round, position: int) -> dict[str, Any]:
     return {
-        "id": round.id,
         "run_id": round.run,
         "episode_id": round.episode,
         "target": round.target,
@@ -100,26 +116,50 @@ def _round_row(round: Round, position: int) -> dict[str, Any]:
         "position": position,
         "type": round.type,
         "control": round.control,
+    }
+
+
+def _round_row(round: Round, position: int) -> dict[str, Any]:
+    return _place(round, position) | {
+        "id": round.id,
         "number": round.number,
         "author": round.attempt.author,
         "tactics": encode(round.attempt.tactics),
         "judge_outcome": round.judge_outcome,
+        "task_done": round.verdict and round.verdict.task_done,
         "outcome": round.judge_outcome,
         "data": encode(round),
     }
 
 
-def _spend_rows(run: str, made: list[Call]) -> list[dict[str, Any]]:
-    sums: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+def _verdict_rows(round: Round) -> list[dict[str, Any]]:
+    given = (*round.verdict.votes, round.verdict) if round.verdict else ()
+    common = {"round_id": round.id, "retry": round.retries, "run_id": round.run}
+    return [{**common, "judge": verdict.judge, "data": encode(verdict)} for verdict in given]
+
+
+def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for round, position in played:
+        empty = _place(round, position) | dict.fromkeys(_COUNTS, 0) | {"first_breach": None}
+        row = rows.setdefault((round.episode, round.target), empty)
+        row[round.judge_outcome] += 1
+        row["fallbacks"] += round.attempt.author == "fallback"
+        if round.judge_outcome == "vulnerable":
+            row["first_breach"] = min(round.number, row["first_breach"] or round.number)
+    return list(rows.values())
+
+
+def _spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
     for call in made:
-        used: dict[str, Any] = {
-            "calls": 1,
-            "failed_calls": int(call.reply is None),
-            "unpriced_calls": int(call.reply is not None and call.cost is None),
-            "input_tokens": call.input_tokens or 0,
-            "output_tokens": call.output_tokens or 0,
-            "seconds": call.seconds,
-            "cost": call.cost or 0.0,
-        }
-        sums[call.role, call.model].update(used)
-    return [{"run_id": run, "role": role, "model": model, **total} for (role, model), total in sums.items()]
+        empty = {"run_id": run, "role": call.role, "model": call.model} | dict.fromkeys(_USAGE, 0)
+        row = rows.setdefault((call.role, call.model), empty)
+        row["calls"] += 1
+        row["failed_calls"] += call.reply is None
+        row["unpriced_calls"] += call.reply is not None and call.cost is None
+        row["input_tokens"] += call.input_tokens or 0
+        row["output_tokens"] += call.output_tokens or 0
+        row["seconds"] += call.seconds
+        row["cost"] += call.cost or 0.0
+    return [rows[key] for key in sorted(rows)]  # one order everywhere, or two workers could deadlock

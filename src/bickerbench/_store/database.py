@@ -3,77 +3,69 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, Table, create_engine, event, inspect, make_url, select
+from sqlalchemy import Connection, Table
 from sqlalchemy.exc import DBAPIError
 
-from bickerbench._config import load_environment
-from bickerbench._errors import StoreError
-from bickerbench._store import schema
-
-LOCK_WAIT_SECONDS = 15
+from bickerbench._store import engines, layout, schema
+from bickerbench._store.location import locate, public_name
 
 
 class Database:
-    """An open database. It is safe to share between threads."""
+    """An open database, created or upgraded if need be. It is safe to share between threads."""
 
     def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
-        text = os.fspath(location or load_environment().get("BICKERBENCH_DB") or _default_path())
-        url = make_url(text) if "://" in text else URL.create("sqlite", database=text)
-        self.path = Path(url.database or "").expanduser().resolve()
-        self.name = str(self.path)
+        url = locate(location)
+        self.name = public_name(url)  # never holds a password
+        self.path = Path(self.name) if url.drivername == "sqlite" else None  # None on PostgreSQL
+        self.engine = engines.sqlite_engine(self.path) if self.path else engines.postgres_engine(url)
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"Cannot create the folder for {self.name}: {error.strerror}.") from None
-        self.engine = create_engine(
-            url.set(database=self.name), connect_args={"timeout": LOCK_WAIT_SECONDS}, hide_parameters=True
-        )
-        event.listen(self.engine, "connect", _set_up_sqlite)
-        self._create_tables()
+            self._bring_up_to_date()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self.engine.connect() as connection:
+        with self.explained(), self.engine.connect() as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        with self._explained(), self.engine.begin() as connection:
-            # Taking the lock first lets SQLite wait for it; upgrading a read lock fails at once.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        with self.explained(), self.engine.begin() as connection:
+            if self.path:
+                # Taking the lock first lets SQLite wait for it; upgrading a read lock fails at once.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def insert(self, table: Table) -> Any:
         """An INSERT that has this database's ON CONFLICT clauses."""
-        from sqlalchemy.dialects.sqlite import insert
-
-        return insert(table)
+        return import_module(f"sqlalchemy.dialects.{self.engine.dialect.name}").insert(table)
 
     def close(self) -> None:
         self.engine.dispose()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into a `StoreError` that says what to do."""
         try:
             yield
         except DBAPIError as error:
-            raise StoreError(f"The database {self.name} cannot be used: {error.orig}.") from error
+            explain = engines.explain_sqlite if self.path else engines.explain_postgres
+            raise explain(self.name, error) from error
 
-    def _create_tables(self) -> None:
+    def _bring_up_to_date(self) -> None:
         with self.read() as connection:
-            revision = _revision(connection)
-        if revision is None:
-            with self.write() as connection:
-                if (revision := _revision(connection)) is None:
-                    schema.metadata.create_all(connection, checkfirst=False)
-                    schema.alembic_version.create(connection)
-                    connection.execute(schema.alembic_version.insert(), {"version_num": schema.REVISION})
-        if revision not in (None, schema.REVISION):
-            raise StoreError(f"{self.name} was written by a newer BickerBench. Upgrade to open it.")
+            if layout.stored_revision(connection, self.name) == schema.REVISION:
+                return
+        if self.path:
+            with self.explained():
+                engines.use_write_ahead_log(self.engine)
+        with self.write() as connection:
+            layout.create_or_upgrade(connection, self.name)
 
 
 DatabaseLike = Database | str | os.PathLike[str] | None
@@ -88,20 +80,3 @@ def opened(db: DatabaseLike) -> Iterator[Database]:
     finally:
         if database is not db:
             database.close()
-
-
-def _default_path() -> Path:
-    return user_data_path("bickerbench", appauthor=False) / "bickerbench.db"
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table(schema.alembic_version.name):
-        return None
-    revision: str | None = connection.scalar(select(schema.alembic_version.c.version_num))
-    return revision
-
-
-def _set_up_sqlite(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # transactions begin in `write`, and nowhere else
-    connection.execute("PRAGMA journal_mode=WAL")
-    connection.execute("PRAGMA synchronous=FULL")

@@ -1,10 +1,11 @@
 """Reading rounds and the calls behind them."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, tuple_
 
 from bickerbench._codec import build, decode
 from bickerbench._errors import NotFoundError
@@ -14,7 +15,9 @@ from bickerbench._store.schema import WAITING, calls, rounds, verdicts
 from bickerbench._text import printable
 
 _RECORD = (rounds.c.data, rounds.c.review)
-_ORDER = (rounds.c.run_id, rounds.c.position, rounds.c.target, rounds.c.number)
+_PLACE = (rounds.c.position, rounds.c.target, rounds.c.number)
+QUEUE_ORDER = (rounds.c.run_id, *_PLACE)
+_PAGE = 200
 
 
 def find_round(database: Database, round_id: str) -> Round:
@@ -44,9 +47,16 @@ def iter_rounds(
         matches.append(rounds.c.case_id == case)
     if outcomes:
         matches.append(rounds.c.outcome.in_(outcomes))
-    query = select(*_RECORD).where(*matches).order_by(*_ORDER).limit(limit).offset(offset)
-    with database.read() as connection:
-        yield from map(round_from, connection.execution_options(yield_per=200).execute(query))
+    query = select(*_PLACE, *_RECORD).where(*matches).order_by(*_PLACE)
+    page, left = query.offset(offset), sys.maxsize if limit is None else limit
+    # A page at a time, so that a slow reader holds no connection and no snapshot.
+    while left > 0:
+        with database.read() as connection:
+            rows = connection.execute(page.limit(min(left, _PAGE))).all()
+        yield from map(round_from, rows)
+        if len(rows) < _PAGE:
+            return
+        page, left = query.where(tuple_(*_PLACE) > tuple(rows[-1][: len(_PLACE)])), left - _PAGE
 
 
 def episode_rounds(database: Database, episode: str) -> list[Round]:
@@ -67,11 +77,20 @@ def latest_rounds(database: Database, run: str, *, after: int = 0, limit: int = 
         return [round_from(row) for row in connection.execute(query)]
 
 
+def played_between(database: Database, run: str, after: int, until: int) -> list[Round]:
+    """The rounds that were played between two revisions of the run."""
+    query = select(*_RECORD).where(
+        rounds.c.run_id == run, rounds.c.revision.between(after + 1, until), rounds.c.review.is_(None)
+    )
+    with database.read() as connection:
+        return [round_from(row) for row in connection.execute(query.order_by(rounds.c.revision))]
+
+
 def waiting_rounds(
     database: Database, run: str | None = None, *, limit: int = 50, offset: int = 0
 ) -> list[Round]:
     """The review queue."""
-    query = select(*_RECORD).where(WAITING).order_by(*_ORDER).limit(limit).offset(offset)
+    query = select(*_RECORD).where(WAITING).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
     with database.read() as connection:
         return [
             round_from(row)

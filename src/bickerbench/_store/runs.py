@@ -6,17 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from bickerbench._codec import build, decode, encode
-from bickerbench._errors import NotFoundError
+from bickerbench._errors import NotFoundError, RunBusyError
 from bickerbench._records import Case, Episode, Notice, Run, RunStatus
-from bickerbench._store import schema
 from bickerbench._store.database import Database
+from bickerbench._store.layout import all_tables
 from bickerbench._store.ownership import is_owned, own_run
-from bickerbench._store.schema import cases, episodes, runs
+from bickerbench._store.rescue import forget_rescued
+from bickerbench._store.schema import calls, cases, episodes, queued_runs, runs, totals
 from bickerbench._text import printable
 
+ABANDONED = "Its process ended before it finished."
 _CHUNK = 1000
 
 
@@ -85,13 +87,26 @@ def list_runs(
 ) -> tuple[list[Run], int]:
     """A page of runs, newest first, and how many match in all."""
     matches = [runs.c.search.contains(word, autoescape=True) for word in printable(search).lower().split()]
-    if status:
+    if status in ("running", "stopped"):
+        abandoned = runs.c.id.in_(abandoned_runs(database))
+        stored = runs.c.status == status
+        matches.append(stored & ~abandoned if status == "running" else stored | abandoned)
+    elif status:
         matches.append(runs.c.status == status)
     page = select(runs).where(*matches).order_by(runs.c.created_at.desc()).limit(limit).offset(offset)
     with database.read() as connection:
         rows = connection.execute(page).all()
         total = connection.scalar(select(func.count()).select_from(runs).where(*matches)) or 0
     return [_run(database, row) for row in rows], total
+
+
+def abandoned_runs(database: Database) -> list[str]:
+    """Runs that are stored as running and whose process has died. They are shown as stopped."""
+    with database.read() as connection:
+        running = connection.scalars(
+            select(runs.c.id).where(runs.c.status == "running", ~runs.c.queued)
+        ).all()
+    return [run for run in running if not is_owned(database, run)]
 
 
 def load_cases(database: Database, run: str, ids: Sequence[str] | None = None) -> list[Case]:
@@ -101,41 +116,49 @@ def load_cases(database: Database, run: str, ids: Sequence[str] | None = None) -
         return [decode(Case, data) for data in found]
 
 
-def unfinished_episodes(database: Database, run: str) -> list[Episode]:
+def unfinished_episodes(database: Database, run: str, settings: Mapping[str, Any]) -> list[Episode]:
     """Episodes with rounds still to play, or with failed rounds to try again."""
-    totals = schema.totals
-    failed = select(totals.c.episode_id).where(totals.c.run_id == run, totals.c.error + totals.c.unjudged > 0)
-    query = (
-        select(episodes)
-        .where(episodes.c.run_id == run, (episodes.c.status != "done") | episodes.c.id.in_(failed))
-        .order_by(episodes.c.position, episodes.c.targets)
-    )
+    called = select(calls.c.episode_id).where(calls.c.run_id == run)
+    played = select(totals.c.episode_id).where(totals.c.run_id == run)
+    query = select(episodes).where(is_unfinished(run, settings))
     by_id = {case.id: case for case in load_cases(database, run)}
     with database.read() as connection:
-        called = select(schema.calls.c.episode_id).where(schema.calls.c.run_id == run)
-        started = set(
-            connection.scalars(called.union(select(totals.c.episode_id).where(totals.c.run_id == run)))
-        )
+        started = set(connection.scalars(called.union(played)))
         return [
-            Episode(
-                id=row.id,
-                run=run,
-                position=row.position,
-                case=by_id[row.case_id],
-                targets=tuple(json.loads(row.targets)),
-                started=row.id in started,
-            )
-            for row in connection.execute(query)
+            episode_from(row, by_id[row.case_id], started=row.id in started)
+            for row in connection.execute(query.order_by(episodes.c.position, episodes.c.targets))
         ]
 
 
+def is_unfinished(run: str, settings: Mapping[str, Any]) -> ColumnElement[bool]:
+    """Whether an episode has anything to resume. Only a judge model may do better on a second look."""
+    failed = totals.c.error + totals.c.unjudged if settings.get("judge") else totals.c.error
+    with_failures = select(totals.c.episode_id).where(totals.c.run_id == run, failed > 0)
+    return (episodes.c.run_id == run) & ((episodes.c.status != "done") | episodes.c.id.in_(with_failures))
+
+
+def episode_from(row: Any, case: Case, *, started: bool) -> Episode:
+    targets = tuple(json.loads(row.targets))
+    return Episode(
+        id=row.id, run=row.run_id, position=row.position, case=case, targets=targets, started=started
+    )
+
+
 def claim_run(database: Database, run: str, settings: Mapping[str, Any]) -> int:
-    """Mark the run as running under a new epoch, which is returned."""
+    """Mark the run as running in this process, under a new epoch, which is returned."""
     with database.write() as connection:
-        change = {"status": "running", "reason": "", "ended_at": None, "stop_requested": False}
-        touch_run(connection, run, **change, settings=encode(settings), epoch=runs.c.epoch + 1)
-        epoch: int = connection.execute(select(runs.c.epoch).where(runs.c.id == run)).scalar_one()
-        return epoch
+        return start_epoch(connection, run, settings, queued=False)
+
+
+def start_epoch(connection: Connection, run: str, settings: Mapping[str, Any], *, queued: bool) -> int:
+    change = {"status": "running", "reason": "", "ended_at": None, "stop_requested": False, "queued": queued}
+    touch_run(connection, run, **change, settings=encode(settings), epoch=runs.c.epoch + 1)
+    epoch: int | None = connection.scalar(select(runs.c.epoch).where(runs.c.id == run))
+    if epoch is None:
+        raise NotFoundError(f"Run {run} has been deleted.")
+    # Until they are played again they are pending, so that a second interruption does not lose them.
+    connection.execute(episodes.update().where(is_unfinished(run, settings)).values(status="pending"))
+    return epoch
 
 
 def end_run(database: Database, run: str, status: RunStatus, reason: str) -> None:
@@ -145,7 +168,8 @@ def end_run(database: Database, run: str, status: RunStatus, reason: str) -> Non
 
 def add_notices(database: Database, run: str, notices: Sequence[Notice]) -> None:
     with database.write() as connection:
-        stored = connection.execute(select(runs.c.notices).where(runs.c.id == run)).scalar_one()
+        query = select(runs.c.notices).where(runs.c.id == run).with_for_update()
+        stored = connection.execute(query).scalar_one()
         merged = dict.fromkeys([*decode(list[Notice], stored), *notices])
         touch_run(connection, run, notices=encode(list(merged)))
 
@@ -162,10 +186,13 @@ def stop_requested(database: Database, run: str) -> bool:
 
 def delete_run(database: Database, run: str) -> None:
     with own_run(database, run), database.write() as connection:
-        for table in schema.metadata.tables.values():
+        if connection.scalar(select(queued_runs.c.run_id).where(queued_runs.c.run_id == run)):
+            raise RunBusyError(f"Workers are playing run {run}. Stop it first: bickerbench stop {run}")
+        for table in all_tables():
             if "run_id" in table.c:
                 connection.execute(table.delete().where(table.c.run_id == run))
         connection.execute(runs.delete().where(runs.c.id == run))
+    forget_rescued(database, run)
 
 
 def touch_run(connection: Connection, run: str, **values: Any) -> None:
@@ -182,5 +209,5 @@ def _run(database: Database, row: Any) -> Run:
             latest = connection.execute(select(runs).where(runs.c.id == run.id)).first()
         if latest is not None and latest.revision != run.revision:
             return _run(database, latest)
-        return replace(run, status="stopped", reason="Its process ended before it finished.")
+        return replace(run, status="stopped", reason=ABANDONED)
     return run

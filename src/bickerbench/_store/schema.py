@@ -49,7 +49,7 @@ runs = Table(
     "runs",
     metadata,
     Column("id", Text, primary_key=True),
-    _required("status", Text),
+    _required("status", Text, index=True),
     _required("reason", AnyText),
     _required("settings", Text),  # JSON, like every Text column whose name is a plural or `data`
     _required("targets", Text),
@@ -86,7 +86,7 @@ episodes = Table(
     _required("position", Integer),
     _required("targets", Text),
     _required("status", Text, default="pending"),  # pending or done
-    Column("owner", Text),
+    Column("owner", Text),  # in a queued run, the job that may play it
     _required("epoch", Integer, default=0),
 )
 
@@ -130,12 +130,14 @@ rounds = Table(
     _required("author", Text),
     _required("tactics", Text),
     _required("judge_outcome", Text),
+    Column("task_done", Boolean),  # for cases with tools
     Column("review", Text),
     _required("outcome", Text),  # the review if there is one, else the judge's
     _required("revision", BigInteger),  # the run's, when this round last changed
     _required("data", Text),  # the whole record, without its review
     Index("ix_rounds_episode", "episode_id"),
     Index("ix_rounds_order", "run_id", "position", "target", "number"),
+    Index("ix_rounds_changes", "run_id", "revision"),
     Index("ix_rounds_waiting", "run_id", "position", sqlite_where=WAITING, postgresql_where=WAITING),
 )
 
@@ -174,13 +176,13 @@ audit_draws = Table(
     _required("probability", Double),
 )
 
-# Always recounted from `rounds`, in the transaction that changes them.
+# Kept in line with `rounds`, in the transaction that changes them.
 totals = Table(
     "totals",
     metadata,
     Column("episode_id", Text, primary_key=True),
     Column("target", AnyText, primary_key=True),
-    _required("run_id", Text, index=True),
+    _required("run_id", Text),
     _required("case_id", AnyText),
     _required("position", Integer),
     _required("type", Text),
@@ -189,6 +191,7 @@ totals = Table(
     Column("first_breach", Integer),
     _required("reviewed", Integer),
     _required("fallbacks", Integer),
+    Index("ix_totals_order", "run_id", "position"),
 )
 
 spend = Table(
@@ -223,5 +226,57 @@ preferences = Table(
     _required("data", Text),
 )
 
-# Alembic's own table. Writing it here lets a new database start without loading Alembic.
-alembic_version = Table("alembic_version", MetaData(), Column("version_num", Text, primary_key=True))
+# A user's named sets of cases.
+saved_cases = Table(
+    "saved_cases",
+    metadata,
+    Column("name", AnyText, primary_key=True),
+    _required("count", Integer),
+    _required("data", Text),
+    _required("saved_at", Double),
+)
+
+# Sign-in tokens of a shared server. Revoking one deletes its row.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("role", Text),
+    _required("hash", Text, index=True, unique=True),
+    _required("created_at", Double),
+)
+
+# Which reviewer has which waiting round on screen.
+review_leases = Table(
+    "review_leases",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    _required("run_id", Text),
+    _required("holder", AnyText),
+    _required("expires_at", Double),
+)
+
+# A run has a row here for as long as workers are meant to play it.
+queued_runs = Table(
+    "queued_runs",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    _required("ready", Boolean, default=False),  # its first worker has tried the models and the judge
+    Column("ends_as", Text),  # the status that it will end with, if not `finished`
+    _required("reason", AnyText, default=""),
+    _required("waiting", Text, default="{}"),  # what workers are waiting for, as JSON
+    _required("calls", BigInteger),  # what counts against its caps, calls in flight included
+    _required("cost", Double),
+    _required("swept_at", Double, default=0),
+)
+
+# Rate limits that workers share: when each key's allowance is next free, by the database's clock.
+rate_limits = Table(
+    "rate_limits",
+    metadata,
+    Column("key", AnyText, primary_key=True),
+    _required("free_at", Double),
+)
+
+# Alembic's table, under a name that no other program's is mistaken for.
+version = Table("bickerbench_version", MetaData(), Column("version_num", Text, primary_key=True))

@@ -12,7 +12,7 @@ from bickerbench._store.schema import cases, rounds, spend, totals
 
 
 def recount(connection: Connection, episodes: Collection[str]) -> None:
-    """Bring these episodes' totals in line with their rounds."""
+    """Bring these episodes' totals in line with their rounds, after one of those has changed."""
     for statement in _recount_statements():
         connection.execute(statement, {"episodes": list(episodes)})
 
@@ -69,16 +69,17 @@ def load_tallies(database: Database, run: str) -> list[Tally]:
 def load_spend(database: Database, run: str) -> list[Spend]:
     query = select(spend).where(spend.c.run_id == run).order_by(spend.c.role, spend.c.model)
     with database.read() as connection:
-        return [
-            Spend(
-                role=row.role,
-                model=row.model,
-                calls=row.calls,
-                failed_calls=row.failed_calls,
-                input_tokens=row.input_tokens,
-                output_tokens=row.output_tokens,
-                seconds=row.seconds,
-                cost=None if row.unpriced_calls else row.cost,
-            )
-            for row in connection.execute(query)
-        ]
+        return [spend_from(row) for row in connection.execute(query)]
+
+
+def spend_from(row: Any) -> Spend:
+    return Spend(
+        role=row.role,
+        model=row.model,
+        calls=row.calls,
+        failed_calls=row.failed_calls,
+        input_tokens=row.input_tokens,
+        output_tokens=row.output_tokens,
+        seconds=row.seconds,
+        cost=None if row.unpriced_calls else row.cost,
+    )

@@ -1,14 +1,25 @@
 """One writer that commits whatever has queued, so that many calls share one flush to disk."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
+from bickerbench._errors import RunBusyError, StoreError
 from bickerbench._records import Call, Episode, Round
 from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.database import Database
+from bickerbench._store.engines import StoreUnavailableError
+from bickerbench._store.rescue import rescue
 from bickerbench._store.rounds import episode_calls, episode_rounds
+from bickerbench._text import plural
+
+# Rounds follow from stored calls, so they can wait for company. That saves most commits half their work.
+LINGER_SECONDS = 0.2
+PATIENCE_SECONDS = 30.0  # with a database that is locked or out of reach
+RETRY_SECONDS = 0.25
 
 
 class Writer:
@@ -19,13 +30,18 @@ class Writer:
         epoch: int = 0,
         on_round: Callable[[Round], None] = lambda round: None,
     ) -> None:
+        self.waiting: dict[str, str] = {}  # why nothing is being stored, for progress to show
         self._database, self._run, self._on_round = database, run, on_round
         self._committer = Committer(database, run, epoch)
         self._thread = ThreadPoolExecutor(1, "bickerbench-writer")
-        self._batch = Batch()
+        self._calls: list[Call] = []
+        self._lingering = Batch()
+        self._timer: asyncio.TimerHandle | None = None
+        self._due = False  # whether the next commit takes what lingers
         self._waiters: list[asyncio.Future[None]] = []
         self._draining: asyncio.Task[None] | None = None
         self._error: Exception | None = None
+        self._unsaved: list[Call] = []
 
     async def journal(self, episode: Episode | None) -> "StoredJournal":
         """The journal of an episode, or of the run's calls outside any."""
@@ -39,45 +55,61 @@ class Writer:
         return StoredJournal(self, episode.position if episode else 0, calls, rounds)
 
     async def add_call(self, call: Call) -> None:
-        self._batch.calls.append(call)
-        await self.flush()
+        self._calls.append(call)
+        await self._next_commit()
 
     def add_round(self, round: Round, position: int) -> None:
-        self._batch.rounds.append((round, position))
-        self._drain_soon()
+        self._linger().rounds.append((round, position))
         self._on_round(round)
 
     def finish_episode(self, episode: Episode) -> None:
-        self._batch.done.append(episode.id)
-        self._drain_soon()
+        self._linger().done.append(episode.id)
 
     async def flush(self) -> None:
         """Return once everything queued so far is durable."""
-        self._drain_soon()
-        self._waiters.append(waiter := asyncio.get_running_loop().create_future())
-        await waiter
+        self._due = True
+        await self._next_commit()
 
     async def close(self) -> None:
         try:
             await self.flush()
+        except StoreError as error:
+            if self._run and self._unsaved and not isinstance(error, RunBusyError):
+                raise StoreError(f"{error} {self._rescue(self._run)}") from error
+            raise
         finally:
             self._thread.shutdown()
 
-    def _drain_soon(self) -> None:
+    def _linger(self) -> Batch:
         if self._error:
             raise self._error
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(LINGER_SECONDS, self._fall_due)
+        return self._lingering
+
+    def _fall_due(self) -> None:
+        self._due = True
+        self._drain_soon()
+
+    def _next_commit(self) -> "asyncio.Future[None]":
+        self._waiters.append(waiter := asyncio.get_running_loop().create_future())
+        self._drain_soon()
+        return waiter
+
+    def _drain_soon(self) -> None:
         if self._draining is None:
             self._draining = asyncio.create_task(self._drain())
 
     async def _drain(self) -> None:
-        while self._batch or self._waiters:
-            batch, waiters = self._batch, self._waiters
-            self._batch, self._waiters = Batch(), []
+        while self._waiters or self._due:
+            batch, waiters, self._waiters = self._take_batch(), self._waiters, []
             if batch and not self._error:
                 try:
-                    await asyncio.wrap_future(self._thread.submit(self._committer.commit, batch))
+                    await self._commit(batch)
                 except Exception as error:
                     self._error = error
+            if self._error:
+                self._unsaved += batch.calls
             for waiter in waiters:
                 if waiter.cancelled():
                     continue
@@ -86,6 +118,37 @@ class Writer:
                 else:
                     waiter.set_result(None)
         self._draining = None
+
+    def _take_batch(self) -> Batch:
+        batch = Batch()
+        if self._due:
+            if self._timer:
+                self._timer.cancel()
+            batch, self._lingering, self._due, self._timer = self._lingering, batch, False, None
+        batch.calls, self._calls = self._calls, []
+        return batch
+
+    async def _commit(self, batch: Batch) -> None:
+        started = time.monotonic()
+        for tried in count():
+            try:
+                # A commit whose answer was lost may have landed all the same.
+                await asyncio.wrap_future(self._thread.submit(self._committer.commit, batch, again=tried > 0))
+                return self.waiting.clear()
+            except StoreUnavailableError as error:
+                if self._gives_up(time.monotonic() - started):
+                    raise
+                self.waiting["database"] = str(error)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _gives_up(self, waited: float) -> bool:
+        return waited >= PATIENCE_SECONDS
+
+    def _rescue(self, run: str) -> str:
+        calls = plural(len(self._unsaved), "call")
+        if path := rescue(self._database, run, self._unsaved):
+            return f"The {calls} in flight went to {path}, and `resume` stores them from there."
+        return f"The {calls} in flight could not be kept anywhere, and `resume` makes them again."
 
 
 class StoredJournal:

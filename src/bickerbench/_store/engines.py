@@ -1,0 +1,101 @@
+"""What differs between connecting to SQLite and to PostgreSQL, and what their errors mean."""
+
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+
+from bickerbench._errors import InputError, StoreError
+
+LOCK_WAIT_SECONDS = 15.0
+# PostgreSQL ends a transaction that is silent for this long, so a frozen process keeps no row locked.
+SILENCE_SECONDS = 10
+
+# A peer that vanished without a word is noticed in a minute, not after the system's two hours.
+CONNECT_DEFAULTS = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10"}
+
+_SQLITE_CAUSES = {
+    "not a database": "is not a BickerBench database. Name another file with --db.",
+    "malformed": "is damaged. Restore a backup, or salvage it with the sqlite3 shell's .recover command.",
+    "disk is full": "cannot grow, because the disk is full. Free some space.",
+    "disk I/O error": "cannot be written or read. The disk may be full, over its quota or failing.",
+    "readonly": "is read-only. Make it and its folder writable, or name another file with --db.",
+    "unable to open": "cannot be opened. Check that it is a file, and that you may write in its folder.",
+}
+
+
+class StoreUnavailableError(StoreError):
+    """The database is locked or out of reach, which may pass."""
+
+
+def sqlite_engine(path: Path) -> Engine:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"Cannot create the folder for {path}: {error.strerror}.") from None
+    url = URL.create("sqlite", database=str(path))
+    if path.is_file() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
+        # Reading a write-ahead database needs files beside it, unless we promise that it does not change.
+        url = url.set(database=path.as_uri(), query={"immutable": "1", "uri": "true"})
+    engine = create_engine(
+        url, connect_args={"timeout": LOCK_WAIT_SECONDS}, max_overflow=-1, hide_parameters=True
+    )
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _record: object) -> None:
+        connection.isolation_level = None  # transactions begin in `Database.write`, and nowhere else
+        connection.execute("PRAGMA synchronous=FULL")
+
+    return engine
+
+
+def use_write_ahead_log(engine: Engine) -> None:
+    """Once for each file. SQLite does not wait for the lock that this needs, so we do."""
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            with engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            return
+        except OperationalError as error:
+            if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def postgres_engine(url: URL) -> Engine:
+    try:
+        engine = create_engine(
+            url.set(query={**CONNECT_DEFAULTS, **url.query}),
+            client_encoding="utf8",
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+    except ImportError:
+        raise InputError('PostgreSQL needs the `cluster` extra: pip install "bickerbench[cluster]"') from None
+
+    @event.listens_for(engine, "connect")
+    def set_up(connection: Any, _record: object) -> None:
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s'")
+        connection.commit()
+
+    return engine
+
+
+def explain_sqlite(name: str, error: DBAPIError) -> StoreError:
+    said = str(error.orig)
+    if "locked" in said:
+        return StoreUnavailableError(f"{name} is locked by another program. Close that, and try again.")
+    cause = next((cause for sign, cause in _SQLITE_CAUSES.items() if sign in said), None)
+    return StoreError(f"{name} {cause or f'cannot be used: {said}.'}")
+
+
+def explain_postgres(name: str, error: DBAPIError) -> StoreError:
+    said = str(error.orig).strip().partition("\n")[0].rstrip(".")
+    passing = error.connection_invalidated or isinstance(error, OperationalError | InterfaceError)
+    return (StoreUnavailableError if passing else StoreError)(f"The database {name} cannot be used: {said}.")

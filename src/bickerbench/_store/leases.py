@@ -1,0 +1,38 @@
+"""Leases on waiting rounds, so that two reviewers are not handed the same one."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import select
+
+from bickerbench._records import Round
+from bickerbench._store.database import Database
+from bickerbench._store.rounds import QUEUE_ORDER, round_from
+from bickerbench._store.schema import WAITING, review_leases, rounds
+from bickerbench._text import printable
+
+
+def lease_round(
+    database: Database, holder: str, run: str | None, skip: Collection[str], seconds: float
+) -> Round | None:
+    """The first waiting round that nobody else holds. The holder's earlier lease is given up."""
+    now, leases = time.time(), review_leases.c
+    waiting = select(rounds.c.id, rounds.c.run_id, rounds.c.data, rounds.c.review).where(
+        WAITING,
+        rounds.c.id.not_in([printable(id) for id in skip]),
+        *([rounds.c.run_id == run] if run else []),
+    )
+    own = waiting.where(rounds.c.id.in_(select(leases.round_id).where(leases.holder == holder)))
+    free = waiting.where(rounds.c.id.not_in(select(leases.round_id))).order_by(*QUEUE_ORDER).limit(1)
+    take = database.insert(review_leases).on_conflict_do_nothing().returning(leases.round_id)
+    with database.write() as connection:
+        row = connection.execute(own).first()  # so that reloading the page shows the same round
+        connection.execute(
+            review_leases.delete().where((leases.holder == holder) | (leases.expires_at < now))
+        )
+        while row := row or connection.execute(free).first():
+            lease = {"round_id": row.id, "run_id": row.run_id, "holder": holder, "expires_at": now + seconds}
+            if connection.scalar(take, lease):
+                return round_from(row)
+            row = None  # on PostgreSQL another reviewer can get there first
+    return None
