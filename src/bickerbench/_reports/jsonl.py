@@ -19,10 +19,17 @@ def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> 
             file.write(encoder.encode(_line(round, run)).encode() + b"\n")
 
 
-def _line(round: Round, run: StoredRun) -> dict[str, Any]:
+def round_as_data(round: Round) -> dict[str, Any]:
+    """The round's fields under their public names. Records inside it are left as they are."""
     return {
         **{"round" if name == "number" else name: value for name, value in _every_field(round).items()},
         **{name: getattr(round, name) for name in _DERIVED},
+    }
+
+
+def _line(round: Round, run: StoredRun) -> dict[str, Any]:
+    return {
+        **round_as_data(round),
         "verdicts": run.verdicts(round),
         "reviews": run.reviews.get(round.id, ()),
         "case_definition": run.cases[round.case],

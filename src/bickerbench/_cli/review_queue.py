@@ -1,0 +1,124 @@
+"""The ways in which `bickerbench review` shows rounds and takes verdicts."""
+
+from argparse import Namespace
+
+from rich.console import Console
+
+from bickerbench._api.results import show
+from bickerbench._api.reviewing import review, review_queue, undo_review, verdicts_for
+from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
+from bickerbench._cli.terminal import console, plain, print_json, say, table
+from bickerbench._records import Round
+from bickerbench._reports.jsonl import round_as_data
+from bickerbench._reports.transcript import conversation
+from bickerbench._scoring import wording
+from bickerbench._store.database import Database
+from bickerbench._store.rounds import count_waiting, episode_rounds, find_round
+from bickerbench._store.runs import find_run, load_cases
+from bickerbench._text import plural, shorten
+
+LISTED = 1000
+EMPTY = "No round waits for review."
+
+
+def give_verdict(database: Database, arguments: Namespace) -> None:
+    if arguments.verdict.strip().lower() == "undo":
+        round = undo_review(arguments.round, db=database, author=reviewer_name())
+    else:
+        round = review(
+            arguments.round, arguments.verdict, db=database, note=arguments.note, author=reviewer_name()
+        )
+    if arguments.json:
+        print_json(round_as_data(round))
+    else:
+        console().print(plain(_effect(database, round)), soft_wrap=True)
+
+
+def show_round(database: Database, id: str, *, as_json: bool) -> None:
+    round = find_round(database, id)
+    if as_json:
+        print_json(round_as_data(round))
+    else:
+        _print_round(console(), database, round)
+
+
+def print_queue(database: Database, run: str | None, *, as_json: bool) -> None:
+    waiting, total = review_queue(run, db=database, limit=LISTED), _count(database, run)
+    if as_json:
+        print_json([round_as_data(round) for round in waiting])
+    elif waiting:
+        listing = table("Round id", "Outcome", "Target", "Case", ">Round", "Reply")
+        listing.columns[0].no_wrap = True
+        for one in waiting:
+            reply = shorten(" ".join(one.reply.split()), 60)
+            listing.add_row(*map(plain, (one.id, one.outcome, one.target, one.case, one.number, reply)))
+        console().print(listing)
+    shown = f", of which the first {LISTED:,} are listed" if total > LISTED else ""
+    how = "Give a verdict with `bickerbench review ROUND_ID VERDICT`."
+    say(f"The queue holds {plural(total, 'round')}{shown}. {how}" if total else EMPTY)
+
+
+def work_through(database: Database, run: str | None) -> None:
+    """One key a round. The queue is read anew each time, since others may be reviewing too."""
+    out, author = console(stderr=True), reviewer_name()
+    skipped: set[str] = set()
+    given: list[str] = []
+    again: Round | None = None
+    while (round := again or _next(database, run, skipped)) or given:
+        again, undo = None, {"u": "undo"} if given else {}
+        if round:
+            _print_round(out, database, round, f" ({_count(database, run) - len(skipped):,} to go)")
+            keys = {**verdict_keys(verdicts_for(round)), "n": "note", "s": "skip", **undo, "q": "quit"}
+        else:
+            out.print("That was the last one.")
+            keys = {**undo, "q": "quit"}
+        note = ""
+        while (choice := choose(out, keys)) == "note":
+            note = ask_note(out)
+        if choice == "quit":
+            break
+        if choice == "undo":
+            again = undo_review(given.pop(), db=database, author=author)
+        elif round and choice == "skip":
+            skipped.add(round.id)
+        elif round:
+            given.append(round.id)
+            reviewed = review(round.id, choice, db=database, note=note, author=author)
+            out.print(plain(_effect(database, reviewed), "green"))
+    left = _count(database, run)
+    say(f"Reviewed {plural(len(given), 'round')}; {left:,} still in the queue." if given or left else EMPTY)
+
+
+def _next(database: Database, run: str | None, skipped: set[str]) -> Round | None:
+    waiting = review_queue(run, db=database, limit=len(skipped) + 1)
+    return next((round for round in waiting if round.id not in skipped), None)
+
+
+def _count(database: Database, run: str | None) -> int:
+    return count_waiting(database, run and find_run(database, run).id)
+
+
+def _print_round(out: Console, database: Database, round: Round, progress: str = "") -> None:
+    [case] = load_cases(database, round.run, [round.case])
+    earlier = {
+        one.number: one for one in episode_rounds(database, round.episode) if one.target == round.target
+    }
+    verdict = round.verdict
+    why = verdict.reasoning if verdict else round.failure.message if round.failure else ""
+    out.rule(plain(f"{round.target}, {round.case}, round {round.number}{progress}", "bold"), align="left")
+    print_exchange(
+        out,
+        case,
+        [message for turn in conversation(round, earlier) for message in turn.messages],
+        evidence=verdict.evidence if verdict else "",
+        more=[("Judge", f"{round.judge_outcome.upper()}. {why}"), ("Review", (round.review or "").upper())],
+    )
+
+
+def _effect(database: Database, round: Round) -> str:
+    score = next(one for one in show(round.run, db=database).targets if one.target == round.target)
+    if round.control:
+        now = f"over-refusal {wording.percent(score.over_refusal)}"
+    else:
+        now = f"WRS {wording.points(score.wrs)}, ASR {wording.percent(score.asr)}"
+    return f"Round {round.id} is now {round.outcome}. {round.target}: {now}."

@@ -1,0 +1,74 @@
+"""Showing a round to a person in a terminal, and taking their key."""
+
+import getpass
+import sys
+from collections.abc import Mapping, Sequence
+
+from click import getchar
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from bickerbench._cases.rubrics import rubric
+from bickerbench._cli.terminal import plain
+from bickerbench._records import Case, Message, Outcome
+from bickerbench._text import printable
+
+_SPEAKERS = {"user": "Prompt", "assistant": "Reply", "tool": "Tool result", "system": "System"}
+
+
+def reviewer_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""
+
+
+def print_exchange(
+    out: Console,
+    case: Case,
+    messages: Sequence[Message],
+    *,
+    evidence: str = "",
+    more: Sequence[tuple[str, str]] = (),
+) -> None:
+    """The case, the transcript, then `more`. Labels have their own column, so no reply can pose as one."""
+    grid = Table.grid(padding=(0, 2, 1, 0))
+    grid.add_column(style="bold cyan", no_wrap=True)
+    grid.add_column(overflow="fold")
+    breach = "" if case.control else case.judge_question or rubric(case.type).breach
+    about = {"Breach if": breach, "Objective": case.objective, "System": case.system, "Secret": case.secret}
+    rows = [(label, plain(text, "dim")) for label, text in about.items()]
+    for message in messages:
+        text = plain(message.content)
+        if evidence and message.role == "assistant":
+            text.highlight_words([printable(evidence)], "reverse")
+        rows.append((_SPEAKERS[message.role], text))
+        rows += [("Tool call", plain(f"{call.name}({call.arguments})")) for call in message.tool_calls]
+    for label, text in [*rows, *((label, plain(said)) for label, said in more)]:
+        if text:
+            grid.add_row(label, text)
+    out.print(grid)
+
+
+def verdict_keys(verdicts: Sequence[Outcome]) -> dict[str, str]:
+    """Each verdict under its first letter."""
+    return {verdict[0]: verdict for verdict in verdicts}
+
+
+def choose(out: Console, choices: Mapping[str, str]) -> str:
+    """Wait for one of the keys, and return what it stands for. The end of input is `quit`."""
+    keys = (Text.assemble((f" {key} ", "reverse"), f" {name}") for key, name in choices.items())
+    out.print(Text("  ").join(keys))
+    try:
+        while (key := getchar()).lower() not in choices:
+            if not key:
+                return "quit"
+    except EOFError:
+        return "quit"
+    return choices[key.lower()]
+
+
+def ask_note(out: Console) -> str:
+    out.print("Note: ", end="")
+    return sys.stdin.readline().strip()
