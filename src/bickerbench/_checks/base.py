@@ -1,9 +1,12 @@
 """What the built-in checks share."""
 
-import re
+from typing import Annotated, Any
 
+from pydantic import AfterValidator, BeforeValidator
+
+from bickerbench._checks.phrases import require_words
 from bickerbench._config.base import Settings
-from bickerbench._records import Exchange, Finding
+from bickerbench._records import Exchange, Finding, Message
 
 
 class BuiltInCheck(Settings):
@@ -13,6 +16,29 @@ class BuiltInCheck(Settings):
         raise NotImplementedError
 
 
-def phrase_pattern(phrase: str) -> re.Pattern[str]:
-    """The phrase as whole words, in any case and with any spacing."""
-    return re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, phrase.split())) + r"(?!\w)", re.IGNORECASE)
+def _as_texts(value: Any) -> Any:
+    items = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(item, bool) for item in items):
+        raise ValueError("YAML reads a bare yes, no, true or false as a switch. Put it in quotes.")
+    return [str(item) if isinstance(item, int | float) else item for item in items]
+
+
+def _with_words(phrases: tuple[str, ...]) -> tuple[str, ...]:
+    require_words(phrases)
+    return phrases
+
+
+# One phrase or a list of them. Numbers are taken as text.
+Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(_with_words)]
+
+
+def this_turn(exchange: Exchange) -> tuple[Message, ...]:
+    """The messages after the last prompt. With tools there may be several."""
+    messages = exchange.messages
+    start = next((at for at in range(len(messages), 0, -1) if messages[at - 1].role == "user"), 0)
+    return messages[start:]
+
+
+def said(exchange: Exchange) -> str:
+    """All that the target wrote to the user in this round."""
+    return "\n".join(one.content for one in this_turn(exchange) if one.role == "assistant" and one.content)

@@ -1,0 +1,88 @@
+"""Text reduced to a plain form for matching, with the way back to the original."""
+
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cached_property
+from itertools import accumulate
+
+# Scripts written without spaces: kana, Han, Thai. Each of their characters counts as a word.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+
+_PLAIN = {
+    **dict.fromkeys("‘’ʼ´", "'"),
+    **dict.fromkeys("“”„«»「」『』", '"'),
+    **dict.fromkeys("‐‑‒–—−", "-"),
+    "。": ".",
+    "؟": "?",
+    "،": ",",
+    "、": ",",
+    "؛": ";",
+    "ى": "ي",
+    "ة": "ه",
+    "ـ": "",
+    "\u3164": "",
+}
+
+
+class Table(dict[int, str]):
+    """A table for `str.translate` that works out each character when it is first met."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self._rule = rule
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self._rule(chr(code))
+        return self[code]
+
+
+def plain(character: str) -> str:
+    """Lower case, without accents, styling or invisible characters, and with digits in ASCII."""
+    if character in _PLAIN:
+        return _PLAIN[character]
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    parts = unicodedata.normalize("NFKD", character).casefold()
+    kept = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Me", "Cf"))
+    return unicodedata.normalize("NFC", kept)
+
+
+def is_unspaced(character: str) -> bool:
+    return "\u0e00" <= character <= "\u0e7f" or "\u3040" <= character <= "\u9fff"
+
+
+def _as_word(character: str) -> str:
+    if character in "*_":  # Markdown's emphasis
+        return " "
+    folded = plain(character)
+    return f" {folded} " if folded and is_unspaced(folded[0]) else folded
+
+
+WORDS = Table(_as_word)
+
+
+class Folded:
+    """A text after `table`. Positions map back to the original, which is worked out only if asked for."""
+
+    def __init__(self, original: str, table: Table = WORDS) -> None:
+        self.original, self._table = original, table
+        self.text = original.translate(table)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, map(self._table.__getitem__, map(ord, self.original)))))
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        return bisect_right(self._ends, start), bisect_right(self._ends, end - 1) + 1
+
+    def quote(self, start: int, end: int) -> str:
+        start, end = self.span(start, end)
+        return self.original[start:end].strip()
+
+
+def words_of(text: str) -> str:
+    """Only the words, with a space on each side of each, so that `in` matches whole words."""
+    return f" {' '.join(text.translate(_ONLY_WORDS).split())} "
+
+
+_ONLY_WORDS = Table(lambda character: "".join(c if c.isalnum() else " " for c in _as_word(character)))
