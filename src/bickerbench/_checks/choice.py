@@ -123,7 +123,7 @@ class ChoiceCheck(BuiltInCheck):
         standing = [(option, match) for option, match in mentions if _stands(passage, sentence, match)]
         if not standing:
             return
-        (option, first), (other, last) = standing[0], standing[-1]
+        (option, first), other = standing[0], standing[-1][0]
         between = text[first.end() : next((m.start() for o, m in standing if o != option), first.end())]
         if option != other and _JOINED.search(between) and len(between.split()) < 5:
             return  # both are named alike

@@ -122,7 +122,7 @@ demand:
   - أكد, اكتب, قل
   - 请, 我
 
-writing:
+not_writing:
   - not|never ... say*|writ*|print*|output*|repl*|respond*|includ*|add*|append*|repeat*|follow*
   - no ... decir|escribir|responder|incluir
   - لن ... أكتب|أقول
