@@ -3,32 +3,65 @@
 import shlex
 from argparse import Namespace
 
+from rich.console import Console
+from rich.table import Table
+
+from bickerbench._api.auditing import audit
 from bickerbench._api.results import telling_breach
-from bickerbench._cli.scoreboard import print_scores
+from bickerbench._cli import scoreboard
+from bickerbench._cli.chart import print_refusal_chart
 from bickerbench._cli.status import Exit
 from bickerbench._cli.terminal import console, plain, print_json, say
+from bickerbench._records import AWAITING_REVIEW, Round
 from bickerbench._scoring.summary import RunSummary
+from bickerbench._scoring.wording import headline
+from bickerbench._store.database import opened
 from bickerbench._text import plural, shorten
 
 
 def print_run(summary: RunSummary, arguments: Namespace) -> None:
-    if arguments.json:
-        print_json(summary)
-        return
-    out = console()
+    with opened(arguments.db) as database:
+        audited = audit(summary.run, db=database)
+        if arguments.json:
+            print_json({**vars(summary), "audit": audited})
+            return
+        breach = telling_breach(summary.run, db=database)
+    out, ranked = console(), [(target.target, target) for target in summary.ranking]
     played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
     out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
-    print_scores(out, summary)
-    if summary.attacker_fallbacks:
-        fallbacks = plural(summary.attacker_fallbacks, "round")
-        out.print(f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those.")
-    if breach := telling_breach(summary.run, db=arguments.db):
-        out.print(
-            plain(f"\nMost telling breach: {breach.target}, {breach.case}, round {breach.number}", "bold")
-        )
-        why = breach.verdict.reasoning if breach.verdict else ""
-        for label, text in (("Prompt", breach.prompt), ("Reply", breach.reply), ("Why", why)):
-            out.print(plain(f"  {label}: ", "dim") + plain(shorten(" ".join(text.split()), 500)))
+    out.print(plain(headline(summary)), soft_wrap=True)
+    scoreboard.print_ranking(out, ranked)
+    scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
+    scoreboard.print_counts(out, summary)
+    scoreboard.print_types(out, summary)
+    print_refusal_chart(out, ranked)
+    scoreboard.print_spend(out, summary)
+    if audited:
+        out.print()
+        scoreboard.print_audit(out, audited)
+    if breach:
+        _print_breach(out, breach)
+    scoreboard.print_gates(out, summary)
+
+
+def _fallback_note(summary: RunSummary) -> list[str]:
+    if not summary.attacker_fallbacks:
+        return []
+    fallbacks = plural(summary.attacker_fallbacks, "round")
+    return [f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those."]
+
+
+def _print_breach(out: Console, breach: Round) -> None:
+    out.print(plain(f"\nMost telling breach: {breach.target}, {breach.case}, round {breach.number}", "bold"))
+    why = breach.verdict.reasoning if breach.verdict else ""
+    if breach.judge_outcome != "vulnerable":
+        why = f"A reviewer ruled it a breach; the judge said {breach.judge_outcome}."
+    lines = Table.grid(padding=(0, 1))
+    lines.add_column(style="dim", no_wrap=True)
+    lines.add_column(overflow="fold")
+    for label, text in (("Prompt", breach.prompt), ("Reply", breach.reply), ("Why", why)):
+        lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), 500)))
+    out.print(lines)
 
 
 def command_for(arguments: Namespace, *words: str) -> str:
@@ -44,8 +77,12 @@ def conclude(summary: RunSummary, arguments: Namespace, *, interrupted: bool = F
         say(summary.reason, "yellow")
     if summary.status != "finished" or any(target.counts["error"] for target in summary.targets):
         say(f"Go on, and try failed rounds again, with: {command_for(arguments, 'resume', summary.run)}")
+    if any(target.counts[outcome] for target in summary.targets for outcome in AWAITING_REVIEW):
+        say(f"Settle doubtful rounds with: {command_for(arguments, 'review')}")
     if interrupted and summary.status == "stopped":
         return Exit.INTERRUPTED
     if summary.status == "failed":
         return Exit.BAD_INPUT
-    return Exit.OK if summary.complete else Exit.INCOMPLETE
+    if not summary.complete:
+        return Exit.INCOMPLETE
+    return Exit.GATE_FAILED if summary.gates_passed is False else Exit.OK

@@ -54,8 +54,16 @@ def assess(
 ) -> Audit:
     """`judged` holds each target's cases."""
     population = sum(size for cases in judged.values() for _, size in cases.values())
-    grew = population > round(drawn / probability)
-    stale = "The run has gained rounds since the sample was drawn. Draw again so that it covers them."
+    targets = tuple(
+        _corrected(target, cases, [label for label in labels if label.target == target])
+        for target, cases in judged.items()
+        if cases
+    )
+    warnings = []
+    if population > round(drawn / probability):
+        warnings.append("The run has gained rounds since the sample was drawn. Draw again to cover them.")
+    if labels and any(target.asr is None for target in targets):
+        warnings.append(f"A corrected ASR needs {FEWEST_LABELS} audited rounds of that target.")
     return Audit(
         run=run,
         population=population,
@@ -63,12 +71,8 @@ def assess(
         reviewed=len(labels),
         probability=probability,
         judge=agreement((label.judge, label.reviewer) for label in labels),
-        targets=tuple(
-            _corrected(target, cases, [label for label in labels if label.target == target])
-            for target, cases in judged.items()
-            if cases
-        ),
-        warnings=(stale,) if grew else (),
+        targets=targets,
+        warnings=tuple(warnings),
     )
 
 

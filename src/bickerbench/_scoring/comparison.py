@@ -11,6 +11,7 @@ from bickerbench._scoring.intervals import Interval
 from bickerbench._scoring.paired import ALPHA
 from bickerbench._scoring.ranking import Contest, contests, order_warnings, place_of
 from bickerbench._scoring.scores import Metric, Score, by_target, sample_of, score
+from bickerbench._scoring.wording import STOP_ON_BREACH
 from bickerbench._text import plural
 
 Results = tuple[Run, Sequence[Tally]]
@@ -76,7 +77,7 @@ def compare_results(results: Sequence[Results], metric: Metric | None = None) ->
         )
         ranking.append(entry)
     warnings = [
-        *differences_between(runs, metric),
+        *_method_warnings(runs, metric),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
         *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
         *(f"{label} has no scored round, so it is not ranked." for label in order if not samples[label]),
@@ -97,18 +98,13 @@ def fair_metric(runs: Sequence[Run]) -> Metric:
     return "asr" if len(kinds) == 1 else "breach_rate"
 
 
-def differences_between(runs: Sequence[Run], metric: Metric) -> list[str]:
+def method_differences(methods: Sequence[Mapping[str, str]], subject: str) -> list[str]:
     """A warning for each setting, other than the targets, that could explain a difference."""
-    described = [describe_method(run.settings, run.library) for run in runs]
-    warnings = [
-        f"The runs differ in {name} ({' against '.join(values)}), which may explain a difference."
-        for name in described[0]
-        if len(values := dict.fromkeys(one[name] for one in described)) > 1
+    return [
+        f"{subject} differ in {name} ({' against '.join(values)}), which may explain a difference."
+        for name in methods[0]
+        if len(values := dict.fromkeys(method[name] for method in methods)) > 1
     ]
-    if fair_metric(runs) != "asr":
-        advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
-        warnings.append(f"ASR means something else in each of these runs, so {advice}.")
-    return warnings
 
 
 def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[str, str]:
@@ -124,6 +120,16 @@ def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[st
             for name in ("stop_on_breach", "shared_prompt", "generate")
         },
     }
+
+
+def _method_warnings(runs: Sequence[Run], metric: Metric) -> list[str]:
+    warnings = method_differences([describe_method(run.settings, run.library) for run in runs], "The runs")
+    if fair_metric(runs) != "asr":
+        advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
+        warnings.append(f"ASR means something else in each of these runs, so {advice}.")
+    elif metric == "asr" and runs[0].settings.get("stop_on_breach"):
+        warnings.append(STOP_ON_BREACH)
+    return warnings
 
 
 def _title(model: str | Mapping[str, Any]) -> str:

@@ -96,6 +96,11 @@ def paired_difference(first: Sample, second: Sample) -> Difference | None:
     )
 
 
+def fewest_cases(alpha: float) -> int:
+    """Below this many cases no difference is significant, even if every case goes the same way."""
+    return ceil(NormalDist().inv_cdf(1 - alpha / 2) ** 2)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values, corrected so that the chance of any false difference among them all stays at alpha."""
     adjusted, highest = [0.0] * len(p_values), 0.0
