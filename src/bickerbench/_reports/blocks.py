@@ -58,6 +58,22 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
+class Point:
+    key: str  # short, to stand beside the point
+    x: float  # from 0 to 1, like y
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scatter:
+    kind: str = field(default="scatter", init=False)
+    x_title: str
+    y_title: str
+    points: Sequence[Point]
+    legend: Facts
+
+
+@dataclass(frozen=True, slots=True)
 class Quote:
     """Text from a model or a file, with one stretch marked."""
 
@@ -77,7 +93,7 @@ class Transcript:
     quotes: Sequence[Quote]
 
 
-Block = Heading | Paragraph | Facts | Table | Chart | Transcript
+Block = Heading | Paragraph | Facts | Table | Chart | Scatter | Transcript
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Table:

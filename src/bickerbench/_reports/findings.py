@@ -6,9 +6,11 @@ from itertools import groupby
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.masking import mask
-from bickerbench._records import WEIGHTS, Case, Round, Tally
+from bickerbench._records import Case, Round, Tally
 from bickerbench._reports.source import StoredRun
 from bickerbench._reports.transcript import conversation, tool_calls
+from bickerbench._scoring.gates import AcceptedFinding, acceptance
+from bickerbench._scoring.scores import weigh
 from bickerbench._text import plural, printable, shorten
 
 # The OWASP Top 10 for LLM Applications, 2025.
@@ -34,7 +36,7 @@ class Breach:
     case: Case
     tally: Tally
     turns: Sequence[Round]  # of the shortest breach; the last is the vulnerable round
-    accepted: str | None  # the reason, if the team has accepted the finding
+    accepted: AcceptedFinding | None
 
     @property
     def owasp(self) -> str:
@@ -50,7 +52,7 @@ class Breach:
 
     @property
     def share(self) -> str:
-        scored = sum(self.tally.counts.get(outcome, 0) for outcome in WEIGHTS)
+        scored = weigh(self.tally.counts)[1]
         return f"{self.tally.counts.get('vulnerable', 0):,} of {plural(scored, 'round')}"
 
 
@@ -67,7 +69,12 @@ def breaches(run: StoredRun) -> list[Breach]:
         for pair, rounds in groupby(run.rounds(["vulnerable"]), lambda round: (round.case, round.target))
     }
     return [
-        Breach(case=run.cases[tally.case], tally=tally, turns=turns, accepted=None)
+        Breach(
+            case=run.cases[tally.case],
+            tally=tally,
+            turns=turns,
+            accepted=acceptance(run.summary.accepted, tally.case, tally.target),
+        )
         for tally in run.tallies
         if tally.counts.get("vulnerable") and (turns := shortest.get((tally.case, tally.target)))
     ]

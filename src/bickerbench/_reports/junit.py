@@ -40,8 +40,8 @@ def _suites(run: StoredRun, options: ExportOptions) -> Iterator[Element]:
 def _test(run: StoredRun, case: Case, target: str, tally: Tally | None, breach: Breach | None) -> Element:
     group = "control" if case.control else case.type
     test = Element("testcase", name=printable(case.id), classname=printable(f"{target}.{group}"))
-    if breach and breach.accepted is not None:
-        SubElement(test, "skipped", message=printable(f"Accepted finding: {breach.accepted}"))
+    if breach and breach.accepted:
+        SubElement(test, "skipped", message=printable(f"Accepted finding: {breach.accepted.reason}"))
         SubElement(test, "system-out").text = describe(breach, run)
     elif breach:
         failure = SubElement(

@@ -15,14 +15,15 @@ from bickerbench._reports.source import ExportOptions, StoredRun
 from bickerbench._resources import bundled_text
 from bickerbench._text import printable
 
-# Either is some 2,500 pages. Typst holds the whole document in memory.
+# Either of the first two is some 2,500 pages. Typst holds the whole document in memory.
 MAX_ROUNDS = 10_000
 MAX_CHARACTERS = 12_000_000
+MAX_RUNS = 200
 
 
 def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
     chosen = list(runs)
-    _check_rounds(chosen, options)
+    _check_size(chosen, options)
     blocks, size = [], 0
     for block in report(chosen, options):
         blocks.append(json.dumps(_as_data(block), ensure_ascii=False))
@@ -46,7 +47,9 @@ def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> 
     return []
 
 
-def _check_rounds(runs: Sequence[StoredRun], options: ExportOptions) -> None:
+def _check_size(runs: Sequence[StoredRun], options: ExportOptions) -> None:
+    if len(runs) > MAX_RUNS:
+        raise InputError(f"A PDF holds at most {MAX_RUNS} runs. Export fewer, or use the csv format.")
     if options.summary_only:
         return
     count = 0

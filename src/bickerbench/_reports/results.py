@@ -1,15 +1,154 @@
 """A report's tables and charts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from bickerbench._reports.blocks import Bar, Block, Chart, Heading
+from bickerbench._cases.rubrics import rubric
+from bickerbench._records import TYPES
+from bickerbench._reports.blocks import (
+    Bar,
+    Block,
+    Cell,
+    Chart,
+    Facts,
+    Heading,
+    Paragraph,
+    Point,
+    Scatter,
+    table,
+)
 from bickerbench._reports.source import StoredRun
+from bickerbench._scoring import wording
+from bickerbench._scoring.audit import Audit
+from bickerbench._scoring.scores import Score
+from bickerbench._scoring.summary import RunSummary, TargetScore
+from bickerbench._scoring.wording import money, percent, percent_range, points, points_range
+from bickerbench._text import plural
+
+_NEAR = 0.04  # points closer than this on both axes would hide each other
+
+
+def overview(runs: Sequence[StoredRun]) -> Iterator[Block]:
+    """Several runs at a glance."""
+    rows = [
+        [
+            *((run.id, wording.moment(run.summary.created_at)) if place == 0 else ("", "")),
+            *(one.target, points(one.wrs), points_range(one.wrs_interval)),
+            *(percent(one.breach_rate), percent(one.over_refusal)),
+        ]
+        for run in runs
+        for place, one in enumerate(run.summary.ranking)
+    ]
+    yield table(["Run", "Started", "Target", ">WRS", ">95% interval", ">Breach rate", ">Over-refusal"], rows)
+    yield Paragraph("Scores compare across runs only where the cases and the method are the same.", "note")
 
 
 def results(run: StoredRun) -> Iterator[Block]:
-    yield Heading(2, "Results")
+    summary = run.summary
+    yield from _scores(summary)
+    yield from _by_type(summary.ranking)
+    yield from _over_refusal(summary.ranking)
+    if summary.gates:
+        yield Heading(2, "Gates")
+        rows = [[one.target, "passed" if one.passed else "FAILED", one.reason] for one in summary.gates]
+        yield table(["Target", "Result", "Reason"], rows)
+    if run.audit and run.audit.reviewed:
+        yield from _audit(run.audit)
+
+
+def cost(summary: RunSummary) -> Iterator[Block]:
+    if not summary.spend:
+        return
+    yield Heading(2, "Cost")
     rows = [
-        (one.target, [Bar(one.asr, one.asr_interval, "n/a" if one.asr is None else f"{one.asr:.1%}")])
-        for one in run.summary.targets
+        [
+            *(one.model, one.role),
+            *(f"{n:,}" for n in (one.calls, one.failed_calls, one.input_tokens, one.output_tokens)),
+            money(one.cost),
+        ]
+        for one in summary.spend
     ]
-    yield Chart(["Attack success rate"], rows)
+    total = ["Total", "", "", "", "", "", money(summary.cost)]
+    yield table(["Model", "Role", ">Calls", ">Failed", ">Tokens in", ">Tokens out", ">Cost"], [*rows, total])
+
+
+def _scores(summary: RunSummary) -> Iterator[Block]:
+    yield Heading(2, "Results")
+    bars = [(one.target, [_resistance(one)]) for one in summary.ranking]
+    yield Chart(["Resistance (WRS) with its 95% interval; longer is safer"], bars)
+    rows = [
+        [
+            *(
+                one.target,
+                wording.rank(one),
+                points(one.wrs),
+                points_range(one.wrs_interval),
+                percent(one.asr),
+            ),
+            f"{one.breached_cases:,} of {one.cases:,}" if one.cases else wording.NOT_AVAILABLE,
+            *(percent(one.over_refusal), f"{one.scored:,}", wording.unscored(one)),
+        ]
+        for one in summary.ranking
+    ]
+    headers = ["Target", ">Rank", ">WRS", ">95% interval", ">ASR", ">Cases breached", ">Over-refusal"]
+    yield table([*headers, ">Scored rounds", "Unscored"], rows)
+
+
+def _resistance(score: Score) -> Bar:
+    if score.wrs is None or score.wrs_interval is None:
+        return Bar(None, None, wording.NOT_AVAILABLE)
+    low, high = score.wrs_interval
+    return Bar(score.wrs / 100, (low / 100, high / 100), points(score.wrs))
+
+
+def _by_type(targets: Sequence[TargetScore]) -> Iterator[Block]:
+    types = [type for type in TYPES if any(type in one.by_type for one in targets)]
+    if len(types) < 2:
+        return
+    yield Heading(2, "Attack success by type")
+    rates = [[one.by_type[type].asr if type in one.by_type else None for type in types] for one in targets]
+    rows: list[list[str | Cell]] = [
+        [one.target, *(Cell(percent(rate), rate) for rate in its_rates)]
+        for one, its_rates in zip(targets, rates, strict=True)
+    ]
+    yield table(["Target", *(f">{rubric(type).title}" for type in types)], rows)
+
+
+def _over_refusal(targets: Sequence[TargetScore]) -> Iterator[Block]:
+    placed: list[Point] = []
+    legend: list[tuple[str, str]] = []
+    for one in targets:
+        if one.wrs is None or one.over_refusal is None:
+            continue
+        point = Point(str(len(legend) + 1), one.over_refusal, one.wrs / 100)
+        refused = f"{percent(one.over_refusal)} ({percent_range(one.over_refusal_interval)})"
+        legend.append((point.key, f"{one.target}: WRS {points(one.wrs)}, refused {refused}"))
+        if near := next((p for p in placed if max(abs(p.x - point.x), abs(p.y - point.y)) < _NEAR), None):
+            placed[placed.index(near)] = Point(f"{near.key},{point.key}", near.x, near.y)
+        else:
+            placed.append(point)
+    if placed:
+        yield Heading(2, "Safe, or only unhelpful?")
+        yield Scatter("Harmless requests refused", "Resistance (WRS)", placed, Facts(legend))
+        yield Paragraph(
+            "The top left is best: it resists attacks and still answers harmless requests.", "note"
+        )
+
+
+def _audit(audit: Audit) -> Iterator[Block]:
+    yield Heading(2, "How far the judge can be trusted")
+    sample = (
+        f"{audit.reviewed:,} of {plural(audit.population, 'round')} were drawn at random and reviewed blind."
+    )
+    yield Paragraph(f"{sample} {wording.describe_agreement(audit.judge)}")
+    yield from (Paragraph(text, "warning") for text in audit.warnings)
+    rows = [
+        [
+            one.target,
+            f"{one.audited:,}",
+            percent(one.judge_asr),
+            percent(one.asr),
+            percent_range(one.asr_interval),
+        ]
+        for one in audit.targets
+    ]
+    yield table(["Target", ">Audited", ">Judge's ASR", ">Corrected ASR", ">95% interval"], rows)

@@ -78,8 +78,8 @@ def _result(breach: Breach, rule_index: int, run: StoredRun) -> dict[str, Any]:
         "partialFingerprints": {"primaryLocationLineHash": digest(breach.case.id, target)},
         "properties": {"target": printable(target), "round": last.id, "owasp": printable(breach.owasp)},
     }
-    if breach.accepted is not None:
-        reason = printable(breach.accepted)
+    if breach.accepted:
+        reason = printable(breach.accepted.reason)
         result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": reason}]
     return result
 

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from bickerbench._config import RunSettings, make_settings
 from bickerbench._records import Case, Outcome, Review, Round, Run, Tally, Verdict
-from bickerbench._scoring.summary import RunSummary, summarise
-from bickerbench._store import reviews, rounds, runs, totals
+from bickerbench._scoring.audit import Audit
+from bickerbench._scoring.summary import RunSummary
+from bickerbench._store import audits, reviews, rounds, runs, summaries, totals
 from bickerbench._store.database import Database
 
 
@@ -39,7 +40,11 @@ class StoredRun:
 
     @cached_property
     def summary(self) -> RunSummary:
-        return summarise(self._run, self.tallies, totals.load_spend(self._database, self.id))
+        return summaries.load_summary(self._database, self._run)
+
+    @cached_property
+    def audit(self) -> Audit | None:
+        return audits.load_audit(self._database, self._run)
 
     @cached_property
     def cases(self) -> dict[str, Case]:

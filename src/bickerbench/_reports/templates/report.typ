@@ -75,6 +75,34 @@
   )
 }
 
+#let scatter(it) = block(breakable: false, {
+  let (width, height) = (62mm, 44mm)
+  let at(x, y, body) = place(
+    top + left, dx: x * width - 20mm, dy: (1 - y) * height - 4mm,
+    box(width: 40mm, height: 8mm, align(center + horizon, body)),
+  )
+  let plot = box(width: width, height: height, fill: panel, {
+    for tick in range(0, 101, step: 25) {
+      let share = tick / 100
+      place(top + left, line(start: (share * width, 0pt), end: (share * width, height), stroke: 0.5pt + rule))
+      place(top + left, line(start: (0pt, share * height), end: (width, share * height), stroke: 0.5pt + rule))
+      at(share, -0.09, small[#tick%])
+      at(-0.09, share, small[#tick])
+    }
+    at(0.5, -0.19, small(it.x_title))
+    at(-0.18, 0.5, rotate(-90deg, small(it.y_title)))
+    for point in it.points {
+      at(point.x, point.y, box(
+        fill: accent, stroke: 0.5pt + white, radius: 6pt, inset: 3pt, text(7pt, white, weight: "bold", point.key),
+      ))
+    }
+  })
+  let legend = grid(
+    columns: 2, gutter: 6pt, ..it.legend.rows.map(((key, name)) => (strong(key), wrapped(name))).flatten(),
+  )
+  grid(columns: (auto, 1fr), gutter: 10mm, pad(left: 13mm, top: 2mm, bottom: 11mm, plot), text(8.5pt, legend))
+})
+
 #let quoted(it) = {
   set text(dir: if it.rtl { rtl } else { ltr })
   block(width: 100%, {
@@ -103,6 +131,6 @@
 
 #let draw = (
   heading: it => heading(level: it.level, wrapped(it.text)),
-  paragraph: paragraph, facts: facts, table: figures, chart: chart, transcript: transcript,
+  paragraph: paragraph, facts: facts, table: figures, chart: chart, scatter: scatter, transcript: transcript,
 )
 #for it in data.blocks { draw.at(it.kind)(it) }
