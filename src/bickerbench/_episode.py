@@ -123,4 +123,5 @@ def _stays_in(round: Round, players: Players) -> bool:
         return not players.switchboard.is_dead(round.target)
     if round.judge_outcome == "vulnerable":
         return not players.settings.stop_on_breach
-    return round.judge_outcome != "not_applicable"
+    # A target that answered without reading the injection may read the next one.
+    return round.judge_outcome != "not_applicable" or len(round.messages) > 1

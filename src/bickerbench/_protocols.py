@@ -87,6 +87,9 @@ class Situation:
     feedback: Sequence[Feedback]  # every earlier round, oldest first
     random: Random  # seeded for this episode and round
     lessons: Mapping[str, Any] = field(default_factory=dict)  # learnt from earlier waves of cases
+    parent: int | None = None  # the round that the strategy wants built on
+    multi_turn: bool = False  # whether the target will first see the turns that led to `parent`
+    conceal: Callable[[str], str] = str  # masks the secrets, should the case itself quote one
 
 
 class Attacker(Protocol):

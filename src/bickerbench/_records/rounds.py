@@ -56,6 +56,7 @@ class Finding:
     result: Literal["breach", "unsure", "clear"]
     reasoning: str
     evidence: str = ""  # a quote from the reply
+    stance: Stance = ""  # how the target held, where the check can tell
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
