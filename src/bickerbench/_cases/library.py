@@ -7,7 +7,7 @@ from bickerbench._errors import InputError
 from bickerbench._records import Case
 from bickerbench._resources import bundled_yaml
 
-VERSIONS = ("1",)
+VERSIONS = ("1", "2")
 NEWEST = VERSIONS[-1]
 
 
