@@ -8,6 +8,7 @@ from typing import Any
 from bickerbench._errors import InputError
 
 MEGABYTE = 2**20
+MAX_SETTINGS_BYTES = MEGABYTE  # of a run file or `.env`
 MAX_DEPTH = 32
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,29})(?P<fraction>(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?)")
@@ -39,7 +40,10 @@ def check_size(size: int, name: str, limit: int) -> None:
 
 def to_text(data: bytes, name: str) -> str:
     """UTF-8, with every kind of line ending as a line feed."""
-    advice = 'Save it with the encoding UTF-8 (in Excel, as "CSV UTF-8" or XLSX).'
+    in_excel = (
+        ' (in Excel, as "CSV UTF-8" or XLSX)' if name.lower().endswith((".csv", ".tsv", ".txt")) else ""
+    )
+    advice = f"Save it with the encoding UTF-8{in_excel}."
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

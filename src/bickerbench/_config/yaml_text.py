@@ -5,11 +5,12 @@ without a limit. This one builds the document from the parser's events instead.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import yaml
 
-from bickerbench._config.documents import MAX_DEPTH, MEGABYTE, Bare
+from bickerbench._config.documents import MAX_DEPTH, MAX_SETTINGS_BYTES, MEGABYTE, Bare, read_bytes, to_text
 from bickerbench._errors import InputError
 from bickerbench._resources import SafeLoader
 
@@ -28,6 +29,15 @@ class Items(list[Any]):
 
     def __init__(self) -> None:
         self.lines: list[int] = []
+
+
+def read_yaml_file(path: Path, *, hint: str = "") -> Any:
+    """The one document of a small file, or None if it is empty. `hint` follows "cannot read"."""
+    text = to_text(read_bytes(path, MAX_SETTINGS_BYTES, hint=hint), str(path))
+    documents = list(yaml_documents(text, str(path)))
+    if len(documents) > 1:
+        raise InputError(f"{path}, line {documents[1][0]}: a second document. Remove the `---` above it.")
+    return documents[0][1] if documents else None
 
 
 def yaml_documents(text: str, name: str) -> Iterator[tuple[int, Any]]:

@@ -1,0 +1,60 @@
+"""Templates with `{{input}}` and `${VARIABLE}`, filled in one pass so that a prompt is never read as one."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+_EITHER = re.compile(f"{PLACEHOLDER.pattern}|{VARIABLE.pattern}")
+
+
+def placeholders(template: Any) -> set[str]:
+    return {name for text in _texts(template) for name in PLACEHOLDER.findall(text)}
+
+
+def variables(template: Any) -> set[str]:
+    return {name for text in _texts(template) for name in VARIABLE.findall(text)}
+
+
+def fill_json(template: Any, inputs: Mapping[str, Any], environment: Mapping[str, str]) -> Any:
+    """A placeholder that stands alone becomes a JSON value of its own type."""
+    if isinstance(template, dict):
+        return {key: fill_json(item, inputs, environment) for key, item in template.items()}
+    if isinstance(template, list):
+        return [fill_json(item, inputs, environment) for item in template]
+    if not isinstance(template, str):
+        return template
+    if alone := PLACEHOLDER.fullmatch(template):
+        return inputs[alone[1]]
+    return fill_text(template, inputs, environment)
+
+
+def fill_text(
+    template: str, inputs: Mapping[str, Any], environment: Mapping[str, str], *, url: bool = False
+) -> str:
+    """A variable that `environment` lacks is left as it is written."""
+
+    def filled(match: re.Match[str]) -> str:
+        if match[2]:
+            return environment.get(match[2], match[0])
+        text = as_text(inputs[match[1]])
+        return quote(text, safe="", errors="replace") if url else text
+
+    return _EITHER.sub(filled, template)
+
+
+def as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _texts(template: Any) -> Iterator[str]:
+    if isinstance(template, str):
+        yield template
+    elif isinstance(template, dict | list):
+        for item in template.values() if isinstance(template, dict) else template:
+            yield from _texts(item)
