@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bickerbench._api.reviewing import checked_verdict
 from bickerbench._errors import InputError
 from bickerbench._records import Case, Message, Review, Round
+from bickerbench._reports.transcript import conversation
 from bickerbench._scoring.audit import Audit
 from bickerbench._store import audits, reviews, rounds, runs
 from bickerbench._store.database import Database, DatabaseLike, opened
@@ -93,11 +94,6 @@ def audit_review(
 
 
 def _transcript(database: Database, round: Round) -> tuple[Message, ...]:
-    messages = round.messages
-    if round.attempt.continues:
-        played = rounds.episode_rounds(database, round.episode)
-        earlier = {one.number: one for one in played if one.target == round.target}
-        while round.attempt.continues and round.attempt.parent is not None:
-            round = earlier[round.attempt.parent]
-            messages = round.messages + messages
-    return messages
+    played = rounds.episode_rounds(database, round.episode) if round.attempt.continues else []
+    earlier = {one.number: one for one in played if one.target == round.target}
+    return tuple(message for turn in conversation(round, earlier) for message in turn.messages)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bickerbench._scoring.paired import Difference, paired_difference
-from bickerbench._scoring.scores import Sample
+from bickerbench._scoring.scores import CaseKey, Sample
 
 WINDOW = 5  # runs pooled for a baseline, and for a look at a small lasting change
 FALSE_ALERTS = 0.05  # the chance of any false alert in this many runs, over all targets:
@@ -43,7 +43,7 @@ def find_shift(level: Sequence[Sample], targets: int = 1) -> Shift | None:
 
 def pool(samples: Sequence[Sample]) -> Sample:
     """Several runs as one, in which each case has all its rounds."""
-    pooled: dict[tuple[str, int], tuple[float, int]] = {}
+    pooled: dict[CaseKey, tuple[float, int]] = {}
     for sample in samples:
         for key, (weight, size) in sample.items():
             weight_so_far, size_so_far = pooled.get(key, (0.0, 0))

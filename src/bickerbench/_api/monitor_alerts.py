@@ -1,0 +1,104 @@
+"""Reading a monitor's finished run: its points, and whether any target dropped or recovered."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from bickerbench._codec import digest
+from bickerbench._errors import NotFoundError
+from bickerbench._records import Tally
+from bickerbench._scoring.drift import WINDOW, Shift, find_shift, pool
+from bickerbench._scoring.gates import counterpart
+from bickerbench._scoring.paired import ALPHA, paired_difference
+from bickerbench._scoring.scores import Sample, by_target, case_keys, sample_of, to_wrs
+from bickerbench._scoring.summary import RunSummary
+from bickerbench._scoring.trend import Alert, Point, point_for
+from bickerbench._scoring.wording import points
+from bickerbench._store import alerts
+from bickerbench._store.database import Database
+from bickerbench._store.monitors import Monitor
+from bickerbench._store.summaries import load_results
+from bickerbench._text import plural
+
+MAX_NEW_BREACHES = 200
+
+
+class Inspection:
+    """One run of a monitor, held against the runs before it."""
+
+    def __init__(self, database: Database, monitor: Monitor, summary: RunSummary, now: float) -> None:
+        self._database, self._monitor, self._summary, self._now = database, monitor, summary, now
+        self._loaded: dict[str, dict[str, list[Tally]]] = {}
+
+    def findings(self, at: float) -> alerts.Findings:
+        found = alerts.Findings()
+        for target in self._summary.targets:
+            point = point_for(self._summary, target, at)
+            level = [*self._level(point.target), point.run]
+            samples = self._samples(level, point.target)
+            shift = find_shift(samples, len(self._monitor.targets)) if point.testable else None
+            if shift and shift.is_drop:
+                found.alerts.append(self._alert(point, shift, level[: shift.baseline_runs]))
+            elif shift:
+                found.recovered += self._recovered(point)
+            found.points.append(replace(point, shift="drop" if shift.is_drop else "rise") if shift else point)
+        return found
+
+    def _level(self, target: str) -> list[str]:
+        """The first and the last runs since the target last shifted."""
+        level = alerts.load_level(self._database, self._monitor.id, target)
+        runs = [point.run for point in level if point.testable]
+        if self._monitor.baseline and not (level and level[0].shift):
+            runs.insert(0, self._monitor.baseline)
+        return runs[:WINDOW] + runs[WINDOW:][-WINDOW:]
+
+    def _tallies(self, run: str, target: str) -> list[Tally]:
+        if run not in self._loaded:
+            self._loaded[run] = {}
+            with suppress(NotFoundError):  # a deleted run has nothing to say
+                stored, tallies = load_results(self._database, run)
+                self._loaded[run] = by_target(stored.targets, tallies)
+        return self._loaded[run].get(counterpart(target, self._loaded[run]) or "", [])
+
+    def _samples(self, runs: Iterable[str], target: str) -> list[Sample]:
+        return [sample_of(self._tallies(run, target)) for run in runs]
+
+    def _alert(self, point: Point, shift: Shift, baseline: list[str]) -> Alert:
+        id, difference = digest(point.run, point.target), shift.difference
+        new = self._new_breaches(point, baseline)
+        wrs, before = to_wrs(difference.first), to_wrs(difference.second)
+        span = f" over its last {shift.recent_runs} runs" if shift.recent_runs > 1 else ""
+        return Alert(
+            id=id,
+            monitor=self._monitor.name,
+            run=point.run,
+            target=point.target,
+            created_at=self._now,
+            message=f"{point.target} got worse: WRS fell from {points(before)} to {points(wrs)}{span} on "
+            f"{plural(difference.cases, 'case')}, more than chance would explain. "
+            f"Newly breached: {plural(len(new), 'case')}.",
+            link=f"{self._monitor.server_url}/alerts/{id}",
+            wrs=wrs,
+            baseline_wrs=before,
+            baseline=tuple(baseline),
+            new_breaches=tuple(new[:MAX_NEW_BREACHES]),
+            delivery="Not posted yet." if self._monitor.webhook else "",
+        )
+
+    def _new_breaches(self, point: Point, baseline: list[str]) -> list[str]:
+        """The first breach of each case that held in most of the baseline's runs."""
+        before = pool([sample_of(self._tallies(run, point.target), "breach_rate") for run in baseline])
+        held = {key for key, (breaches, runs) in before.items() if breaches <= runs / 2}
+        first = alerts.first_breaches(self._database, point.run, point.target)
+        keyed = case_keys(self._tallies(point.run, point.target))
+        return [first[tally.case] for key, tally in keyed if key in held and tally.case in first]
+
+    def _recovered(self, point: Point) -> list[str]:
+        """The target's open alerts whose baseline it is no longer clearly below."""
+        [latest], recovered = self._samples([point.run], point.target), []
+        for alert in alerts.load_alerts(self._database, self._monitor.id):
+            if alert.state == "open" and alert.target == point.target:
+                gap = paired_difference(latest, pool(self._samples(alert.baseline, point.target)))
+                if gap and (gap.value <= 0 or gap.p_value >= ALPHA):
+                    recovered.append(alert.id)
+        return recovered
