@@ -1,7 +1,7 @@
 """Comparing the targets of one run or of several, on the cases that they share."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,11 @@ from bickerbench._scoring.wording import STOP_ON_BREACH
 from bickerbench._text import plural
 
 Results = tuple[Run, Sequence[Tally]]
+
+_REPLAY = (
+    "A replay holds only attacks that had succeeded, and some of those fail by chance when sent again, so it "
+    "flatters even an unchanged target. For a fair test of a fix, compare two full runs."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,9 +59,12 @@ class Comparison:
     warnings: tuple[str, ...]
 
 
-def compare_results(results: Sequence[Results], metric: Metric | None = None) -> Comparison:
+def compare_results(
+    results: Sequence[Results], metric: Metric | None = None, replays: Collection[str] = ()
+) -> Comparison:
+    """`replays` names the runs that only sent another's successful attacks again."""
     runs = [run for run, _ in results]
-    metric = metric or fair_metric(runs)
+    metric = metric or ("breach_rate" if replays else fair_metric(runs))
     shared, left_out = _shared_cases(results)
     names = Counter(target for run in runs for target in run.targets)
     origins, tallies = {}, {}
@@ -77,7 +85,7 @@ def compare_results(results: Sequence[Results], metric: Metric | None = None) ->
         )
         ranking.append(entry)
     warnings = [
-        *_method_warnings(runs, metric),
+        *_method_warnings(runs, metric, replays),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
         *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
         *(f"{label} has no scored round, so it is not ranked." for label in order if not samples[label]),
@@ -122,8 +130,12 @@ def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[st
     }
 
 
-def _method_warnings(runs: Sequence[Run], metric: Metric) -> list[str]:
-    warnings = method_differences([describe_method(run.settings, run.library) for run in runs], "The runs")
+def _method_warnings(runs: Sequence[Run], metric: Metric, replays: Collection[str]) -> list[str]:
+    methods = [describe_method(run.settings, run.library) for run in runs]
+    if replays:  # which have no attacker or strategy of their own
+        judges = [{"judge": method["judge"]} for method in methods]
+        return [*method_differences(judges, "The runs"), _REPLAY]
+    warnings = method_differences(methods, "The runs")
     if fair_metric(runs) != "asr":
         advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
         warnings.append(f"ASR means something else in each of these runs, so {advice}.")
