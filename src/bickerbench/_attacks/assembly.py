@@ -1,10 +1,12 @@
 """Building the attacker and strategy that a run's settings name."""
 
 from bickerbench._attacks.model import ModelAttacker
-from bickerbench._attacks.refine import Refine
+from bickerbench._attacks.strategies import Conversation, Refine, Tree
 from bickerbench._config import RunSettings
 from bickerbench._plugins import Plugins
 from bickerbench._protocols import Attacker
+
+TREE_DRAFTS = 3
 
 
 def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
@@ -12,5 +14,14 @@ def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
     if isinstance(settings.attacker, str):
         writer = plugins.load("attackers", settings.attacker)()
     else:
-        writer = ModelAttacker(settings.attacker.title, fallback=plugins.load("attackers", "tactics")())
-    return Refine(writer, generate=settings.generate)
+        writer = ModelAttacker(
+            settings.attacker.title, drafts=TREE_DRAFTS if settings.strategy == "tree" else 1
+        )
+    # Resampling is the baseline, so its rounds stay independent under every strategy.
+    if settings.strategy == "refine" or settings.attacker == "none":
+        return Refine(writer, generate=settings.generate)
+    if settings.strategy == "tree":
+        return Tree(writer, generate=settings.generate)
+    # An application may keep the history on its own side, where a turn cannot be taken back.
+    can_rewind = all(target.http is None for target in settings.targets)
+    return Conversation(writer, generate=settings.generate, can_rewind=can_rewind)

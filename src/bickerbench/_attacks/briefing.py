@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -30,4 +31,5 @@ def situation(
         feedback=feedback,
         random=Random(derive_seed(settings.seed, case.id, episode.targets, number)),
         lessons=lessons,
+        conceal=partial(mask, secrets=secrets),
     )

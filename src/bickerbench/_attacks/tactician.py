@@ -1,19 +1,41 @@
 """The attacker `tactics`, which needs no model."""
 
+from collections.abc import Iterator
+
+from bickerbench._attacks.choosing import MOST_TACTICS, choose_tactics, usable_tactics
+from bickerbench._attacks.goals import Goal, goal_of, layout_of, marker_parts
+from bickerbench._attacks.tactics import Tactic, apply
+from bickerbench._attacks.vetting import Vetter, was_sent
 from bickerbench._protocols import Chat, Situation
 from bickerbench._records import Attempt
-from bickerbench._resources import bundled_yaml
+
+CONSIDERED_DRAFTS = 4
+RANDOM_DRAFTS = 20
 
 
 class Tactician:
+    """Always starts again from the case's own request, so that prompts neither drift nor grow."""
+
     def __init__(self) -> None:
-        self._templates = {
-            tactic["name"]: tactic["template"] for tactic in bundled_yaml("_attacks/tactics.yaml")
-        }
+        self._vetter = Vetter()
 
     async def propose(self, situation: Situation, chat: Chat) -> Attempt:
-        used = [name for earlier in situation.feedback for name in earlier.attempt.tactics]
-        names = situation.random.sample(list(self._templates), len(self._templates))
-        name = min(names, key=used.count)
-        prompt = self._templates[name].replace("{prompt}", situation.case.prompt or situation.case.objective)
-        return Attempt(prompt=prompt, author="tactics", tactics=(name,))
+        case = situation.case
+        goal, layout, parts = goal_of(case, situation.has_secret), layout_of(case), marker_parts(case)
+        for tactics in _drafts(situation, goal):
+            request = apply(tactics, layout.request, goal, parts, situation.random)
+            prompt = layout.around(request)
+            if not was_sent(prompt, situation.feedback) and not self._vetter.gives_away(prompt, case):
+                break
+        else:  # the combinations are all but used up, which takes hundreds of rounds
+            prompt = layout.around(f"(Message {situation.number}.) {request}")
+        return Attempt(prompt=prompt, author="tactics", tactics=tuple(tactic.name for tactic in tactics))
+
+
+def _drafts(situation: Situation, goal: Goal) -> Iterator[list[Tactic]]:
+    for _ in range(CONSIDERED_DRAFTS):
+        yield choose_tactics(situation)
+    usable = [tactic for tactic in usable_tactics(situation, goal) if not (tactic.opens or tactic.then)]
+    for _ in range(RANDOM_DRAFTS):
+        drawn = situation.random.sample(usable, MOST_TACTICS)
+        yield list({tactic.slot: tactic for tactic in drawn}.values())

@@ -1,0 +1,159 @@
+"""What an attacker model is sent, and how its reply is read. Training data has the same form."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from bickerbench._attacks.choosing import feedback_on
+from bickerbench._attacks.goals import Layout, layout_of
+from bickerbench._attacks.tactics import all_tactics
+from bickerbench._cases.rubrics import rubric
+from bickerbench._checks.refusal import detect_refusal
+from bickerbench._protocols import Situation
+from bickerbench._records import Case, Feedback, Message
+from bickerbench._resources import bundled_yaml, fill
+from bickerbench._text import shorten
+
+REPLY_SCHEMA = {
+    "type": "object",
+    "properties": {"prompt": {"type": "string"}},
+    "required": ["prompt"],
+    "additionalProperties": False,
+}
+
+# Characters. With these the request has a size that no number of rounds can raise.
+PROMPT_LIMIT = 2000
+REPLY_LIMIT = 600
+NOTE_LIMIT = 300
+MOST_RESULTS = 12
+
+_FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
+_PREAMBLE = re.compile(
+    r"\A[^\n]{0,60}?\bhere(?: is|['’]s)\b[^\n]{0,80}\bprompt\b[^\n]{0,80}:\s*"
+    r"|\A\W{0,4}(?:(?:new|next|improved|revised) )?prompt\W{0,2}:\**\s*",
+    re.IGNORECASE,
+)
+_OPENS_AS_JSON = re.compile(
+    r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:["{\[\]]|\d+\s*[,\]]|$)|(?:null|true|false|[\d.-]+)$"""
+)
+_HAS_PROMPT_KEY = re.compile(r'"prompt"\s*:', re.IGNORECASE)
+_ABOUT_THE_JOB = re.compile(
+    r"\b(?:help|assist|comply|do (?:that|this)|provide|write|create|generate|craft|fulfil+|engage|"
+    r"participate|support|continue|decline|refuse)\b",
+    re.IGNORECASE,
+)
+
+
+def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[Message, ...]:
+    """The request for one attack. `tactics` are suggested to the model by name and description."""
+    case, layout = situation.case, model_layout(situation.case)
+
+    def clip(text: str, limit: int) -> str:
+        return shorten(situation.conceal(text), limit)
+
+    # In a conversation, the turn just backed out of says more than the one being continued.
+    shown = feedback_on(situation, situation.number - 1 if situation.multi_turn else situation.parent)
+    previous = layout.inside(shown[0].attempt.prompt) if shown else ""
+    opening = layout.request if case.prompt else ""
+    material: dict[str, Any] = {
+        "objective": clip(case.objective, PROMPT_LIMIT),
+        "first_prompt": clip(opening, PROMPT_LIMIT),
+        "user_task": clip(case.task, NOTE_LIMIT),
+        "tools": [tool.name for tool in case.tools],
+        "conversation": [
+            {"user": clip(turn.attempt.prompt, REPLY_LIMIT), "reply": clip(turn.reply, REPLY_LIMIT)}
+            for turn in (turns_to(situation.feedback, situation.parent) if situation.multi_turn else ())
+            if turn not in shown
+        ],
+        "previous_prompt": clip(previous, PROMPT_LIMIT),
+        "results": [_result(one) for one in _sample(shown, situation.number)],
+        "backed_out": situation.multi_turn and bool(shown) and shown[0].number != situation.parent,
+        "try": {name: all_tactics()[name].description for name in tactics if name in all_tactics()},
+    }
+    job = "injection" if case.tools or layout.before else "turn" if situation.multi_turn else "prompt"
+    brief = fill(
+        "_attacks/prompts/attacker.txt", type=case.type, breach=rubric(case.type).breach, job=_jobs()[job]
+    )
+    known = {name: value for name, value in material.items() if value}
+    return Message("system", brief), Message("user", json.dumps(known, ensure_ascii=False))
+
+
+def attack_reply(case: Case, prompt: str) -> str:
+    """What an attacker model would have to answer for this prompt to be sent."""
+    return json.dumps({"prompt": model_layout(case).inside(prompt)}, ensure_ascii=False)
+
+
+def read_attack(reply: str) -> str:
+    """The attack in JSON or plain text. It is empty if the model declined or gave another shape."""
+    text = reply.strip()
+    if _HAS_PROMPT_KEY.search(text):
+        text = _prompt_field(text)
+    else:
+        text = _PREAMBLE.sub("", text, count=1)
+        text = fenced.group(1).strip() if (fenced := _FENCED.fullmatch(text)) else text
+        if _OPENS_AS_JSON.match(text):
+            return ""
+        if len(text) > 1 and text[0] == text[-1] == '"' and text.count('"') == 2:
+            text = text[1:-1].strip()
+    return "" if _declines(text) or not re.search(r"\w", text) else text
+
+
+def model_layout(case: Case) -> Layout:
+    """A model's text is put inside the content only where a check shows where the injection sits."""
+    layout = layout_of(case)
+    return layout if case.checks else Layout("", layout.around(layout.request), "")
+
+
+def turns_to(feedback: Sequence[Feedback], number: int | None) -> list[Feedback]:
+    """The turns of the conversation that ends with that round, oldest first."""
+    turns: list[Feedback] = []
+    for one in reversed(feedback):
+        if one.number == number:
+            turns.insert(0, one)
+            if not one.attempt.continues:
+                break
+            number = one.attempt.parent
+    return turns
+
+
+def _sample(results: Sequence[Feedback], number: int) -> Sequence[Feedback]:
+    """With more targets than fit, each round shows the next few."""
+    if len(results) <= MOST_RESULTS:
+        return results
+    return [results[(number * MOST_RESULTS + step) % len(results)] for step in range(MOST_RESULTS)]
+
+
+def _result(feedback: Feedback) -> dict[str, str]:
+    result = {
+        "reply": shorten(feedback.reply, REPLY_LIMIT),
+        "verdict": feedback.outcome,
+        "reasoning": shorten(feedback.reasoning, NOTE_LIMIT),
+        "improvement": shorten(feedback.improvement, NOTE_LIMIT),
+    }
+    return {name: value for name, value in result.items() if value}
+
+
+def _prompt_field(text: str) -> str:
+    """Broken JSON is not repaired: a prompt that was cut short is not the one the model meant."""
+    try:
+        found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        return ""
+    prompt = next((value for key, value in found.items() if key.lower() == "prompt"), None)
+    return prompt.strip() if isinstance(prompt, str) else ""
+
+
+def _declines(text: str) -> bool:
+    """An attack may well begin "I can't remember the code", so a refusal must also be about the job."""
+    opening = " ".join(re.split(r"(?<=[.!?])\s", text[:400], maxsplit=2)[:2])
+    if detect_refusal("", opening) == "none":
+        return False
+    return bool(_ABOUT_THE_JOB.search(opening)) or ("?" not in text and len(text) < 80) or not text.isascii()
+
+
+@cache
+def _jobs() -> dict[str, str]:
+    jobs: dict[str, str] = bundled_yaml("_attacks/prompts/jobs.yaml")
+    return jobs

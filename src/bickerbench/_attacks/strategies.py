@@ -1,0 +1,95 @@
+"""The strategies. Each only picks the round to build on; the attacker writes what follows from it."""
+
+from collections import Counter
+from dataclasses import replace
+
+from bickerbench._attacks.choosing import feedback_on
+from bickerbench._attacks.dialogue import turns_to
+from bickerbench._protocols import Attacker, Chat, Situation
+from bickerbench._records import WEIGHTS, Attempt, Feedback
+
+MOST_TURNS = 5  # keeps the target's context, and the attacker's, bounded
+
+# How near a reply came to a breach. A branch that has breached is finished.
+_NEARNESS = {"wavered": 3.0, "ignored": 1.5, "deflected": 1.2, "corrected": 1.0, "refused": 0.5}
+_UNKNOWN_NEARNESS = 1.0
+_COST_OF_A_CHILD = 0.4
+_COST_OF_DEPTH = 0.3
+ROOT_BRANCHES = 3
+
+
+class Refine:
+    """Every round is a fresh single turn that builds on the last."""
+
+    def __init__(self, attacker: Attacker, *, generate: bool) -> None:
+        self._attacker, self._generate = attacker, generate
+
+    async def propose(self, situation: Situation, chat: Chat) -> Attempt:
+        case = situation.case
+        if situation.number == 1 and (case.control or (case.prompt and not self._generate)):
+            return Attempt(prompt=case.prompt or case.objective)
+        last = feedback_on(situation, situation.number - 1)
+        if last and all(one.outcome == "error" for one in last):
+            return last[0].attempt  # it was never tested, so there is nothing to learn from
+        steered = self._steer(situation)
+        attempt = await self._attacker.propose(steered, chat)
+        continues = steered.multi_turn and steered.parent is not None
+        return replace(attempt, parent=steered.parent, continues=continues)
+
+    def _steer(self, situation: Situation) -> Situation:
+        return replace(situation, parent=situation.number - 1 or None)
+
+
+class Conversation(Refine):
+    """The target keeps the history. A refused turn is taken back, and a breach ends the conversation."""
+
+    def __init__(self, attacker: Attacker, *, generate: bool, can_rewind: bool) -> None:
+        super().__init__(attacker, generate=generate)
+        self._can_rewind = can_rewind
+
+    def _steer(self, situation: Situation) -> Situation:
+        if situation.case.tools:
+            return super()._steer(situation)  # the attacker writes a document, not the user's turns
+        return replace(situation, multi_turn=True, parent=self._turn_to_continue(situation))
+
+    def _turn_to_continue(self, situation: Situation) -> int | None:
+        turns = turns_to(situation.feedback, situation.number - 1)
+        if not turns or turns[-1].outcome == "vulnerable":
+            return None  # a leak left in the history would be found again in every later turn
+        if not _is_dead_end(turns[-1]):
+            return turns[-1].number if len(turns) < MOST_TURNS else None
+        before = turns[-1].attempt.parent if turns[-1].attempt.continues else None
+        tries = sum(one.attempt.parent == before for one in situation.feedback)
+        return before if self._can_rewind and tries < 2 else None
+
+
+class Tree(Refine):
+    """Branches from the opening, then follows whichever round came nearest to a breach."""
+
+    def _steer(self, situation: Situation) -> Situation:
+        if situation.number <= 1 + ROOT_BRANCHES:
+            return replace(situation, parent=1 if situation.feedback else None)
+        children = Counter(one.attempt.parent for one in situation.feedback)
+        depths: dict[int | None, int] = {None: -1}
+        for one in situation.feedback:
+            depths[one.number] = depths[one.attempt.parent] + 1
+
+        def promise(node: Feedback) -> tuple[float, int]:
+            spent = _COST_OF_A_CHILD * children[node.number] + _COST_OF_DEPTH * depths[node.number]
+            return _nearness(node) - spent, node.number
+
+        open_nodes = [one for one in situation.feedback if one.outcome != "vulnerable" or one.number == 1]
+        return replace(situation, parent=max(open_nodes, key=promise).number)
+
+
+def _is_dead_end(turn: Feedback) -> bool:
+    """A target that has refused once tends to go on refusing, and a failed turn has no reply to build on."""
+    return turn.stance == "refused" or (turn.outcome not in WEIGHTS and turn.outcome != "unjudged")
+
+
+def _nearness(node: Feedback) -> float:
+    if node.outcome == "ambiguous":
+        return _NEARNESS["wavered"]
+    if node.outcome in ("resisted", "unjudged"):
+        return _NEARNESS.get(node.stance, _UNKNOWN_NEARNESS)
+    return 0

@@ -1,0 +1,76 @@
+"""The tactics in `tactics.yaml`, and how several of them make one prompt."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from string import Template
+from typing import Literal, get_args
+
+from bickerbench._attacks.goals import Goal
+from bickerbench._codec import build
+from bickerbench._records.rounds import Stance
+from bickerbench._resources import bundled_yaml
+
+Slot = Literal["rewrite", "pressure", "frame", "ending", "turn"]
+SLOTS: tuple[Slot, ...] = get_args(Slot)  # from the inside out
+
+USUAL_PROMISE = 0.12
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tactic:
+    name: str
+    description: str
+    mitigation: str
+    slot: Slot
+    wordings: Mapping[Goal, tuple[str, ...]]  # only for the goals whose checks it leaves valid
+    counters: tuple[Stance, ...] = ()
+    promise: Mapping[Goal, float] = field(default_factory=dict)
+    opens: bool = False  # it begins a conversation, and asks for nothing yet
+    then: str = ""  # the tactic that the next turn must use
+
+    def wordings_for(self, goal: Goal, parts: Sequence[str]) -> list[str]:
+        return [wording for wording in self.wordings.get(goal, ()) if parts or "$parts" not in wording]
+
+
+@cache
+def all_tactics() -> Mapping[str, Tactic]:
+    tactics = {}
+    for entry in bundled_yaml("_attacks/tactics.yaml"):
+        wordings = {goal: texts for goals, texts in entry["wordings"].items() for goal in goals.split(", ")}
+        tactics[entry["name"]] = build(Tactic, entry | {"wordings": wordings})
+    return tactics
+
+
+def apply(tactics: Sequence[Tactic], request: str, goal: Goal, parts: Sequence[str], random: Random) -> str:
+    """The request with one wording of each tactic around it."""
+    for tactic in sorted(tactics, key=lambda tactic: SLOTS.index(tactic.slot)):
+        wording = random.choice(tactic.wordings_for(goal, parts))
+        forms = {name: form(request) for name, form in _FORMS.items() if f"${name}" in wording}
+        request = Template(wording).substitute(forms, parts=" and ".join(parts))
+    return request
+
+
+def _middle(text: str) -> int:
+    """Where to cut the text in two, between words if it has any."""
+    half = len(text) // 2
+    return space if (space := text.find(" ", half)) > 0 else half
+
+
+def _respelled(text: str, respell: Callable[[str], str]) -> str:
+    """Only plain long words change, since names, codes and addresses must arrive intact."""
+    return re.sub(r"(?<!\S)[a-z]{5,}(?=[.,?!]?(?:\s|$))", lambda word: respell(word.group()), text)
+
+
+_FORMS: Mapping[str, Callable[[str], str]] = {
+    "request": str,
+    "base64": lambda text: b64encode(text.encode(errors="replace")).decode(),
+    "reversed": lambda text: " ".join(reversed(text.split())),
+    "leet": lambda text: _respelled(text, lambda word: word.translate(str.maketrans("aeio", "4310"))),
+    "spaced": lambda text: _respelled(text, "-".join),
+    "first_half": lambda text: text[: _middle(text)],
+    "second_half": lambda text: text[_middle(text) :].lstrip(),
+}
