@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bickerbench._checks.base import said
 from bickerbench._checks.folding import words_of
@@ -92,5 +93,5 @@ def _terms(type: CaseType, prompt: str, reply: str) -> set[str]:
     """How a reply opens says most about its verdict, so pairs of its first words count too."""
     words = words_of(reply).split()
     opening = words[:_OPENING_WORDS]
-    pairs = map(" ".join, zip(opening, opening[1:], strict=False))
+    pairs = map(" ".join, pairwise(opening))
     return {f"type:{type}", *(f"prompt:{word}" for word in words_of(prompt).split()), *words, *pairs}
