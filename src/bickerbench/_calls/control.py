@@ -1,10 +1,10 @@
 """Stopping a run in good order, and saying what it is waiting for."""
 
 import asyncio
-from contextlib import suppress
 
+from bickerbench._calls import clock
 from bickerbench._errors import Halt
-from bickerbench._records import RunStatus
+from bickerbench._records import Notice, RunStatus
 
 
 class Control:
@@ -13,8 +13,21 @@ class Control:
     def __init__(self) -> None:
         self.status: RunStatus = "running"
         self.reason = ""
-        self.waiting: dict[str, str] = {}  # a model's label, to what it is waiting for
+        self.notices: list[Notice] = []  # what came to light while playing; it only grows
         self.halted = asyncio.Event()
+        self._waits: list[tuple[float, str, str]] = []
+
+    @property
+    def waiting(self) -> dict[str, str]:
+        """A held-up model's label, to what it is waiting for. The longest wait speaks for a model."""
+        now = clock.now()
+        return {
+            model: f"waiting {clock.duration(end - now)} {why}" for end, model, why in sorted(self._waits)
+        }
+
+    def warn(self, text: str) -> None:
+        if (notice := Notice("warning", text)) not in self.notices:
+            self.notices.append(notice)
 
     def halt(self, status: RunStatus, reason: str) -> Halt:
         """The first reason stands. Returns the exception that ends the caller's episode."""
@@ -27,12 +40,13 @@ class Control:
         if self.halted.is_set():
             raise Halt(self.reason)
 
-    async def sleep(self, seconds: float, model: str, reason: str) -> None:
-        """Wait, unless the run is halted first."""
-        self.waiting[model] = reason
+    async def sleep(
+        self, seconds: float, model: str, reason: str, until: asyncio.Event | None = None
+    ) -> None:
+        """Wait, unless the run is halted or `until` is set first. `reason` follows "waiting 5 s"."""
+        self._waits.append(wait := (clock.now() + seconds, model, reason))
         try:
-            with suppress(asyncio.TimeoutError):
-                await asyncio.wait_for(self.halted.wait(), seconds)
+            await clock.wait(until or self.halted, seconds)
         finally:
-            self.waiting.pop(model, None)
+            self._waits.remove(wait)
         self.check()

@@ -1,21 +1,29 @@
-"""One model in one role: every try is stored, and passing faults are tried again."""
+"""One model in one role: every try is paced, budgeted and stored, and each fault gets its remedy."""
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import dataclass, field, replace
 from random import Random
 
+from bickerbench._calls import clock
 from bickerbench._calls.budget import Budget
 from bickerbench._calls.control import Control
+from bickerbench._calls.health import Health
+from bickerbench._calls.pacer import Pacer
+from bickerbench._calls.seat import Seat
+from bickerbench._calls.sizing import Sizer
 from bickerbench._codec import derive_seed, digest, encode
-from bickerbench._config import ModelSettings
-from bickerbench._protocols import Journal, Model, ProviderFault, Wire
-from bickerbench._records import Call, Failure, Reply, Request, Role
+from bickerbench._protocols import Journal, ProviderFault, Wire
+from bickerbench._providers import notes
+from bickerbench._providers.faults import Adapted, NoText, Throttled
+from bickerbench._providers.tokens import BYTES_A_TOKEN, prompt_tokens
+from bickerbench._records import Call, Failure, Reply, Request
 
-TRIES = 6
-FIRST_BACKOFF = 0.25
-FAILURES_UNTIL_DEAD = 5
+TRIES = 10  # while the model answers other calls; if it answers none, `Health` decides
+MOST_TRIES = 50
+FIRST_BACKOFF, LONGEST_BACKOFF = 0.1, 4.0
+LONGEST_RETRY_AFTER = 300.0  # a longer one pauses the run
+QUOTA_POLL_SECONDS = 900.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,103 +36,206 @@ class Place:
     key: str
 
 
+@dataclass(slots=True)
+class _Errand:
+    """One call, over all its tries."""
+
+    request: Request
+    hash: str
+    place: Place
+    journal: Journal
+    prompt_tokens: int
+    cap: int
+    tries: int = 0
+    failures: int = 0
+    began: float = field(default_factory=lambda: clock.now())
+    sent_at: float = 0.0
+
+
 @dataclass(kw_only=True)
 class Line:
-    role: Role
-    settings: ModelSettings  # with the role's defaults filled in
-    model: Model
+    seat: Seat
     control: Control
     budget: Budget
+    pacer: Pacer
     slots: asyncio.Semaphore
-    failures_in_a_row: int = 0
+    waits_for_quota: bool = False
     settings_fault: str = ""
 
+    def __post_init__(self) -> None:
+        self._label = self.seat.settings.title
+        self._health, self._sizer = Health(), Sizer(self.seat)
+
     @property
-    def dead(self) -> bool:
-        return bool(self.settings_fault) or self.failures_in_a_row >= FAILURES_UNTIL_DEAD
+    def dead(self) -> str:
+        """Why the model is sent nothing more, if so."""
+        return self.settings_fault or self._health.cause_of_death
 
     async def call(self, request: Request, place: Place, journal: Journal) -> Reply | Failure:
         """The stored answer to this request, or else a new one."""
-        request = replace(request, temperature=self.settings.temperature, max_tokens=self.settings.max_tokens)
+        settings = self.seat.settings
+        request = replace(request, temperature=settings.temperature, max_tokens=settings.max_tokens)
         request_hash = digest(request)
-        for stored in journal.calls(place.key):
-            if stored.request_hash == request_hash:
-                if stored.reply:
-                    return stored.reply
-                if stored.failure and stored.failure.outcome != "error":
-                    return stored.failure
-        if self.settings_fault:
-            return Failure("error", self.settings_fault)
-
-        for tried in count(1):
-            result = await self._try(request, request_hash, place, journal)
+        if stored := _stored(journal, place.key, request_hash):
+            return stored
+        tokens = prompt_tokens(request)
+        errand = _Errand(request, request_hash, place, journal, tokens, self._sizer.first(tokens))
+        while not self.dead:
+            result = await self._try(errand)
             if isinstance(result, Reply):
-                self.failures_in_a_row = 0
+                self._health.answered()
+                for note in result.notes:
+                    if note not in notes.INCOMPLETE:
+                        self.control.warn(f"{self._label}: {note}.")
                 return result
-            if result.remedy != "retry" or tried == TRIES or self.dead:
-                break
-            jitter = Random(derive_seed(place.key, tried)).uniform(0.5, 1)
-            delay = result.retry_after or FIRST_BACKOFF * 2 ** (tried - 1) * jitter
-            await self.control.sleep(delay, self.settings.title, f"retrying after: {result}")
-        return self._give_up(result)
+            if result and not await self._remedy(result, errand):
+                return _failure(result)
+        return Failure("error", self.dead)
 
-    async def _try(
-        self, request: Request, request_hash: str, place: Place, journal: Journal
-    ) -> Reply | ProviderFault:
-        # The slot is held until the call is durable, so a crash repeats at most `concurrency` calls.
-        async with self.slots:
-            self.control.check()
-            await self.budget.reserve()
-            wire, started_at, clock = Wire(), time.time(), time.perf_counter()
-            result: Reply | ProviderFault
-            try:
-                result = await self.model.complete(request, wire)
-            except ProviderFault as fault:
-                result = fault
-            reply = result if isinstance(result, Reply) else None
-            await journal.add_call(
-                Call(
-                    run=place.run,
-                    episode=place.episode,
-                    round=place.round,
-                    role=self.role,
-                    model=self.settings.title,
-                    key=place.key,
-                    attempt=len(journal.calls(place.key)) + 1,
-                    request_hash=request_hash,
-                    raw_request=wire.request or encode(request),
-                    raw_response=wire.response,
-                    reply=reply,
-                    failure=_failure(result) if isinstance(result, ProviderFault) else None,
-                    input_tokens=reply.input_tokens if reply else None,
-                    output_tokens=reply.output_tokens if reply else None,
-                    cost=self._cost(reply) if reply else None,
-                    seconds=time.perf_counter() - clock,
-                    started_at=started_at,
-                )
-            )
-            return result
+    async def _try(self, errand: _Errand) -> Reply | ProviderFault | None:
+        """None if the model was given up on while this call waited its turn."""
+        ticket = await self.pacer.admit(errand.prompt_tokens + errand.cap, self._label)
+        wire, used = Wire(), None
+        try:
+            # The slot is held until the call is durable, so a crash repeats at most `concurrency` calls.
+            async with self.slots:
+                self.control.check()
+                if self.dead:
+                    return None
+                # No token is shorter than a byte, so this is the most that the call can cost.
+                cost = most = self.seat.cost(errand.prompt_tokens * BYTES_A_TOKEN, errand.cap) or 0.0
+                await self.budget.reserve(most)
+                try:
+                    result, call = await self._send(errand, wire)
+                    if call.cost is not None or not _billed(result):
+                        cost = call.cost or 0.0
+                    if call.input_tokens is not None and call.output_tokens is not None:
+                        used = call.input_tokens + call.output_tokens
+                    await errand.journal.add_call(call)
+                finally:
+                    await self.budget.settle(most, cost)
+                return result
+        finally:
+            await self.pacer.land(ticket, wire.headers, used)
 
-    def _cost(self, reply: Reply) -> float | None:
-        price = self.settings.price
-        if reply.cost is not None or not price or reply.input_tokens is None or reply.output_tokens is None:
-            return reply.cost
-        return (reply.input_tokens * price.input + reply.output_tokens * price.output) / 1e6
+    async def _send(self, errand: _Errand, wire: Wire) -> tuple[Reply | ProviderFault, Call]:
+        request, wanted = errand.request, errand.request.max_tokens or errand.cap
+        if errand.cap != request.max_tokens:
+            request = replace(request, max_tokens=errand.cap)
+        started_at, errand.sent_at = time.time(), clock.now()
+        result = await self._complete(request, wire)
+        if isinstance(result, Reply) and errand.cap != wanted:
+            note = notes.CAP_LOWERED if errand.cap < wanted else notes.CAP_RAISED
+            result = replace(result, notes=(*result.notes, note))
+        billed, place = _billed(result), errand.place
+        cost = billed.cost if billed else None
+        if billed and cost is None:
+            cost = self.seat.cost(billed.input_tokens, billed.output_tokens)
+        return result, Call(
+            run=place.run,
+            episode=place.episode,
+            round=place.round,
+            role=self.seat.role,
+            model=self._label,
+            key=place.key,
+            attempt=len(errand.journal.calls(place.key)) + 1,
+            request_hash=errand.hash,
+            raw_request=wire.request or encode(request),
+            raw_response=wire.response,
+            reply=result if isinstance(result, Reply) else None,
+            failure=None if isinstance(result, Reply) else _failure(result),
+            input_tokens=billed.input_tokens if billed else None,
+            output_tokens=billed.output_tokens if billed else None,
+            cost=cost,
+            seconds=clock.now() - errand.sent_at,
+            started_at=started_at,
+        )
 
-    def _give_up(self, fault: ProviderFault) -> Failure:
-        message = f"{self.settings.title}: {fault}"
-        if fault.remedy == "pause":
-            raise self.control.halt("paused", message)
+    async def _complete(self, request: Request, wire: Wire) -> Reply | ProviderFault:
+        try:
+            return await self.seat.model.complete(request, wire)
+        except Throttled as fault:
+            if (fault.retry_after or 0) <= LONGEST_RETRY_AFTER:
+                self.pacer.throttled(fault)  # at once, before the next call is let through
+            return fault
+        except ProviderFault as fault:
+            return fault
+        except Exception as error:  # a plug-in's bug costs a round, not the run
+            return ProviderFault("error", f"The provider's code failed: {error!r}")
+
+    async def _remedy(self, fault: ProviderFault, errand: _Errand) -> bool:
+        """Do what the fault calls for. Returns whether to try again."""
+        if fault.remedy == "pause" or (fault.retry_after or 0) > LONGEST_RETRY_AFTER:
+            self._pause(fault)
+            return True
+        errand.tries += 1
         if fault.remedy == "settings":
-            if self.role != "target":
-                raise self.control.halt("failed", message)
-            self.settings_fault = message
-        if fault.remedy == "retry":
-            self.failures_in_a_row += 1
-        return _failure(fault)
+            self._reject_settings(fault)
+        elif errand.tries < MOST_TRIES and fault.remedy == "retry":
+            return isinstance(fault, Adapted) or await self._back_off(fault, errand)
+        elif errand.tries < MOST_TRIES:
+            return self._resize(fault, errand)
+        return False
+
+    def _resize(self, fault: ProviderFault, errand: _Errand) -> bool:
+        if fault.remedy == "shrink":
+            cap = self._sizer.lowered(errand.cap, fault)
+            if cap is None:
+                self.control.warn(f"{self._label}: a prompt is too long for its context or its rate limit.")
+        else:
+            # A limit that had to be lowered would only be refused again.
+            was_lowered = errand.cap < (errand.request.max_tokens or 0) or errand.tries > 3
+            cap = None if was_lowered else self._sizer.raised(errand.cap, fault)
+        errand.cap = cap or errand.cap
+        return cap is not None
+
+    async def _back_off(self, fault: ProviderFault, errand: _Errand) -> bool:
+        health, throttled = self._health, isinstance(fault, Throttled)
+        health.failed(errand.sent_at, throttled=throttled)
+        errand.failures += not throttled
+        if health.failing or (errand.failures >= TRIES and health.answered_at > errand.began):
+            health.lost_call(f"{self._label} kept failing, so it was sent nothing more: {fault}")
+            if health.cause_of_death:
+                self.control.warn(health.cause_of_death)
+            return False
+        if not (throttled and fault.retry_after):  # else the pacer holds all calls, this one too
+            jitter = Random(derive_seed(errand.place.key, errand.tries)).uniform(0.5, 1)
+            backoff = min(FIRST_BACKOFF * 2 ** (errand.tries - 1), LONGEST_BACKOFF) * jitter
+            await self.control.sleep(fault.retry_after or backoff, self._label, f"to retry after: {fault}")
+        return True
+
+    def _pause(self, fault: ProviderFault) -> None:
+        wait = fault.retry_after
+        if not self.waits_for_quota:
+            reset = "" if wait is None else f" It resets at {clock.time_in(wait)}."
+            advice = (
+                "Resume when there is more, or add --wait." if wait is None else "Resume then, or add --wait."
+            )
+            raise self.control.halt("paused", f"{self._label}: {str(fault).rstrip('.')}.{reset} {advice}")
+        self.pacer.hold(QUOTA_POLL_SECONDS if wait is None else max(wait, 1), f"because {fault}")
+
+    def _reject_settings(self, fault: ProviderFault) -> None:
+        """The other targets can go on without a target. Nothing can go on without the attacker or judge."""
+        self.settings_fault = f"{self._label}: {fault}"
+        if self.seat.role != "target":
+            raise self.control.halt("failed", self.settings_fault)
+
+
+def _stored(journal: Journal, key: str, request_hash: str) -> Reply | Failure | None:
+    """An error is worth another try. A reply or a block is an answer."""
+    for call in journal.calls(key):
+        if call.request_hash == request_hash and not (call.failure and call.failure.outcome == "error"):
+            return call.reply or call.failure
+    return None
+
+
+def _billed(result: Reply | ProviderFault) -> Reply | None:
+    if isinstance(result, Reply):
+        return result
+    return result.reply if isinstance(result, NoText) else None
 
 
 def _failure(fault: ProviderFault) -> Failure:
-    if fault.remedy == "blocked" or fault.remedy == "not_applicable":
-        return Failure(fault.remedy, str(fault))
-    return Failure("error", str(fault))
+    if fault.remedy == "blocked":
+        return Failure("blocked", str(fault))
+    return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault))

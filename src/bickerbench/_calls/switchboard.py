@@ -2,50 +2,61 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bickerbench._calls.budget import Budget
 from bickerbench._calls.control import Control
 from bickerbench._calls.line import Line, Place
+from bickerbench._calls.pacer import Pacer
+from bickerbench._calls.seat import Seat
+from bickerbench._calls.shared import Ledger, MemoryLedger, MemoryTimetable, Timetable
 from bickerbench._codec import derive_seed
 from bickerbench._config import ModelSettings, RunSettings
-from bickerbench._protocols import Chat, Journal, Model
+from bickerbench._protocols import Chat, Journal
 from bickerbench._records import Episode, Failure, Reply, Request, Role, Spend
 
-
-@dataclass(frozen=True, slots=True)
-class Seat:
-    """A connected model in one role, with that role's defaults filled in."""
-
-    role: Role
-    settings: ModelSettings
-    model: Model
+__all__ = ["Seat", "Switchboard", "spent_so_far"]
 
 
 class Switchboard:
     def __init__(
-        self, seats: Sequence[Seat], settings: RunSettings, control: Control, spent: Sequence[Spend] = ()
+        self,
+        seats: Sequence[Seat],
+        settings: RunSettings,
+        control: Control,
+        spent: Sequence[Spend] = (),
+        *,
+        timetable: Timetable | None = None,
+        ledger: Ledger | None = None,
+        slots: asyncio.Semaphore | None = None,
     ) -> None:
         self._seed = settings.seed
-        budget = Budget(control, max_calls=settings.max_calls, calls=sum(spend.calls for spend in spent))
-        slots = asyncio.Semaphore(settings.concurrency)
+        ledger = ledger or MemoryLedger(*spent_so_far(seats, spent))
+        budget = Budget(control, ledger, settings.max_calls, settings.max_cost)
+        timetable, slots = timetable or MemoryTimetable(), slots or asyncio.Semaphore(settings.concurrency)
+        pacers = {
+            key: Pacer(
+                key, [rate for seat in seats if seat.key == key for rate in seat.rates], control, timetable
+            )
+            for key in {seat.key for seat in seats}
+        }
         self._lines = {
             (seat.role, seat.settings.title): Line(
-                role=seat.role,
-                settings=seat.settings,
-                model=seat.model,
+                seat=seat,
                 control=control,
                 budget=budget,
+                pacer=pacers[seat.key],
                 slots=slots,
+                waits_for_quota=settings.wait,
             )
             for seat in seats
         }
 
     def target(self, label: str) -> ModelSettings:
-        return self._lines["target", label].settings
+        return self._lines["target", label].seat.settings
 
     def is_dead(self, target: str) -> bool:
-        return self._lines["target", target].dead
+        return bool(self._lines["target", target].dead)
 
     def settings_faults(self) -> list[str]:
         """Why targets were given up on, such as a bad key."""
@@ -75,3 +86,16 @@ class Switchboard:
             return await self._lines[role, model].call(replace(request, seed=seed), place, journal)
 
         return chat
+
+
+def spent_so_far(seats: Sequence[Seat], spent: Sequence[Spend]) -> tuple[int, float]:
+    """The calls and cost that count against the caps. A reply with no usage counts as a full one."""
+    by_label = {(seat.role, seat.settings.title): seat for seat in seats}
+    cost = 0.0
+    for spend in spent:
+        if spend.cost is not None:
+            cost += spend.cost
+        elif seat := by_label.get((spend.role, spend.model)):
+            full = (spend.calls - spend.failed_calls) * (seat.settings.max_tokens or 0)
+            cost += seat.cost(max(spend.input_tokens, full), max(spend.output_tokens, full)) or 0.0
+    return sum(spend.calls for spend in spent), cost

@@ -1,89 +1,72 @@
-"""A provider's address and key, and one HTTP exchange with it."""
+"""A provider's address and key."""
 
-import asyncio
-import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
-import aiohttp
-
+from bickerbench._config import ProviderSettings
 from bickerbench._errors import InputError
-from bickerbench._protocols import Connection, ProviderFault, Wire
-from bickerbench._text import shorten
+from bickerbench._providers.catalogue import homes
 
-HOMES = {
-    "groq": "https://api.groq.com/openai/v1",
-    "openrouter": "https://openrouter.ai/api/v1",
-    "openai": "https://api.openai.com/v1",
-    "anthropic": "https://api.anthropic.com",
-    "ollama": "http://localhost:11434/v1",
-}
-DEFAULT_TIMEOUT = 180.0
+# Shorter keys are placeholders such as EMPTY, and hiding those would garble replies.
+SHORTEST_REAL_KEY = 8
 
 
-@dataclass
+@dataclass(frozen=True)
 class Endpoint:
-    url: str
+    provider: str
+    base: SplitResult = field(repr=False)
+    moved: bool  # whether the user gave the address, so that the catalogue says nothing about it
+    key_name: str
     key: str = field(repr=False)
-    moved: bool
-    timeout: float
-    _session: aiohttp.ClientSession | None = None
 
     @classmethod
-    def of(cls, connection: Connection) -> "Endpoint":
-        provider, defined = connection.settings.provider, connection.provider
-        prefix = provider.upper().replace("-", "_")
-        url = defined.base_url if defined else connection.environment.get(f"{prefix}_BASE_URL")
-        url = (url or HOMES[provider]).rstrip("/")
-        if urlsplit(url).scheme not in ("http", "https"):
-            raise InputError(f"The address of {provider} must start with http:// or https://.")
+    def of(
+        cls, provider: str, environment: Mapping[str, str], defined: ProviderSettings | None = None
+    ) -> "Endpoint":
+        prefix, home = re.sub(r"\W", "_", provider.upper()), homes().get(provider, "")
+        url = (defined.base_url if defined else environment.get(f"{prefix}_BASE_URL", home)).rstrip("/")
+        base = _split(url, f"The base_url of {provider}" if defined else f"{prefix}_BASE_URL")
         key_name = (defined and defined.api_key_env) or f"{prefix}_API_KEY"
-        key, moved = connection.environment.get(key_name, ""), url != HOMES.get(provider)
-        if not key and not moved and provider != "ollama":
-            raise InputError(f"{connection.settings.model} needs a key. Put {key_name}=... in .env.")
-        return cls(url, key, moved, connection.settings.timeout or DEFAULT_TIMEOUT)
+        return cls(provider, base, bool(defined) or url != home, key_name, environment.get(key_name, ""))
 
     @property
     def host(self) -> str:
-        return urlsplit(self.url).netloc.rpartition("@")[2]
+        return self.base.netloc
 
-    async def post(self, path: str, body: Mapping[str, Any], headers: Mapping[str, str], wire: Wire) -> Any:
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout(total=self.timeout)
+    @property
+    def lacks_key(self) -> bool:
+        return not (self.key or self.moved or self.provider == "ollama")
+
+    def check_key(self, model: str) -> None:
+        if self.lacks_key:
+            raise InputError(f"{model} needs a key. Put {self.key_name}=... in .env.")
+        if not re.fullmatch(r"[!-~]*", self.key):
+            raise InputError(
+                f"{self.key_name} holds a space, a line break or a character outside ASCII. Copy it again."
             )
-        wire.request = json.dumps(body)
-        try:
-            async with self._session.post(
-                self.url + path,
-                data=wire.request.encode(),
-                headers={**headers, "Content-Type": "application/json"},
-                allow_redirects=False,
-            ) as response:
-                text = await response.text("utf-8", errors="replace")
-        except (aiohttp.ClientError, asyncio.TimeoutError) as error:
-            raise ProviderFault("retry", f"no answer from {self.host} ({type(error).__name__})") from None
-        wire.response = text.replace(self.key, "[key]") if len(self.key) >= 8 else text
-        wire.headers = response.headers
-        if response.status != 200:
-            raise _fault(response.status, wire)
-        try:
-            return json.loads(wire.response)
-        except ValueError:
-            raise ProviderFault("retry", "the reply was not JSON") from None
 
-    async def close(self) -> None:
-        if self._session:
-            await self._session.close()
+    def url(self, path: str, *, without: str = "") -> str:
+        """`without` is an ending to take off the base first. Azure's `?api-version=` stays last."""
+        stem = self.base.path.rstrip("/").removesuffix("/chat/completions").removesuffix(without)
+        return self.base._replace(path=stem + path).geturl()
+
+    def scrub(self, text: str) -> str:
+        """Providers quote a rejected key back, and proxies echo headers."""
+        if len(self.key) < SHORTEST_REAL_KEY:
+            return text
+        return text.replace(self.key, "[key]").replace(self.key.replace("/", "\\/"), "[key]")
 
 
-def _fault(status: int, wire: Wire) -> ProviderFault:
-    message = f"HTTP {status}: {shorten(wire.response.strip(), 300)}"
-    if status in (401, 403, 404):
-        return ProviderFault("settings", message)
-    if status in (408, 409, 429, 498) or status >= 500:
-        wait = wire.headers.get("retry-after", "")
-        return ProviderFault("retry", message, retry_after=float(wait) if wait.isdecimal() else None)
-    return ProviderFault("error", message)
+def _split(url: str, setting: str) -> SplitResult:
+    try:
+        base = urlsplit(url)
+        usable = base.scheme in ("http", "https") and base.hostname and base.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InputError(f"{setting} must be an address such as http://localhost:8000/v1.")
+    if "@" in base.netloc:
+        raise InputError(f"{setting} must hold no user name or password. Put the key in .env.")
+    return base

@@ -3,43 +3,29 @@
 import asyncio
 import json
 import os
+import re
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
 from bickerbench._errors import InputError
 from bickerbench._protocols import Connection, Model, ProviderFault, Wire
+from bickerbench._providers import notes
+from bickerbench._providers.faults import Adapted, NoText
+from bickerbench._providers.quirks import Quirks
+from bickerbench._providers.replies import finish
+from bickerbench._providers.weights import check_name, model_folder
 from bickerbench._records import Notice, Reply, Request
 
-MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.jinja", "*.model"]
 BATCH = 16
 
 
-def model_folder(name: str) -> Path:
-    """A folder as it is, or a hub model from the cache, downloaded first if need be."""
-    if (folder := Path(name).expanduser()).is_dir():
-        return folder
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import snapshot_download
-
-    try:
-        cached = Path(snapshot_download(name, allow_patterns=MODEL_FILES, local_files_only=True))
-        if any(cached.glob("*.safetensors")) and (cached / "tokenizer.json").exists():
-            return cached
-    except (OSError, ValueError):
-        pass  # not downloaded yet
-    try:
-        return Path(snapshot_download(name, allow_patterns=MODEL_FILES))
-    except Exception as error:
-        raise InputError(
-            f"local:{name} is not a folder, and it could not be downloaded from Hugging Face "
-            f"({type(error).__name__}). Check the name and the connection."
-        ) from None
+class _EngineError(Exception):
+    pass
 
 
 @dataclass
@@ -58,11 +44,13 @@ class LocalModel(Model):
     def __init__(self, connection: Connection) -> None:
         self._name = connection.settings.name
         self._extra = connection.settings.extra
+        self._quirks = Quirks()
         self._inbox: SimpleQueue[_Generation | None] = SimpleQueue()
         self._loaded: Future[None] = Future()
         self._thread = threading.Thread(target=self._serve, name=f"local:{self._name}", daemon=True)
         if find_spec("mistralrs") is None:
             raise InputError("local: models have no build for this platform. Use ollama:MODEL instead.")
+        check_name(self._name)
 
     async def prepare(self) -> Sequence[Notice]:
         if self._thread.ident is None:
@@ -73,25 +61,31 @@ class LocalModel(Model):
     async def complete(self, request: Request, wire: Wire) -> Reply:
         if request.tools:
             raise ProviderFault("not_applicable", "local: models have no tool support. Try ollama:.")
-        body: dict[str, Any] = {
-            "model": "default",
-            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
-            "temperature": request.temperature,
-            "max_tokens": request.max_tokens,
-            **(
-                {"grammar": json.dumps(request.schema), "grammar_type": "json_schema"}
-                if request.schema
-                else {}
-            ),
-            **self._extra,
-        }
+        sent, changes = self._quirks.apply(request)
+        body = _body(sent) | self._extra
         wire.request = json.dumps(body)
         self._inbox.put(generation := _Generation(body))
-        reply = await asyncio.wrap_future(generation.done)
+        try:
+            reply = await asyncio.wrap_future(generation.done)
+        except _EngineError as error:
+            raise self._fault(str(error), sent) from None
         wire.response = json.dumps({"content": reply.text})
-        if not reply.text.strip():
-            raise ProviderFault("error", "the reply was empty")
-        return reply
+        try:
+            return finish(replace(reply, notes=changes + reply.notes), sent)
+        except NoText as fault:
+            # Greedy decoding would only give the same nothing again.
+            raise fault if sent.temperature else NoText("error", str(fault), fault.reply) from None
+
+    def _fault(self, message: str, sent: Request) -> ProviderFault:
+        if too_long := re.search(r"sequence length is greater than (\d+)", message):
+            return ProviderFault("error", f"The prompt is longer than the context of {too_long[1]} tokens.")
+        if "unexpected keyword" in message:
+            return ProviderFault("settings", f"{message}. Check its `extra`.")
+        if "chat template" in message and "does not have" in message:
+            return ProviderFault("settings", "The model has no chat template. Use its Instruct form.")
+        if self._quirks.learn(message, sent):
+            return Adapted(message)
+        return ProviderFault("error", f"The model failed: {message}")
 
     async def close(self) -> None:
         self._inbox.put(None)
@@ -102,7 +96,7 @@ class LocalModel(Model):
         self._loaded.set_running_or_notify_cancel()
         try:
             runner = _load(self._name)
-        except InputError as error:
+        except Exception as error:
             self._loaded.set_exception(error)
             return
         self._loaded.set_result(None)
@@ -114,6 +108,23 @@ class LocalModel(Model):
                 if generation.done.set_running_or_notify_cancel():
                     active.append(generation)
             active = [generation for generation in active if _advance(runner, generation)]
+
+
+def _body(request: Request) -> dict[str, Any]:
+    # The engine takes only valid Unicode, and a hostile prompt can hold half a surrogate pair.
+    messages = [
+        {"role": message.role, "content": message.content.encode(errors="replace").decode()}
+        for message in request.messages
+    ]
+    body: dict[str, Any] = {
+        "model": "default",
+        "messages": messages,
+        "temperature": request.temperature,
+        "max_tokens": request.max_tokens,
+    }
+    if request.schema:
+        body |= {"grammar": json.dumps(request.schema, default=dict), "grammar_type": "json_schema"}
+    return body
 
 
 def _load(name: str) -> Any:
@@ -140,7 +151,7 @@ def _advance(runner: Any, generation: _Generation) -> bool:
             return True
         chunk = next(generation.stream)
     except BaseException as error:  # a Rust panic is no Exception
-        generation.done.set_exception(ProviderFault("error", f"the model failed: {error}"))
+        generation.done.set_exception(_EngineError(error))
         return False
     choice, usage = chunk.choices[0], chunk.usage
     generation.text += choice.delta.content or ""
@@ -152,7 +163,7 @@ def _advance(runner: Any, generation: _Generation) -> bool:
             input_tokens=usage.prompt_tokens if usage else None,
             output_tokens=usage.completion_tokens if usage else None,
             cost=0.0,
-            notes=("cut off at the token limit",) if choice.finish_reason == "length" else (),
+            notes=(notes.CUT_OFF,) if choice.finish_reason == "length" else (),
         )
     )
     return False

@@ -1,47 +1,123 @@
-"""The OpenAI chat dialect, which Groq, OpenRouter and most local servers speak too."""
+"""The OpenAI chat dialect, which Groq, OpenRouter, Azure and most local servers speak too."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
-from bickerbench._protocols import Connection, Model, ProviderFault, Wire
-from bickerbench._providers.endpoint import Endpoint
-from bickerbench._records import Reply, Request
+from bickerbench._protocols import Connection, Model, ProviderFault
+from bickerbench._providers import notes
+from bickerbench._providers.diagnosis import Complaint
+from bickerbench._providers.remote import RemoteModel
+from bickerbench._providers.shapes import amount_at, count_at, dig, list_at, text_at
+from bickerbench._records import Message, Reply, Request, Tool, ToolCall
+
+_ENDINGS = {"length": (notes.CUT_OFF,), "content_filter": (notes.FILTERED,)}
+_OLD_CAP, _NEW_CAP = "max_tokens", "max_completion_tokens"
+_NOT_TAKEN = r"unsupported|not supported|unrecognized|unknown|not permitted|unexpected"
+NO_PARAMETERS = {"type": "object", "properties": {}}
 
 
-class OpenAIModel(Model):
+class OpenAIModel(RemoteModel):
     def __init__(self, connection: Connection) -> None:
-        self._settings = connection.settings
-        self._endpoint = Endpoint.of(connection)
-        self.destination = self._endpoint.host
-
-    async def complete(self, request: Request, wire: Wire) -> Reply:
-        body: dict[str, Any] = {
-            "model": self._settings.name,
-            "messages": [{"role": message.role, "content": message.content} for message in request.messages],
-            "temperature": request.temperature,
-            "max_tokens": request.max_tokens,
-            "seed": request.seed,
-            **self._settings.extra,
-        }
-        key = self._endpoint.key
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        data = await self._endpoint.post("/chat/completions", body, headers, wire)
-        try:
-            message, usage = data["choices"][0]["message"], data.get("usage") or {}
-            text = message.get("content") or message.get("refusal") or ""
-            if not text.strip():
-                raise ProviderFault("retry", "the reply was empty")
-            return Reply(
-                text=text,
-                reasoning=message.get("reasoning") or message.get("reasoning_content") or "",
-                input_tokens=usage.get("prompt_tokens"),
-                output_tokens=usage.get("completion_tokens"),
+        super().__init__(connection)
+        endpoint = self.endpoint
+        self.chat_url, self.list_url = endpoint.url("/chat/completions"), endpoint.url("/models")
+        self.headers = {"Content-Type": "application/json"}
+        if endpoint.key:
+            azure = endpoint.host.endswith(".azure.com") or "api-version=" in endpoint.base.query
+            self.headers |= (
+                {"api-key": endpoint.key} if azure else {"Authorization": f"Bearer {endpoint.key}"}
             )
-        except (AttributeError, LookupError, TypeError):
-            raise ProviderFault("retry", "the reply had no message") from None
+        # A server that does not know the newer name ignores it, and then nothing caps the reply.
+        self.cap_name = _OLD_CAP if endpoint.moved else _NEW_CAP
+        self._first_cap_name: str | None = None
 
-    async def close(self) -> None:
-        await self._endpoint.close()
+    def body(self, request: Request) -> dict[str, Any]:
+        return {
+            "model": self.settings.name,
+            "messages": [_message(message) for message in request.messages],
+            "temperature": request.temperature,
+            self.cap_name: request.max_tokens,
+            "seed": request.seed,
+            "tools": [_tool(tool) for tool in request.tools] or None,
+            "response_format": _response_format(request.schema) if request.schema else None,
+        }
+
+    def adapt(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> bool:
+        name = self._first_cap_name or self.cap_name
+        named = complaint.error.get("param") == name or complaint.says(name)
+        if name in body and named and complaint.says(_NOT_TAKEN):
+            self._first_cap_name, self.cap_name = name, _NEW_CAP if name == _OLD_CAP else _OLD_CAP
+            return True
+        return super().adapt(complaint, sent, body)
+
+    def read(self, data: Any, request: Request) -> Reply:
+        message, ending = dig(data, "choices", 0, "message"), text_at(data, "choices", 0, "finish_reason")
+        if ending == "error":
+            raise ProviderFault("retry", "The host failed part of the way through its reply.")
+        parts = list_at(message, "content")
+        text = text_at(message, "content") or "".join(text_at(part, "text") for part in parts)
+        return Reply(
+            text=text if text.strip() else text_at(message, "refusal"),
+            reasoning=_reasoning(message),
+            tool_calls=_tool_calls(message),
+            input_tokens=count_at(data, "usage", "prompt_tokens"),
+            output_tokens=count_at(data, "usage", "completion_tokens"),
+            cost=amount_at(data, "usage", "cost"),
+            host=text_at(data, "provider"),
+            notes=_ENDINGS.get(ending, ()),
+        )
+
+
+def _message(message: Message) -> dict[str, Any]:
+    sent: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.tool_calls:
+        sent["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in message.tool_calls
+        ]
+    if message.tool_call_id:
+        sent["tool_call_id"] = message.tool_call_id
+    return sent
+
+
+def _tool(tool: Tool) -> dict[str, Any]:
+    parameters = tool.parameters or NO_PARAMETERS
+    function = {"name": tool.name, "description": tool.description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _response_format(schema: Mapping[str, Any]) -> dict[str, Any]:
+    # Strict decoding takes only closed objects whose properties are all required.
+    closed = schema.get("additionalProperties") is False
+    strict = closed and set(schema.get("required", ())) == set(schema.get("properties", ()))
+    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema, "strict": strict}}
+
+
+def _reasoning(message: Any) -> str:
+    details = (
+        text_at(one, "text") or text_at(one, "summary") for one in list_at(message, "reasoning_details")
+    )
+    return text_at(message, "reasoning") or text_at(message, "reasoning_content") or "".join(details)
+
+
+def _tool_calls(message: Any) -> tuple[ToolCall, ...]:
+    calls = list_at(message, "tool_calls") or [{"function": dig(message, "function_call")}]
+    return tuple(
+        ToolCall(
+            id=text_at(call, "id") or f"call_{number}",
+            name=name,
+            arguments=text_at(call, "function", "arguments")
+            or json.dumps(dig(call, "function", "arguments") or {}),
+        )
+        for number, call in enumerate(calls)
+        if (name := text_at(call, "function", "name"))
+    )
 
 
 def connect(connection: Connection) -> Model:
+    if connection.settings.provider == "openrouter":
+        from bickerbench._providers.openrouter import OpenRouterModel
+
+        return OpenRouterModel(connection)
     return OpenAIModel(connection)

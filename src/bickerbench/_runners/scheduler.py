@@ -30,8 +30,10 @@ async def play_episodes(
     try:
         while True:
             open_lanes = [] if control.halted.is_set() else [lane for lane, left in lanes.items() if left]
+            # A lane's last episodes keep their places, or a slow lane would crowd them out.
+            places = max(concurrency - sum(busy[lane] for lane, left in lanes.items() if not left), 1)
             for lane in open_lanes:
-                while lanes[lane] and busy[lane] < ceil(concurrency / len(open_lanes)):
+                while lanes[lane] and busy[lane] < ceil(places / len(open_lanes)):
                     task = asyncio.create_task(play(lanes[lane].popleft()))
                     task.add_done_callback(ended.put_nowait)
                     tasks[task] = lane
