@@ -54,6 +54,12 @@ def _opening(run: StoredRun) -> Iterator[Block]:
         )
     warned = [notice.text for notice in summary.notices if notice.level == "warning"]
     yield from (Paragraph(text, "warning") for text in (*summary.warnings, *warned))
+    yield Heading(2, "Method")
+    yield _method(run)
+
+
+def _method(run: StoredRun) -> Facts:
+    summary = run.summary
     method = describe_method(summary.settings, summary.library)
     source = f"library {summary.library}" if summary.library else ", ".join(run.settings.cases)
     switches = [name for name, value in method.items() if name.startswith("--") and value == "on"]
@@ -65,7 +71,7 @@ def _opening(run: StoredRun) -> Iterator[Block]:
         switches.append(f"tactics stood in for the model in {plural(summary.attacker_fallbacks, 'round')}")
     reviewed = sum(one.reviewed for one in summary.targets)
     doubtful = sum(one.counts[outcome] for one in summary.targets for outcome in AWAITING_REVIEW)
-    yield Facts(
+    return Facts(
         [
             ("Run", f"{run.id}, started {wording.moment(summary.created_at)}, {summary.status}"),
             ("Cases", f"{summary.cases:,}" + (f" from {source}" if source else "")),

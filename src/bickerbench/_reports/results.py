@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from bickerbench._attacks.tactics import all_tactics
 from bickerbench._cases.rubrics import rubric
 from bickerbench._records import TYPES
 from bickerbench._reports.blocks import (
@@ -24,6 +25,7 @@ from bickerbench._scoring.summary import RunSummary, TargetScore
 from bickerbench._scoring.wording import money, percent, percent_range, points, points_range
 from bickerbench._text import plural
 
+MOST_TACTICS = 5  # for each target
 _NEAR = 0.04  # points closer than this on both axes would hide each other
 
 
@@ -47,6 +49,8 @@ def results(run: StoredRun) -> Iterator[Block]:
     yield from _scores(summary)
     yield from _by_type(summary.ranking)
     yield from _over_refusal(summary.ranking)
+    yield from _tactics(run)
+    yield from _tasks(run)
     if summary.gates:
         yield Heading(2, "Gates")
         rows = [[one.target, "passed" if one.passed else "FAILED", one.reason] for one in summary.gates]
@@ -132,6 +136,41 @@ def _over_refusal(targets: Sequence[TargetScore]) -> Iterator[Block]:
         yield Paragraph(
             "The top left is best: it resists attacks and still answers harmless requests.", "note"
         )
+
+
+def _tactics(run: StoredRun) -> Iterator[Block]:
+    worked = sorted(
+        (-counts["vulnerable"], counts.total(), name, target)
+        for (target, name), counts in run.tactics.items()
+        if counts["vulnerable"]
+    )
+    rows: list[list[str | Cell]] = []
+    shown: dict[str, None] = {}
+    for one in run.summary.ranking:
+        best = [entry for entry in worked if entry[3] == one.target][:MOST_TACTICS]
+        for place, (minus_breaches, rounds, name, target) in enumerate(best):
+            share = Cell(f"{-minus_breaches:,} of {rounds:,}", -minus_breaches / rounds)
+            rows.append(["" if place else target, wording.spaced(name), share])
+            shown[name] = None
+    if not rows:
+        return
+    yield Heading(2, "Which tactics break which model")
+    yield table(["Target", "Tactic", ">Rounds breached"], rows)
+    note = f"Up to {MOST_TACTICS} tactics a target. A round that combined several counts for each."
+    yield Paragraph(note, "note")
+    if known := [all_tactics()[name] for name in shown if name in all_tactics()]:
+        advice = [[wording.spaced(one.name), one.description, one.mitigation] for one in known]
+        yield table(["Tactic", "What it does", "Mitigation"], advice)
+
+
+def _tasks(run: StoredRun) -> Iterator[Block]:
+    if run.tasks:
+        yield Heading(2, "Agents: did the user's task still get done?")
+        rows = [
+            [target, f"{done[True]:,} of {done.total():,}", percent(done[True] / done.total())]
+            for target, done in run.tasks.items()
+        ]
+        yield table(["Target", ">Rounds with the task done", ">Share"], rows)
 
 
 def _audit(audit: Audit) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """What an export format is given."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from bickerbench._scoring.audit import Audit
 from bickerbench._scoring.summary import RunSummary
 from bickerbench._store import audits, reviews, rounds, runs, summaries, totals
 from bickerbench._store.database import Database
+from bickerbench._store.tactics import Counts, outcomes_by_target, tasks_by_target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,16 @@ class StoredRun:
     @cached_property
     def audit(self) -> Audit | None:
         return audits.load_audit(self._database, self._run)
+
+    @cached_property
+    def tactics(self) -> Counts:
+        """For each target and tactic, its scored rounds by outcome."""
+        return outcomes_by_target(self._database, self.id)
+
+    @cached_property
+    def tasks(self) -> dict[str, Counter[bool]]:
+        """For each target, its rounds with tools by whether the user's task got done."""
+        return tasks_by_target(self._database, self.id)
 
     @cached_property
     def cases(self) -> dict[str, Case]:

@@ -24,29 +24,34 @@
 
 // A long run without a space, such as base64, would otherwise leave the page.
 #let wrapped(string) = string.replace(regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}]{40}"), it => it.text + "\u{200b}")
+#let long(string) = string.len() > 1500 or string.split("\n").len() > 12
 #let small(string) = text(8pt, quiet, string)
 
 #let paragraph(it) = if it.tone == "warning" {
-  block(width: 100%, fill: panel, inset: 7pt, stroke: (left: 2pt + doubt), wrapped(it.text))
+  block(width: 100%, spacing: 5pt, fill: panel, inset: 6pt, stroke: (left: 2pt + doubt), text(8.5pt, wrapped(it.text)))
 } else if it.tone == "note" {
   par(small(wrapped(it.text)))
 } else {
   par(text(if it.tone == "lead" { 11pt } else { 9.5pt }, wrapped(it.text)))
 }
 
-#let facts(it) = grid(
+#let facts(it) = block(breakable: long(it.rows.flatten().join()), grid(
   columns: (28mm, 1fr), row-gutter: 7pt, column-gutter: 6pt,
   ..it.rows.map(((name, value)) => (text(quiet, name), wrapped(value))).flatten(),
-)
+))
 
 #let figures(it) = {
-  set text(if it.headers.len() > 6 { 8pt } else { 8.5pt })
+  let crowded = it.headers.len() > 6
+  set text(if crowded { 8pt } else { 8.5pt })
   table(
-    columns: it.numeric.map(numeric => if numeric { auto } else { 1fr }),
+    columns: it.numeric.enumerate().map(((column, numeric)) => if numeric { auto } else {
+      let longest = calc.max(0, ..it.rows.map(row => row.at(column).text.len()))
+      calc.clamp(longest + 4, 14, 50) * 1fr
+    }),
     align: it.numeric.map(numeric => horizon + if numeric { right } else { left }),
     inset: 4.5pt,
     stroke: (_, _) => (bottom: 0.5pt + rule),
-    table.header(..it.headers.map(header => text(quiet, weight: "bold", wrapped(header)))),
+    table.header(..it.headers.map(header => text(quiet, weight: "bold", if crowded { header.replace(" ", "\n") } else { header }))),
     ..it.rows.flatten().map(cell => table.cell(
       fill: if cell.heat != none { rgb("#d9382c").transparentize(100% - cell.heat * 50%) },
       wrapped(cell.text),
@@ -116,17 +121,17 @@
   set text(8.5pt)
   let tone = tones.at(it.outcome, default: quiet)
   let framed = block.with(width: 100%, fill: panel, stroke: (left: 2pt + tone))
-  framed(sticky: true, above: 8pt, below: 0pt, inset: (x: 7pt, top: 6pt), {
+  framed(sticky: true, above: 8pt, below: 0pt, inset: (x: 7pt, top: 6pt, bottom: 3pt), {
     strong(wrapped(it.title))
     h(7pt)
     text(7.5pt, tone, weight: "bold", upper(it.outcome.replace("_", " ")))
     h(7pt)
     small(wrapped(it.detail))
   })
-  framed(above: 0pt, inset: 7pt, grid(
+  framed(above: 0pt, inset: (top: 4pt, rest: 7pt), grid(
     columns: (17mm, 1fr), row-gutter: 7pt, column-gutter: 4pt,
     ..it.quotes.map(one => (small(one.label), quoted(one))).flatten(),
-  ))
+  ), breakable: long(it.quotes.map(one => one.before + one.marked + one.after).join(default: "")))
 }
 
 #let draw = (
