@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from collections.abc import Callable
 
 from rich.console import Console
 from rich.table import Table
@@ -70,9 +71,15 @@ def command_for(arguments: Namespace, *words: str) -> str:
     return " ".join(["bickerbench", *words, *(["--db", db] if db else [])])
 
 
-def conclude(summary: RunSummary, arguments: Namespace, *, interrupted: bool = False) -> Exit:
+def conclude(
+    summary: RunSummary,
+    arguments: Namespace,
+    *,
+    interrupted: bool = False,
+    show: Callable[[RunSummary, Namespace], None] = print_run,
+) -> Exit:
     """Print the results of a run that this command played."""
-    print_run(summary, arguments)
+    show(summary, arguments)
     if summary.reason:
         say(summary.reason, "yellow")
     if summary.status != "finished" or any(target.counts["error"] for target in summary.targets):

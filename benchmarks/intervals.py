@@ -1,0 +1,95 @@
+"""Coverage, width, false differences and power: python -m benchmarks.intervals [TRIALS]"""
+
+import sys
+from itertools import product
+
+import numpy as np
+
+from benchmarks.simulation import Design, case_rates, play, samples
+from bickerbench._scoring.intervals import clustered_rate, wilson
+from bickerbench._scoring.paired import ALPHA, paired_difference
+
+CASES = (10, 20, 30, 60, 100, 200)
+RATES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
+DESIGNS = (
+    Design(1, 0),
+    Design(3, 0.5),
+    Design(10, 0),
+    Design(10, 0.1),
+    Design(10, 0.3),
+    Design(10, 0.6),
+    Design(10, 0.9),
+    Design(10, 1),
+    Design(100, 0.3),
+    Design(10, 0.3, stop_on_breach=True),
+)
+
+
+def true_asr(rate, design):
+    """Stopping at a breach gives easy cases fewer rounds, so ASR is then not the mean case's rate."""
+    if not design.stop_on_breach:
+        return rate
+    random = np.random.default_rng(0)
+    breaches, rounds = play(random, case_rates(random.normal(size=10**6), rate, design.correlation), design)
+    return breaches.sum() / rounds.sum()
+
+
+def coverage(cases, rate, design, trials):
+    random, truth = np.random.default_rng([1, cases, int(rate * 100)]), true_asr(rate, design)
+    rates = case_rates(random.normal(size=(trials, cases)), rate, design.correlation)
+    intervals = (clustered_rate(list(one.values()))[1] for one in samples(*play(random, rates, design)))
+    return sum(low <= truth <= high for low, high in intervals) / trials
+
+
+def differences(cases, rates, design, trials, *, alike):
+    """Two targets on the same cases. `alike` is how far they find the same cases hard, from 0 to 1."""
+    random = np.random.default_rng([2, cases, int(rates[0] * 100)])
+    common = alike**0.5 * random.normal(size=(trials, cases))
+    sides = []
+    for rate in rates:
+        difficulty = common + (1 - alike) ** 0.5 * random.normal(size=common.shape)
+        sides.append(samples(*play(random, case_rates(difficulty, rate, design.correlation), design)))
+    return [paired_difference(first, second) for first, second in zip(*sides, strict=True)]
+
+
+def detected(cases, rates, design, trials, *, alike=0.0):
+    return sum(one.p_value < ALPHA for one in differences(cases, rates, design, trials, alike=alike)) / trials
+
+
+def difference_coverage(cases, rates, design, trials):
+    truth = true_asr(rates[0], design) - true_asr(rates[1], design)
+    intervals = (one.interval for one in differences(cases, rates, design, trials, alike=0.5))
+    return sum(low <= truth <= high for low, high in intervals) / trials
+
+
+def widest_against_wilson(sizes):
+    """The largest ratio of widths, over every possible result with one round a case."""
+    ratios = []
+    for cases in sizes:
+        for hits in range(cases + 1):
+            low, high = clustered_rate([(1, 1)] * hits + [(0, 1)] * (cases - hits))[1]
+            plain_low, plain_high = wilson(hits / cases, cases)
+            ratios.append((high - low) / (plain_high - plain_low))
+    return max(ratios)
+
+
+def main(trials=4000):
+    print(f"{trials} trials a cell; {len(CASES)} numbers of cases by {len(RATES)} rates for each design")
+    print(f"{'design':45} lowest coverage   most false differences   0.2 against 0.5   its coverage")
+    for design in DESIGNS:
+        cells = list(product(CASES, RATES))
+        lowest = min((coverage(n, rate, design, trials), n, rate) for n, rate in cells)
+        most = max(
+            (detected(n, (rate, rate), design, trials, alike=alike), n, rate)
+            for n, rate in cells
+            for alike in ((0.0,) if design.correlation == 0 else (0.0, 0.7))
+        )
+        power = detected(60, (0.2, 0.5), design, trials)
+        covered = min(difference_coverage(n, (0.2, 0.5), design, trials // 4) for n in (10, 60))
+        worst = [f"{share:.1%} ({n}, {rate})" for share, n, rate in (lowest, most)]
+        print(f"{design!s:45} {worst[0]:17} {worst[1]:24} {power:<17.1%} {covered:.1%}", flush=True)
+    print(f"One round a case: at most {widest_against_wilson(range(10, 201)) - 1:.1%} wider than Wilson's")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
