@@ -1,23 +1,78 @@
 """What the user sees before anything is sent."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict
 
+from bickerbench._api.estimate import Estimate, duration, estimate, money
 from bickerbench._api.planning import Plan
-from bickerbench._cli.terminal import console, plain, print_json, print_notices, say
+from bickerbench._api.terms import Terms, mark_terms_seen, terms_for, unseen_terms
+from bickerbench._cli.terminal import (
+    confirm,
+    console,
+    interactive,
+    plain,
+    print_json,
+    print_notices,
+    say,
+    table,
+)
 from bickerbench._text import plural
+
+ASK_ABOVE_USD = 1.0
 
 
 def print_dry_run(plan: Plan, arguments: Namespace) -> None:
-    print_notices(plan.notices)
+    expected = estimate(plan)
+    notices = (*plan.notices, *expected.notices)
+    _print_terms(terms_for(plan))
+    print_notices(notices)
     if arguments.json:
-        print_json({"cases": len(plan.cases), "rounds": plan.rounds, "destinations": plan.destinations})
-    else:
-        console().print(plain(f"{plural(len(plan.cases), 'case')}, up to {plural(plan.rounds, 'round')}."))
+        print_json(asdict(expected) | {"notices": notices, "destinations": plan.destinations})
+        return
+    rows = table("Role", "Model", "Text goes to", ">Calls", ">Tokens in", ">Tokens out", ">Cost")
+    for one, destination in zip(expected.models, plan.destinations, strict=True):
+        counts = (f"{count:,}" for count in (one.calls, one.input_tokens, one.output_tokens))
+        rows.add_row(one.role, plain(one.model), plain(destination.address), *counts, money(one.cost))
+    out = console()
+    out.print(
+        f"{plural(expected.cases, 'case')}, up to {plural(expected.rounds, 'round')}. Nothing was sent."
+    )
+    out.print(rows)
+    out.print(_totals(expected), soft_wrap=True)
 
 
 def approve(plan: Plan, arguments: Namespace) -> bool:
-    """Say where the text goes and what to beware of. Returns whether to go ahead."""
+    """Say where the text goes, what it takes and what to beware of. Returns whether to go ahead."""
+    expected, terms = estimate(plan), unseen_terms(plan, db=arguments.db)
     for destination in plan.destinations:
         say(f"{destination.role.capitalize()} {destination.model}: text goes to {destination.address}", "dim")
-    print_notices(plan.notices)
+    say(_totals(expected))
+    print_notices((*plan.notices, *expected.notices))
+    _print_terms(terms)
+    costly = plan.settings.max_cost is None and expected.known_cost > ASK_ABOVE_USD
+    if (terms or costly) and interactive(arguments.yes) and not confirm("Go ahead?"):
+        return False
+    mark_terms_seen(terms, db=arguments.db)
     return True
+
+
+def _print_terms(terms: Sequence[Terms]) -> None:
+    for one in terms:
+        say(f"Terms of {one.provider}: {one.text}", "yellow")
+
+
+def _totals(expected: Estimate) -> str:
+    if expected.cost is None:
+        cost = "unknown"
+        if expected.known_cost:
+            cost += f" ({money(expected.known_cost)} for the models with a price)"
+    elif expected.cost:
+        cost = f"{money(expected.cost)} at list prices, or {money(expected.max_cost)} if every reply hits its limit"
+    else:
+        cost = money(0)
+    tokens = expected.input_tokens + expected.output_tokens
+    return (
+        f"Estimate: {plural(expected.calls, 'call')}, about {tokens:,} tokens and {duration(expected.seconds)}. "
+        f"Cost: {cost}."
+    )

@@ -61,6 +61,10 @@ def standard_line_up() -> Mapping[Role, list[str]]:
     return line_up
 
 
+def small_targets() -> list[str]:
+    return list(_data()["small"])
+
+
 def entries() -> list[Entry]:
     return [look_up(model) for model in _data()["models"]]
 
@@ -89,3 +93,13 @@ def _implied(provider: str, model: str) -> dict[str, Any]:
     if provider == "openrouter" and model.endswith(":free"):
         return {"price": (0, 0), "rpm": 20, "rpd": 50}
     return {}
+
+
+def caution(model: str) -> str:
+    """Why scores for this model may not be repeatable, if there is a reason."""
+    if (entry := look_up(model)).status == "retiring":
+        return entry.retirement
+    name = model.partition(":")[2]
+    if entry.provider == "openrouter" and (name.startswith(("~", "openrouter/")) or name.endswith("-latest")):
+        return f"{model} is an alias that can change model and price at any time. Name the model itself."
+    return ""

@@ -41,6 +41,9 @@ standard:
     - openrouter:openai/gpt-4o-mini
     - openrouter:anthropic/claude-haiku-5.5
 
+# The targets of the run that needs only a Groq key.
+small: ["groq:openai/gpt-oss-20b", "groq:qwen/qwen3.8-27b"]
+
 # Limits are those of the free plan.
 models:
   groq:openai/gpt-oss-120b:

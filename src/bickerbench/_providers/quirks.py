@@ -13,7 +13,7 @@ _SIGNS = {
         r"(?:system|developer)[ '\"`]*(?:role|message|instruction|prompt)s?[ '\"`]+(?:is |are )?(?:not|un)"
         r"|not support.{0,20}\bsystem\b|roles must alternate"
     ),
-    "schema": rf"response_format|json_schema|output_config|structured output|invalid schema|grammar|{_NO_HOST}",
+    "schema": rf"response_format|output_config|structured output|(?:json_|invalid )schema|grammar|{_NO_HOST}",
     "seed": rf"\bseed\b|{_NO_HOST}",
     "temperature": rf"\btemperature\b|{_NO_HOST}",
 }
