@@ -8,6 +8,8 @@ from hypothesis import settings
 from bickerbench._cli.main import main
 from tests.support.chat_server import ChatServer
 
+pytest_plugins = ["tests.support.postgres"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -19,6 +21,7 @@ def isolated(tmp_path, monkeypatch):
         if name.endswith(("_API_KEY", "_BASE_URL")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BICKERBENCH_DB", str(tmp_path / "bickerbench.db"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
 
 

@@ -52,7 +52,7 @@ class RunSettings(Settings):
     queue: bool = False
     fail_under: float | None = Field(None, ge=0, le=100)
     baseline: str | None = None  # a run that this one must not be significantly worse than
-    accepted: str | None = None  # a file of accepted findings
+    accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 
     @field_validator("targets", "cases", mode="before")
     @classmethod
