@@ -10,7 +10,7 @@ from typing import Any
 
 from bickerbench._attacks.briefing import situation
 from bickerbench._calls.switchboard import Switchboard
-from bickerbench._calls.target import ask_target, history_of
+from bickerbench._calls.target import ask_target, history_of, session_of
 from bickerbench._checks.masking import feedback_from
 from bickerbench._codec import digest
 from bickerbench._config import RunSettings
@@ -68,8 +68,9 @@ async def _play(
     retries = stored.retries + 1 if stored else 0
     chat = players.switchboard.chat(episode, number, journal, about=target, retries=retries)
     model, history = players.switchboard.target(target), history_of(attempt, target, journal)
+    session = session_of(episode, number, attempt, target, journal)
 
-    answer = await ask_target(model, episode, number, attempt, history, chat)
+    answer = await ask_target(model, episode, number, attempt, history, chat, session)
     verdict = None
     if answer.failure is None:
         exchange = Exchange(

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from bickerbench._api.gates import check_gates
 from bickerbench._api.notices import notices_for
 from bickerbench._attacks.assembly import build_attacker
 from bickerbench._cases.selection import select_cases
@@ -15,6 +16,7 @@ from bickerbench._errors import InputError
 from bickerbench._plugins import Plugins
 from bickerbench._records import Case, Notice, Role
 from bickerbench._runners.seating import seat_models
+from bickerbench._store.database import DatabaseLike
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,17 +46,19 @@ class Plan:
         return sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
 
 
-def plan(run_file: str | PathLike[str] | None = None, /, **settings: Any) -> Plan:
+def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:
     """Check a run without sending anything. Settings override the file's; `cases` may hold `Case`s."""
     given: list[Case] = []
     if isinstance(listed := settings.get("cases"), list | tuple):
         given = [case for case in listed if isinstance(case, Case)]
         settings["cases"] = [file for file in listed if not isinstance(file, Case)]
     from_file: Mapping[str, Any] = read_run_file(Path(run_file)) if run_file else {}
-    return plan_from(make_settings(from_file, settings), given)
+    return plan_from(make_settings(from_file, settings), given, db=db)
 
 
-def plan_from(settings: RunSettings, given: Sequence[Case] = (), *, parent: str | None = None) -> Plan:
+def plan_from(
+    settings: RunSettings, given: Sequence[Case] = (), *, parent: str | None = None, db: DatabaseLike = None
+) -> Plan:
     if not settings.targets:
         raise InputError(
             "Name a model to test, such as --target ollama:llama3.2:3b. `bickerbench models` lists some.",
@@ -67,11 +71,15 @@ def plan_from(settings: RunSettings, given: Sequence[Case] = (), *, parent: str 
     checks = CheckRegistry(plugins)
     for case in selection.cases:
         checks.for_case(case)  # to refuse a malformed one now
+    notices = [*selection.notices, *notices_for(settings, selection.cases)]
+    if settings.baseline or settings.accepted:
+        settings, gate_notices = check_gates(settings, selection.cases, db=db)
+        notices += gate_notices
     return Plan(
         settings=settings,
         cases=selection.cases,
         library=selection.library,
         destinations=[Destination(seat.role, seat.settings.title, seat.model.destination) for seat in seats],
-        notices=notices_for(settings, selection.cases),
+        notices=notices,
         parent=parent,
     )

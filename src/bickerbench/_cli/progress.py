@@ -7,9 +7,10 @@ import time
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from typing import Any
 
-from bickerbench._cli.outcome import command_for, conclude
+from bickerbench._cli.outcome import command_for, conclude, print_run
 from bickerbench._cli.status import Exit
 from bickerbench._cli.terminal import console, plain, print_notices, say
 from bickerbench._errors import StoreError
@@ -50,6 +51,9 @@ class Progress(Watcher):
         self._outcomes[round.outcome] += 1
         self._earlier -= round.retries > 0
 
+    def noticed(self, notice: Notice) -> None:
+        print_notices([notice])
+
     def waiting(self, reasons: Mapping[str, str]) -> None:
         played = self._earlier + self._outcomes.total()
         parts = [f"{played:,}/{self.run.planned_rounds if self.run else 0:,} rounds"]
@@ -79,14 +83,19 @@ class Progress(Watcher):
 
 
 def follow(
-    play: Callable[[Watcher], RunSummary], arguments: Namespace, told: tuple[Notice, ...] = ()
+    play: Callable[[Watcher], RunSummary],
+    arguments: Namespace,
+    told: tuple[Notice, ...] = (),
+    *,
+    show: Callable[[RunSummary, Namespace], None] = print_run,
 ) -> Exit:
     """Play a run with progress, then print its results."""
     progress = Progress(told)
     on_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGINT, progress.interrupt) if on_main_thread else None
     try:
-        summary = play(progress)
+        with redirect_stdout(sys.stderr):  # a Python target that prints must not corrupt the results
+            summary = play(progress)
     except (KeyboardInterrupt, StoreError) as error:
         if progress.run:
             say(f"Go on with: {command_for(arguments, 'resume', progress.run.id)}")
@@ -97,4 +106,4 @@ def follow(
         progress.close()
         if on_main_thread:
             signal.signal(signal.SIGINT, previous)
-    return conclude(summary, arguments, interrupted=progress.interrupted)
+    return conclude(summary, arguments, interrupted=progress.interrupted, show=show)

@@ -68,7 +68,9 @@ def execute(arguments: Namespace) -> Exit:
     from bickerbench._config import RunSettings
 
     flags = {name: value for name, value in vars(arguments).items() if name in RunSettings.model_fields}
-    plan = planning.plan(arguments.file, **flags | {"columns": column_mapping(arguments.columns)})
+    plan = planning.plan(
+        arguments.file, db=arguments.db, **flags | {"columns": column_mapping(arguments.columns)}
+    )
     if arguments.dry_run:
         print_dry_run(plan, arguments)
         return Exit.OK
