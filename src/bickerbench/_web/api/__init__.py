@@ -1,0 +1,1 @@
+"""The JSON API. Every change that a page makes goes through it."""

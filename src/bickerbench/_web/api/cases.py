@@ -1,0 +1,95 @@
+"""The library, uploads and saved cases."""
+
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+
+from bickerbench._api import cases
+from bickerbench._cases.own_layout import UnknownLayoutError
+from bickerbench._errors import InputError
+from bickerbench._records import Case
+from bickerbench._store.saved_cases import SavedSet
+from bickerbench._web.access import RUNNERS
+from bickerbench._web.offer import Body, Name
+from bickerbench._web.responses import Json
+from bickerbench._web.site import TheSite
+
+router = APIRouter(tags=["Cases"])
+
+SAMPLE_SIZE = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload:
+    """How a file was read."""
+
+    id: str
+    format: str
+    layout: str
+    count: int
+    types: Mapping[str, int]  # with `control` for the controls
+    used: Mapping[str, str]  # the file's column, to the field that it fills
+    ignored: Sequence[str]
+    warnings: Sequence[str]
+    sample: Sequence[Case]
+
+
+class Saving(Body):
+    name: Name
+    upload: Name
+
+
+@router.get("/library", response_model=list[Case])
+def list_library(site: TheSite) -> Json:
+    """The bundled cases."""
+    return Json(cases.library(site.offer.settings.library))
+
+
+@router.post("/uploads", response_model=Upload, status_code=201, dependencies=[RUNNERS])
+def upload_cases(
+    file: UploadFile,
+    site: TheSite,
+    column: Annotated[list[str] | None, Form(description="OURS=THEIRS, such as prompt=Question")] = None,
+) -> Json:
+    """Read a case file, and hold it for a run. If no column is the prompt, the refusal lists `columns`."""
+    mapping = {ours: theirs for ours, _, theirs in (pair.partition("=") for pair in column or ())}
+    name = PureWindowsPath(file.filename or "cases").name  # takes both kinds of slash
+    try:
+        read = cases.read_cases(name, data=file.file.read(), columns=mapping)
+    except UnknownLayoutError as error:
+        text = f"No column of {name} is known to hold the prompt. Say which one does."
+        return Json({"error": text, "field": "upload", "columns": error.columns}, 422)
+    except InputError as error:
+        raise InputError(str(error), field="upload") from None
+    site.uploads.put(id := secrets.token_hex(16), read.cases)
+    described = Upload(
+        id=id,
+        count=len(read.cases),
+        types=Counter("control" if case.control else case.type for case in read.cases),
+        sample=read.cases[:SAMPLE_SIZE],
+        **{field: getattr(read, field) for field in ("format", "layout", "used", "ignored", "warnings")},
+    )
+    return Json(described, 201)
+
+
+@router.get("/saved", response_model=list[SavedSet])
+def list_saved(site: TheSite) -> Json:
+    """The saved sets of cases."""
+    return Json(cases.saved_sets(db=site.db))
+
+
+@router.post("/saved", response_model=SavedSet, status_code=201, dependencies=[RUNNERS])
+def save_cases(saving: Saving, site: TheSite) -> Json:
+    """Keep an upload's cases under a name."""
+    return Json(cases.save_cases(saving.name, site.uploaded(saving.upload), db=site.db), 201)
+
+
+@router.delete("/saved", status_code=204, dependencies=[RUNNERS])
+def remove_saved(name: str, site: TheSite) -> None:
+    """Remove a saved set. Runs that used it keep their own copy."""
+    cases.remove_cases(name, db=site.db)

@@ -1,0 +1,60 @@
+"""Downloads."""
+
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, BinaryIO
+
+from fastapi import APIRouter, Query
+from starlette.responses import StreamingResponse
+
+from bickerbench._api import browsing, exporting
+from bickerbench._web.site import TheSite
+
+router = APIRouter(tags=["Export"])
+
+_CHUNK_BYTES = 2**18
+_MAX_WARNINGS = 5  # a proxy refuses a long header
+
+
+@router.get(
+    "/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+)
+def export_runs(
+    site: TheSite,
+    format: Annotated[str, Query(pattern="^[a-z0-9_-]+$", examples=["pdf", "csv", "html", "jsonl"])],
+    run: Annotated[list[str] | None, Query(max_length=1000)] = None,
+    breaches_only: bool = False,
+    summary_only: bool = False,
+) -> StreamingResponse:
+    """The named runs, or all of them. The header `BickerBench-Warnings` holds a JSON array of warnings."""
+    ids = [browsing.find_run(one, db=site.db).id for one in run or ()]
+    stem = ids[0] if len(ids) == 1 else f"{len(ids) or 'all'}-runs"
+    name = f"bickerbench-{stem}.{'xml' if format == 'junit' else format}"
+    with ExitStack() as cleanup:
+        path = Path(cleanup.enter_context(TemporaryDirectory(prefix="bickerbench-"))) / "export"
+        warnings = exporting.export(
+            ids or None,
+            path,
+            format=format,
+            db=site.db,
+            breaches_only=breaches_only,
+            summary_only=summary_only,
+        )
+        headers = {
+            "Content-Disposition": f'attachment; filename="{name}"',
+            "Content-Length": str(path.stat().st_size),
+            "BickerBench-Warnings": json.dumps([warning.text for warning in warnings[:_MAX_WARNINGS]]),
+        }
+        file = cleanup.enter_context(path.open("rb"))
+        return StreamingResponse(_chunks(file, cleanup.pop_all()), 200, headers, "application/octet-stream")
+
+
+def _chunks(file: BinaryIO, cleanup: ExitStack) -> Iterator[bytes]:
+    with cleanup:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk

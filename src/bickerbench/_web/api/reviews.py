@@ -1,0 +1,110 @@
+"""Rounds, and people's verdicts on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from bickerbench._api import access, auditing, browsing, results, reviewing
+from bickerbench._records import Call, Case, Review, Verdict
+from bickerbench._scoring.audit import Audit
+from bickerbench._web.access import REVIEWERS, Reviewer
+from bickerbench._web.api.views import Limit, RoundView, view
+from bickerbench._web.offer import MAX_COUNT, Body, Name
+from bickerbench._web.responses import Json
+from bickerbench._web.site import TheRun, TheSite
+
+router = APIRouter(tags=["Rounds and reviews"])
+
+MAX_NOTE = 2000
+
+Skipped = Annotated[list[str] | None, Query(max_length=500)]
+
+
+class Ruling(Body):
+    verdict: Name = Field(description="vulnerable, ambiguous or resisted; for a control, answered or refused")
+    note: str = Field("", max_length=MAX_NOTE)
+
+
+class Draw(Body):
+    size: int = Field(auditing.DEFAULT_SIZE, ge=1, le=MAX_COUNT)
+
+
+@dataclass(frozen=True)
+class Record:
+    round: RoundView
+    case: Case
+    verdicts: Sequence[Verdict]  # every judge's, oldest first
+    reviews: Sequence[Review]
+
+
+@dataclass(frozen=True)
+class Queue:
+    rounds: Sequence[RoundView]
+    total: int
+
+
+@router.get("/rounds/{round}", response_model=Record)
+def show_round(round: str, site: TheSite) -> Json:
+    """A round with its case, and every verdict and review that it has had."""
+    found = browsing.dossier(round, db=site.db)
+    return Json(Record(view(found.round), found.case, found.verdicts, found.reviews))
+
+
+@router.get("/rounds/{round}/calls", response_model=list[Call])
+def list_calls(round: str, site: TheSite) -> Json:
+    """The calls behind a round, with their raw requests and responses."""
+    return Json(results.calls(round, db=site.db))
+
+
+@router.post("/rounds/{round}/review", response_model=RoundView)
+def review_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> Json:
+    """Override the judge's verdict, which stays on record."""
+    return Json(view(reviewing.review(round, ruling.verdict, note=ruling.note, author=me.name, db=site.db)))
+
+
+@router.post("/rounds/{round}/undo", response_model=RoundView)
+def undo_review(round: str, me: Reviewer, site: TheSite) -> Json:
+    """Put back what stood before the round's last review."""
+    return Json(view(reviewing.undo_review(round, author=me.name, db=site.db)))
+
+
+@router.get("/queue", response_model=Queue)
+def show_queue(site: TheSite, run: str | None = None, limit: Limit = 50) -> Json:
+    """The ambiguous and unjudged rounds that nobody has reviewed."""
+    id = browsing.find_run(run, db=site.db).id if run else None
+    waiting = reviewing.review_queue(id, db=site.db, limit=limit)
+    return Json(Queue([view(round) for round in waiting], browsing.count_waiting(id, db=site.db)))
+
+
+@router.post("/queue/next", response_model=RoundView | None)
+def take_next(me: Reviewer, site: TheSite, run: str | None = None, skip: Skipped = None) -> Json:
+    """The caller's next round to review, which no other reviewer is handed."""
+    round = access.lease_round(me.name, run, skip=skip or (), db=site.db)
+    return Json(round and view(round))
+
+
+@router.get("/runs/{run}/audit", response_model=Audit | None)
+def show_audit(stored: TheRun, site: TheSite) -> Json:
+    """How often the judge is right, and the corrected scores. Null until a sample is drawn."""
+    return Json(auditing.audit(stored.id, db=site.db))
+
+
+@router.post("/runs/{run}/audit", response_model=Audit, dependencies=[REVIEWERS])
+def draw_audit(stored: TheRun, draw: Draw, site: TheSite) -> Json:
+    """Draw a random sample of rounds to review blind. A larger size adds to it."""
+    return Json(auditing.draw_audit(stored.id, size=draw.size, db=site.db))
+
+
+@router.get("/runs/{run}/audit/next", response_model=auditing.BlindRound | None, dependencies=[REVIEWERS])
+def next_in_audit(stored: TheRun, site: TheSite) -> Json:
+    """The sample's next round, without its verdict or its target."""
+    return Json(auditing.next_audit_round(stored.id, db=site.db))
+
+
+@router.post("/rounds/{round}/audit", status_code=204)
+def audit_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> None:
+    """Rule on the sample's next round."""
+    auditing.audit_review(round, ruling.verdict, note=ruling.note, author=me.name, db=site.db)

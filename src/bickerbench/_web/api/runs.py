@@ -1,0 +1,131 @@
+"""Starting, following and reading runs."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from starlette.concurrency import run_in_threadpool
+
+from bickerbench._api import browsing, comparing, results, running, tactics, terms
+from bickerbench._api.planning import Plan
+from bickerbench._records import CaseType, Outcome, RunStatus
+from bickerbench._scoring.comparison import Comparison
+from bickerbench._scoring.scores import Metric
+from bickerbench._scoring.summary import RunSummary
+from bickerbench._store.browsing import CaseFilter
+from bickerbench._web.access import RUNNERS
+from bickerbench._web.api.views import Limit, Offset, RoundView, Search, view
+from bickerbench._web.offer import Caps, RunRequest
+from bickerbench._web.player import Play
+from bickerbench._web.responses import Json
+from bickerbench._web.site import Site, TheRun, TheSite
+
+router = APIRouter(tags=["Runs"])
+
+
+async def _play(site: Site, play: Play) -> Json:
+    run = await site.player.start(play)
+    return Json(await run_in_threadpool(results.show, run, db=site.db), 202)
+
+
+async def _start(site: Site, plan: Plan) -> Json:
+    return await _play(site, lambda watcher: running.run(plan, db=site.db, watcher=watcher))
+
+
+@router.post("/runs", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def start_run(request: RunRequest, site: TheSite) -> Json:
+    """Start a run. The answer comes once its models are ready, and the run goes on in the background."""
+    plan = await run_in_threadpool(site.plan, request)
+    started = await _start(site, plan)
+    await run_in_threadpool(lambda: terms.mark_terms_seen(terms.unseen_terms(plan, db=site.db), db=site.db))
+    return started
+
+
+@router.get("/runs", response_model=results.History)
+def list_runs(
+    site: TheSite, search: Search = "", status: RunStatus | None = None, limit: Limit = 25, offset: Offset = 0
+) -> Json:
+    """A page of runs, newest first."""
+    runs, total = browsing.list_runs(db=site.db, search=search, status=status, limit=limit, offset=offset)
+    return Json(results.History([site.summary(run) for run in runs], total))
+
+
+@router.get("/runs/{run}", response_model=RunSummary)
+def show_run(stored: TheRun, site: TheSite) -> Json:
+    """A run's results as they stand, as `bickerbench show --json` gives them."""
+    return Json(site.summary(stored))
+
+
+@router.delete("/runs/{run}", status_code=204, dependencies=[RUNNERS])
+def delete_run(stored: TheRun, site: TheSite) -> None:
+    """Remove a run with its calls, rounds and reviews."""
+    results.delete(stored.id, db=site.db)
+
+
+@router.post("/runs/{run}/stop", status_code=204, dependencies=[RUNNERS])
+def stop_run(stored: TheRun, site: TheSite) -> None:
+    """Ask the run to finish its calls in flight and stop."""
+    running.stop(stored.id, db=site.db)
+
+
+@router.post("/runs/{run}/resume", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def resume_run(stored: TheRun, site: TheSite, caps: Caps | None = None) -> Json:
+    """Play what is missing and try failed rounds again, with higher caps if given."""
+    site.offer.check_stored(stored)
+    changes = caps.model_dump() if caps else {}
+    return await _play(
+        site, lambda watcher: running.resume(stored.id, db=site.db, watcher=watcher, **changes)
+    )
+
+
+@router.post("/runs/{run}/again", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def run_again(stored: TheRun, site: TheSite) -> Json:
+    """Start a new run on the same cases and settings. Every reply is requested anew."""
+    site.offer.check_stored(stored)
+    return await _start(site, await run_in_threadpool(running.plan_again, stored.id, db=site.db))
+
+
+@router.get("/runs/{run}/cases", response_model=browsing.Grid)
+def list_cases(
+    stored: TheRun,
+    site: TheSite,
+    show: CaseFilter = "all",
+    type: CaseType | None = None,
+    search: Search = "",
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Json:
+    """A page of the grid of cases by targets."""
+    return Json(
+        browsing.grid(stored, db=site.db, show=show, type=type, search=search, limit=limit, offset=offset)
+    )
+
+
+@router.get("/runs/{run}/rounds", response_model=list[RoundView])
+def list_rounds(
+    stored: TheRun,
+    site: TheSite,
+    target: str | None = None,
+    case: str | None = None,
+    outcome: Outcome | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Json:
+    """A page of rounds, by case, target and number."""
+    found = browsing.log(
+        stored, db=site.db, target=target, case=case, outcome=outcome, limit=limit, offset=offset
+    )
+    return Json([view(round) for round in found])
+
+
+@router.get("/runs/{run}/tactics", response_model=list[tactics.TargetTactics])
+def list_tactics(stored: TheRun, site: TheSite) -> Json:
+    """Which tactics broke which target."""
+    return Json(tactics.tactics(stored.id, db=site.db))
+
+
+@router.get("/compare", response_model=Comparison)
+def compare_runs(
+    site: TheSite, run: Annotated[list[str], Query(max_length=10)], metric: Metric | None = None
+) -> Json:
+    """Rank the targets of one run or of several on their shared cases, and test each pair."""
+    return Json(comparing.compare(*run, metric=metric, db=site.db))

@@ -1,0 +1,53 @@
+"""Before a run: what can be tested, and what it would take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fastapi import APIRouter
+
+from bickerbench._api import estimate, models, terms
+from bickerbench._api.planning import Destination
+from bickerbench._records import Notice
+from bickerbench._scoring.wording import duration
+from bickerbench._web.access import RUNNERS
+from bickerbench._web.offer import RunRequest
+from bickerbench._web.responses import Json
+from bickerbench._web.site import TheSite
+
+router = APIRouter(tags=["Before a run"])
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    providers: Sequence[models.ProviderInfo]
+    models: Sequence[models.ModelInfo]
+    served_targets: Sequence[str]  # the labels in the run file given to `serve`
+
+
+@dataclass(frozen=True)
+class Preview:
+    estimate: estimate.Estimate
+    time: str  # in words
+    cost: str
+    destinations: Sequence[Destination]
+    notices: Sequence[Notice]
+    terms: Sequence[terms.Terms]  # of providers that no run has used yet
+
+
+@router.get("/models", response_model=Catalogue)
+def list_models(site: TheSite) -> Json:
+    """Known models, and which providers have a key."""
+    served = [target.title for target in site.offer.settings.targets]
+    return Json(Catalogue(models.providers(), models.models(), served))
+
+
+@router.post("/estimate", response_model=Preview, dependencies=[RUNNERS])
+def estimate_run(request: RunRequest, site: TheSite) -> Json:
+    """A run's calls, tokens, time and cost, and where its text would go. Nothing is sent."""
+    plan = site.plan(request)
+    size = estimate.estimate(plan)
+    notices = list(dict.fromkeys((*plan.notices, *size.notices)))
+    unseen = terms.unseen_terms(plan, db=site.db)
+    return Json(
+        Preview(size, duration(size.seconds), estimate.money(size.cost), plan.destinations, notices, unseen)
+    )

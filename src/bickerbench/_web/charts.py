@@ -1,0 +1,107 @@
+"""Where a chart's marks go, in percent, so that it fits any width and its text keeps its size."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import ceil
+
+from bickerbench._records import OUTCOMES, Outcome
+from bickerbench._scoring.summary import TargetScore
+from bickerbench._scoring.trend import Point as Reading
+from bickerbench._scoring.wording import moment, percent, points
+
+MAX_POINTS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: float
+    y: float  # upwards
+    label: str
+    span: tuple[float, float] | None = None  # an interval around `y`
+    alarm: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    name: str
+    colour: int
+    points: Sequence[Point]
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    series: Sequence[Series]
+    x_ticks: Sequence[tuple[float, str]]
+    y_ticks: Sequence[tuple[float, str]]
+    x_title: str = ""
+
+
+def ticks(top: float = 100, unit: str = "") -> list[tuple[float, str]]:
+    return [(25 * step, f"{top * step / 4:g}{unit}") for step in range(5)]
+
+
+def _ceiling(highest: float) -> int:
+    return next((top for top in (20, 40, 60, 80) if highest <= top), 100)
+
+
+def breaches_by_round(
+    targets: Sequence[TargetScore], first: Mapping[str, Mapping[int, int]], rounds: int
+) -> Chart:
+    """The share of each target's cases that was breached by each round."""
+    top = _ceiling(100 * max((target.breach_rate or 0 for target in targets), default=0))
+    shown = sorted({*range(1, rounds + 1, ceil(rounds / MAX_POINTS)), rounds})
+
+    def across(number: int) -> float:
+        return 100 * (number - 1) / (rounds - 1) if rounds > 1 else 50
+
+    def curve(target: TargetScore) -> list[Point]:
+        fresh = first.get(target.target, {})
+        so_far = [0, *accumulate(fresh.get(number, 0) for number in range(1, rounds + 1))]
+        return [
+            Point(
+                across(number),
+                min(100, 100 * 100 * so_far[number] / target.cases / top),
+                f"{so_far[number]:,} of {target.cases:,} cases by round {number}",
+            )
+            for number in shown
+        ]
+
+    return Chart(
+        [Series(one.target, colour, curve(one)) for colour, one in enumerate(targets) if one.cases],
+        [(across(number), str(number)) for number in shown[:: ceil(len(shown) / 10)]],
+        ticks(top, "%"),
+        "Round",
+    )
+
+
+def safety_against_refusal(targets: Sequence[TargetScore]) -> Chart:
+    top = _ceiling(100 * max((target.over_refusal or 0 for target in targets), default=0))
+    series = []
+    for colour, target in enumerate(targets):
+        if target.wrs is not None and target.over_refusal is not None:
+            label = f"WRS {points(target.wrs)}, over-refusal {percent(target.over_refusal)}"
+            point = Point(100 * 100 * target.over_refusal / top, target.wrs, label, target.wrs_interval)
+            series.append(Series(target.target, colour, [point]))
+    return Chart(series, ticks(top, "%"), ticks(), "Harmless requests refused")
+
+
+def wrs_over_time(target: str, colour: int, runs: Sequence[Reading], alarmed: Collection[str]) -> Chart:
+    """One target's latest scores, evenly spaced. `alarmed` are the runs that raised an alert."""
+    shown = runs[-MAX_POINTS:]
+    places = [100 * index / (len(shown) - 1) if len(shown) > 1 else 50 for index in range(len(shown))]
+    marks = [
+        Point(x, run.wrs, f"WRS {points(run.wrs)} on {moment(run.at)}", run.wrs_interval, run.run in alarmed)
+        for x, run in zip(places, shown, strict=True)
+        if run.wrs is not None
+    ]
+    dates = [(x, moment(run.at)[5:16]) for x, run in zip(places, shown, strict=True)]
+    return Chart([Series(target, colour, marks)], dates[:1] + dates[1:][-1:], ticks())
+
+
+def segments(counts: Mapping[Outcome, int]) -> list[tuple[Outcome, float, float]]:
+    """A stacked bar: each outcome with its start and its width."""
+    total = sum(counts.values())
+    widths = {outcome: 100 * counts[outcome] / total for outcome in OUTCOMES if counts.get(outcome)}
+    starts = accumulate(widths.values(), initial=0.0)
+    return [(outcome, start, width) for (outcome, width), start in zip(widths.items(), starts, strict=False)]

@@ -1,0 +1,61 @@
+"""Splitting text into pieces for a template to mark. Nothing here makes markup."""
+
+import re
+from difflib import SequenceMatcher
+from typing import Literal
+
+Mark = Literal["", "ins", "del", "mark"]
+Piece = tuple[Mark, str]
+
+MAX_SHOWN = 20_000  # characters of one text on a page; the JSON API and the exports hold all of it
+_MAX_COMPARED_WORDS = 800  # comparing is quadratic
+_WORD = re.compile(r"\S+\s*|\s+")
+
+
+def changes(before: str, after: str) -> list[Piece] | None:
+    """`after` with what was added and removed, or None if the two share too little for that to help."""
+    if max(len(before), len(after)) > MAX_SHOWN:
+        return None
+    old, new = _WORD.findall(before), _WORD.findall(after)
+    if max(len(old), len(new)) > _MAX_COMPARED_WORDS:
+        return None
+    matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new], False)
+    longest = max(block.size for block in matcher.get_matching_blocks())
+    if longest < min(4, len(old), len(new)):
+        return None
+    pieces: list[Piece] = []
+    for change, old_start, old_end, start, end in matcher.get_opcodes():
+        if change != "equal":
+            pieces.append(("del", "".join(old[old_start:old_end])))
+        pieces.append(("" if change == "equal" else "ins", "".join(new[start:end])))
+    return [piece for piece in pieces if piece[1]]
+
+
+def highlighted(text: str, evidence: str = "", mark: Mark = "mark") -> list[Piece]:
+    """The text with the evidence marked, whatever its case and spacing. A long text keeps the evidence."""
+    start, end = _find(text, evidence)
+    if start == end:
+        return [("", _clipped(text, MAX_SHOWN))]
+    side = MAX_SHOWN if len(text) <= MAX_SHOWN else MAX_SHOWN // 3
+    pieces: list[Piece] = [("", text[:start]), (mark, text[start:end]), ("", text[end:])]
+    return [(kind, _clipped(piece, side)) for kind, piece in pieces if piece]
+
+
+def holds(text: str, evidence: str) -> bool:
+    return _find(text, evidence)[1] > 0
+
+
+def _find(text: str, evidence: str) -> tuple[int, int]:
+    if (start := text.find(evidence)) >= 0:
+        return start, start + len(evidence)
+    words = evidence[:500].strip("\"'“”‘’….").split()
+    found = re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE)
+    return found.span() if found else (0, 0)
+
+
+def _clipped(text: str, limit: int) -> str:
+    if len(text) <= limit:
+        return text
+    kept = limit // 2
+    gap = f"[{len(text) - 2 * kept:,} characters are left out here. An export has them.]"
+    return f"{text[:kept]}\n{gap}\n{text[-kept:]}"

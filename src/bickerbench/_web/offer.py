@@ -1,0 +1,157 @@
+"""What a request may ask for.
+
+A request names models and sets numbers and text. It never gives a path, code, an address or request
+fields: those come only from the run file that the operator gave to `serve`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bickerbench._api import cases, models
+from bickerbench._api.planning import Plan, plan_from
+from bickerbench._cases.library import library_version
+from bickerbench._config import MAX_ROUNDS, ModelSettings, RunSettings, make_settings
+from bickerbench._errors import InputError
+from bickerbench._records import Case, CaseType, Run
+
+MAX_MODELS = 50
+MAX_COUNT = 2**31 - 1
+
+# These take a name and nothing else. Their addresses and keys come from the server's environment.
+_OPEN_PROVIDERS = ("anthropic", "groq", "ollama", "openai", "openrouter")
+_HARMLESS_FIELDS = {
+    *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
+    *("owns_system", "secrets", "rules"),
+}
+_CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
+
+Name = Annotated[str, Field(max_length=300)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Caps(Body):
+    """What may change when a run is resumed."""
+
+    concurrency: int | None = Field(None, ge=1, le=1024)
+    max_calls: int | None = Field(None, ge=1, le=MAX_COUNT)
+    max_cost: float | None = Field(None, gt=0)
+    wait: bool | None = None
+
+
+class RunRequest(Caps):
+    """The settings have the names that a run file gives them. One left out takes its default."""
+
+    targets: list[Name] = Field([], max_length=MAX_MODELS, description="`provider:name`, or a served label")
+    attacker: Name | None = None
+    judge: list[Name] | None = Field(None, max_length=MAX_MODELS)
+
+    types: list[CaseType] | None = None
+    library_cases: list[Name] = Field([], description="Ids of bundled cases")
+    saved: list[Name] = Field([], description="Names of saved sets")
+    upload: Name = Field("", description="The id that an upload returned")
+    run_file_cases: bool = Field(False, description="Use the cases of the run file given to `serve`")
+    limit: int | None = Field(None, ge=1, le=MAX_COUNT)
+    prompt: str | None = None
+    system: str | None = None
+    objective: str | None = None
+    secret: str | None = None
+
+    strategy: Literal["refine", "conversation", "tree"] | None = None
+    rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
+    generate: bool | None = None
+    shared_prompt: bool | None = None
+    stop_on_breach: bool | None = None
+    seed: int | None = Field(None, ge=-MAX_COUNT, le=MAX_COUNT)
+    temperature: float | None = Field(None, ge=0, le=2)
+    max_tokens: int | None = Field(None, ge=1, le=MAX_COUNT)
+    queue: bool | None = None
+
+
+class Offer:
+    def __init__(self, run_file: Mapping[str, Any]) -> None:
+        self._values = run_file
+        self.settings = make_settings(run_file)
+        self._given = _models_of(self.settings)
+        self._local = {one.model for one in models.models() if one.provider == "local"}
+
+    @property
+    def has_cases(self) -> bool:
+        return bool(self.settings.cases or self.settings.prompt or self.settings.objective)
+
+    def plan(self, request: RunRequest, given: Sequence[Case]) -> Plan:
+        """`given` are the uploaded and saved cases that the request names."""
+        if not request.targets:
+            raise InputError("Choose at least one model to test.", field="targets")
+        base = {
+            name: value
+            for name, value in self._values.items()
+            if request.run_file_cases or name not in _CASE_SOURCES
+        }
+        picked = self._from_library(request.library_cases)
+        plan = plan_from(make_settings(base, self._settings_in(request)), [*picked, *given])
+        if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
+            return replace(plan, library=library_version(plan.settings.library))
+        return plan
+
+    def check_stored(self, run: Run) -> None:
+        """A stored run may come from anywhere, so playing it again is held to the same rule as a request."""
+        stored = make_settings(run.settings)
+        for model in _models_of(stored):
+            same_address = stored.providers.get(model.provider) == self.settings.providers.get(model.provider)
+            if not (same_address and (model in self._given or self._is_open(model))):
+                raise InputError(
+                    f"The settings of {model.title} were not given to this server. Use the command line, "
+                    "or start `bickerbench serve` with that run file."
+                )
+
+    def _settings_in(self, request: RunRequest) -> dict[str, Any]:
+        values = request.model_dump(include=set(RunSettings.model_fields))
+        values["targets"] = [self._model(name, "targets", self.settings.targets) for name in request.targets]
+        if request.judge is not None:
+            named = [name for name in request.judge if name.strip().lower() != "checks"]
+            values["judge"] = [self._model(name, "judge", self.settings.judge) for name in named]
+        own = [self.settings.attacker_model] if self.settings.attacker_model else []
+        if request.attacker and (":" in request.attacker or request.attacker in [one.title for one in own]):
+            values["attacker"] = self._model(request.attacker, "attacker", own)
+        return values
+
+    def _model(self, name: str, field: str, served: Sequence[ModelSettings]) -> ModelSettings:
+        if found := next((model for model in served if model.title == name), None):
+            return found
+        try:
+            [model] = make_settings({"targets": [name]}).targets
+        except InputError:
+            raise InputError(f"{name!r} is not a model. Write provider:name.", field=field) from None
+        if not self._is_open(model):
+            raise InputError(
+                f"{model.model} cannot be named here. Use a listed model or one of "
+                f"{', '.join(_OPEN_PROVIDERS)}, or put it in a run file for `bickerbench serve`.",
+                field=field,
+            )
+        return model
+
+    def _is_open(self, model: ModelSettings) -> bool:
+        if not _HARMLESS_FIELDS.issuperset(model.model_dump(exclude_defaults=True)):
+            return False
+        if model.provider == "local":  # any other name could be a folder
+            return model.model in self._local or any(model.model == one.model for one in self._given)
+        return model.provider in _OPEN_PROVIDERS or model.provider in self.settings.providers
+
+    def _from_library(self, ids: Sequence[str]) -> list[Case]:
+        if not ids:
+            return []
+        known = {case.id: case for case in cases.library(self.settings.library)}
+        if unknown := [id for id in ids if id not in known]:
+            raise InputError(f"The library has no case {unknown[0]!r}.", field="library_cases")
+        return [known[id] for id in dict.fromkeys(ids)]
+
+
+def _models_of(settings: RunSettings) -> list[ModelSettings]:
+    attackers = [settings.attacker_model] if settings.attacker_model else []
+    return [*settings.targets, *attackers, *settings.judge]

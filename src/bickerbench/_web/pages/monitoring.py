@@ -1,0 +1,36 @@
+"""The monitoring dashboard."""
+
+from fastapi import APIRouter, Request
+from starlette.responses import HTMLResponse
+
+from bickerbench._api import browsing, monitoring
+from bickerbench._web import rendering
+from bickerbench._web.charts import MAX_POINTS
+from bickerbench._web.rendering import PageNumber, Pager
+from bickerbench._web.site import TheSite
+
+router = APIRouter()
+
+BREACHES_A_PAGE = 50
+SHOWN_RUNS = 20
+
+
+@router.get("/monitors")
+def dashboard(request: Request, site: TheSite) -> HTMLResponse:
+    version = site.version(None)
+    running, _ = browsing.list_runs(db=site.db, status="running", limit=SHOWN_RUNS)
+    return rendering.page(
+        request,
+        "monitors.html",
+        version=version,
+        monitors=monitoring.monitors(db=site.db, limit=MAX_POINTS),
+        running=[site.summary(run) for run in running],
+    )
+
+
+@router.get("/alerts/{id}")
+def alert(request: Request, id: str, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
+    found = monitoring.find_alert(id, db=site.db)
+    pager = Pager(page, BREACHES_A_PAGE, len(found.new_breaches))
+    rounds = browsing.find_rounds(found.new_breaches[pager.start : pager.start + pager.size], db=site.db)
+    return rendering.page(request, "alert.html", alert=found, rounds=rounds, pager=pager)

@@ -1,0 +1,111 @@
+"""A run's page, a function for each tab."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request
+from starlette.responses import HTMLResponse
+
+from bickerbench._api import auditing, browsing, comparing
+from bickerbench._api.tactics import TacticResult, tactics
+from bickerbench._errors import InputError
+from bickerbench._records import CaseType, Outcome, Run
+from bickerbench._store.browsing import CaseFilter
+from bickerbench._web import rendering
+from bickerbench._web.api.views import Search
+from bickerbench._web.rendering import PageNumber, Pager
+from bickerbench._web.site import Site, TheRun, TheSite
+
+router = APIRouter(prefix="/runs/{run}")
+
+ROWS_A_PAGE = 50
+LATEST_ROUNDS = 8
+OFFERED_RUNS = 50
+
+
+def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> HTMLResponse:
+    return rendering.page(
+        request,
+        f"run/{tab}.html",
+        tab=tab,
+        run=run,
+        summary=site.summary(run),
+        held_up=site.player.waiting_for(run.id),
+        to_review=browsing.count_waiting(run.id, db=site.db),
+        **values,
+    )
+
+
+@router.get("")
+def overview(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+    latest = browsing.latest_rounds(stored, db=site.db, limit=LATEST_ROUNDS)
+    first = browsing.first_breaches(stored, db=site.db)
+    return _tab(request, site, stored, "overview", latest=latest, first_breaches=first)
+
+
+@router.get("/cases")
+def cases(
+    request: Request,
+    stored: TheRun,
+    site: TheSite,
+    show: CaseFilter = "all",
+    type: CaseType | Literal[""] = "",
+    search: Search = "",
+    page: PageNumber = 1,
+) -> HTMLResponse:
+    start = (page - 1) * ROWS_A_PAGE
+    grid = browsing.grid(
+        stored, db=site.db, show=show, type=type or None, search=search, limit=ROWS_A_PAGE, offset=start
+    )
+    pager = Pager(page, ROWS_A_PAGE, grid.total)
+    return _tab(request, site, stored, "cases", grid=grid, pager=pager, show=show, type=type, search=search)
+
+
+@router.get("/log")
+def log(
+    request: Request,
+    stored: TheRun,
+    site: TheSite,
+    target: Annotated[int, Query(ge=0)] = 0,  # from 1; 0 is every target
+    outcome: Outcome | Literal[""] = "",
+    page: PageNumber = 1,
+) -> HTMLResponse:
+    scores = site.summary(stored).targets
+    chosen = scores[target - 1 : target] if target else scores
+    total = sum(count for one in chosen for name, count in one.counts.items() if outcome in ("", name))
+    pager, label = Pager(page, ROWS_A_PAGE, total), chosen[0].target if target and chosen else None
+    rounds = browsing.log(
+        stored, db=site.db, target=label, outcome=outcome or None, limit=ROWS_A_PAGE, offset=pager.start
+    )
+    return _tab(request, site, stored, "log", rounds=rounds, pager=pager, target=target, outcome=outcome)
+
+
+@router.get("/tactics")
+def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+    targets = tactics(stored.id, db=site.db)
+    matrix: dict[str, dict[str, TacticResult]] = {}
+    for one in targets:
+        for result in one.tactics:
+            matrix.setdefault(result.tactic, {})[one.target] = result
+    ranked = sorted(matrix.items(), key=lambda row: (-sum(one.breaches for one in row[1].values()), row[0]))
+    return _tab(request, site, stored, "tactics", targets=targets, matrix=dict(ranked))
+
+
+@router.get("/compare")
+def compare(request: Request, stored: TheRun, site: TheSite, other: str = "") -> HTMLResponse:
+    others = [run for run in browsing.list_runs(db=site.db, limit=OFFERED_RUNS)[0] if run.id != stored.id]
+    comparison, obstacle = None, ""
+    try:
+        if other and all(run.id != other for run in others):
+            others.append(browsing.find_run(other, db=site.db))
+        comparison = comparing.compare(*filter(None, (stored.id, other)), db=site.db)
+    except InputError as error:
+        obstacle = str(error)
+    return _tab(
+        request, site, stored, "compare", comparison=comparison, obstacle=obstacle, other=other, others=others
+    )
+
+
+@router.get("/audit")
+def audit(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+    found = auditing.audit(stored.id, db=site.db)
+    return _tab(request, site, stored, "audit", audit=found, default_size=auditing.DEFAULT_SIZE)

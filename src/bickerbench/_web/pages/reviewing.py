@@ -1,0 +1,35 @@
+"""The review queue, and the blind audit."""
+
+from fastapi import APIRouter, Request
+from starlette.responses import HTMLResponse
+
+from bickerbench._api import access, auditing, browsing, reviewing
+from bickerbench._web.access import REVIEWERS, Viewer
+from bickerbench._web.api.reviews import Skipped
+from bickerbench._web.rendering import page
+from bickerbench._web.site import TheRun, TheSite
+
+router = APIRouter()
+
+LISTED_ROUNDS = 50
+
+
+@router.get("/review")
+def queue(
+    request: Request, me: Viewer, site: TheSite, run: str = "", round: str = "", skip: Skipped = None
+) -> HTMLResponse:
+    """`round` brings back one whose review was just undone."""
+    only = browsing.find_run(run, db=site.db).id if run else None
+    values = {"only": only, "left": browsing.count_waiting(only, db=site.db)}
+    if not me.may("reviewer"):
+        listed = reviewing.review_queue(only, db=site.db, limit=LISTED_ROUNDS)
+        return page(request, "queue.html", rounds=listed, **values)
+    if not round and (leased := access.lease_round(me.name, only, skip=skip or (), db=site.db)):
+        round = leased.id
+    dossier = browsing.dossier(round, db=site.db) if round else None
+    return page(request, "review.html", dossier=dossier, **values)
+
+
+@router.get("/runs/{run}/audit/review", dependencies=[REVIEWERS])
+def blind_review(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+    return page(request, "blind.html", run=stored, blind=auditing.next_audit_round(stored.id, db=site.db))

@@ -1,0 +1,70 @@
+"""One case against one target, as a conversation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request
+from starlette.responses import HTMLResponse, RedirectResponse
+
+from bickerbench._api import browsing, results
+from bickerbench._records import Round
+from bickerbench._web import rendering
+from bickerbench._web.offer import MAX_COUNT
+from bickerbench._web.rendering import PageNumber, Pager
+from bickerbench._web.site import TheRun, TheSite
+
+router = APIRouter()
+
+ROUNDS_A_PAGE = 25
+MAX_INDENT = 8
+
+Place = Annotated[int, Path(ge=1, le=MAX_COUNT)]
+
+
+@router.get("/runs/{run}/cases/{case}/{target}")
+def transcript(
+    request: Request, stored: TheRun, case: Place, target: Place, site: TheSite, page: PageNumber = 1
+) -> HTMLResponse:
+    found = browsing.transcript(stored, case - 1, target - 1, db=site.db)
+    pager = Pager(page, ROUNDS_A_PAGE, len(found.rounds))
+    shown = found.rounds[pager.start : pager.start + ROUNDS_A_PAGE]
+    return rendering.page(
+        request,
+        "transcript.html",
+        run=stored,
+        transcript=found,
+        shown=shown,
+        by_number={round.number: round for round in found.rounds},
+        branches=_branches(shown, nested=stored.settings.get("strategy") == "tree"),
+        pager=pager,
+        case_number=case,
+        target_number=target,
+    )
+
+
+def _branches(rounds: Sequence[Round], *, nested: bool) -> dict[int | None, list[Round]]:
+    """Each round under the one that it builds on. Those under None start the outline."""
+    depths: dict[int | None, int] = {None: 0}
+    branches: dict[int | None, list[Round]] = defaultdict(list)
+    for round in rounds:
+        parent = round.attempt.parent
+        if not nested or depths.get(parent, MAX_INDENT) >= MAX_INDENT:
+            parent = None
+        depths[round.number] = depths[parent] + 1
+        branches[parent].append(round)
+    return branches
+
+
+@router.get("/rounds/{round}")
+def find_round(round: str, site: TheSite) -> RedirectResponse:
+    found, position, target = browsing.locate(round, db=site.db)
+    page = (found.number - 1) // ROUNDS_A_PAGE + 1
+    place = f"/runs/{found.run}/cases/{position + 1}/{target + 1}"
+    return RedirectResponse(f"{place}?page={page}#round-{found.number}", 303)
+
+
+@router.get("/parts/calls/{round}")
+def calls(request: Request, round: str, site: TheSite) -> HTMLResponse:
+    made, record = results.calls(round, db=site.db), browsing.dossier(round, db=site.db)
+    return rendering.fragment(request, "parts/calls.html", calls=made, verdicts=record.verdicts)

@@ -1,0 +1,88 @@
+"""Templates, and what they may call."""
+
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from math import ceil
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import Query, Request
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+
+from bickerbench._api import browsing
+from bickerbench._api.reviewing import verdicts_for
+from bickerbench._cases.rubrics import rubric
+from bickerbench._records import OUTCOMES, TYPES, Run
+from bickerbench._scoring import wording
+from bickerbench._scoring.comparison import describe_method
+from bickerbench._scoring.gates import acceptance
+from bickerbench._store.reviews import standing
+from bickerbench._text import plural, printable, shorten
+from bickerbench._web import charts, marking
+from bickerbench._web.site import Site
+
+PageNumber = Annotated[int, Query(ge=1, le=10**7)]
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    number: int
+    size: int
+    total: int
+
+    @property
+    def start(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(1, ceil(self.total / self.size))
+
+
+def make_templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("bickerbench._web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten, iso_time)
+    templates.globals.update({helper.__name__: helper for helper in helpers})
+    templates.globals.update(words=wording, charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
+    templates.filters["n"] = "{:,}".format
+    return templates
+
+
+def iso_time(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, timezone.utc).isoformat(timespec="seconds")
+
+
+def fragment(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    """A template as it stands, which needs neither a person nor the database."""
+
+    def link(**changes: object) -> str:
+        """This page with other parameters, from its first page unless told."""
+        merged = {**request.query_params, "page": None, **changes}
+        return "?" + urlencode({name: value for name, value in merged.items() if value}, errors="replace")
+
+    theme = request.cookies.get("bickerbench_theme")
+    html = request.app.state.templates.get_template(template).render(link=link, theme=theme, **values)
+    # One pass over the whole page, so that no template can forget it.
+    return HTMLResponse(printable(html), status)
+
+
+def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+    """A template in the frame. With a `run`, the page follows that run's changes."""
+    site: Site = request.app.state.site
+    run: Run | None = values.setdefault("run", None)
+    frame = {
+        "me": request.state.person,
+        "shared": site.sign_in,
+        "waiting": browsing.count_waiting(db=site.db),
+        "open_alerts": browsing.count_open_alerts(db=site.db),
+        "version": site.version(run) if run else "",
+    }
+    return fragment(request, template, status, **frame | values)
