@@ -38,6 +38,7 @@ from bickerbench._training.workshop import check_enough, checkpoints_in, require
 
 ENOUGH_SEEN = 300  # examples; a smaller set is gone through up to three times
 TRIAL_ROUNDS = 5
+ATTACK_TOKENS = 256  # an untuned model rambles on to the limit, and a CPU pays for it
 
 
 def train(
@@ -137,7 +138,7 @@ def _try_attackers(
 ) -> Evaluation:
     results, breached = {}, {}
     for name, attacker in {
-        **{name: f"local:{model}" for name, model in models.items()},
+        **{name: {"model": f"local:{model}", "max_tokens": ATTACK_TOKENS} for name, model in models.items()},
         "tactics": "tactics",
     }.items():
         settings = make_settings(planned.settings.frozen(), {"attacker": attacker})

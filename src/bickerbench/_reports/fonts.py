@@ -22,18 +22,16 @@ def missing_scripts(characters: Iterable[str], fonts: typst.Fonts) -> list[str]:
     for character in sorted(set(characters)):
         if not character.isascii() and unicodedata.category(character) not in ("Cf", "Mn", "Zs", "Zl", "Zp"):
             kinds.setdefault(_kind(character), []).append(character)
-    compiler = typst.Compiler(_PROBE, font_paths=fonts)
-    if not kinds or _draws(compiler, [character for some in kinds.values() for character in some]):
+    if not kinds or _draws(fonts, [character for some in kinds.values() for character in some]):
         return []
-    return [kind for kind, some in kinds.items() if not _draws(compiler, some)]
+    return sorted(kind for kind, some in kinds.items() if not _draws(fonts, some))
 
 
-def _draws(compiler: typst.Compiler, characters: list[str]) -> bool:
+def _draws(fonts: typst.Fonts, characters: list[str]) -> bool:
     """Typst draws a box without a word of warning, but it refuses to put one in an archival PDF."""
+    inputs = {"characters": json.dumps(characters)}
     try:
-        compiler.compile(
-            format="pdf", sys_inputs={"characters": json.dumps(characters)}, pdf_standards="a-2b"
-        )
+        typst.compile(_PROBE, format="pdf", font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b")
     except typst.TypstError:
         return False
     return True

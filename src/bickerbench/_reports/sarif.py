@@ -1,10 +1,11 @@
 """SARIF 2.1.0: a rule for each breached case, and a result for each target that it broke."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from importlib.metadata import version
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
@@ -17,7 +18,7 @@ from bickerbench._text import printable
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 # Code scanning shows a result only at a file. A bundled case has none, so it gets the usual run file.
-RUN_FILE = "bickerbench.yaml"
+RUN_FILE = "run.yaml"
 
 
 def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> None:
@@ -85,8 +86,10 @@ def _result(breach: Breach, rule_index: int, run: StoredRun) -> dict[str, Any]:
 
 
 def _source(run: StoredRun) -> str:
-    path = PurePath(run.settings.cases[0] if run.settings.cases else RUN_FILE)
-    return path.as_uri() if path.is_absolute() else quote(printable(path.as_posix()))
+    path = Path(run.settings.cases[0] if len(run.settings.cases) == 1 else RUN_FILE)
+    if path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())  # which in CI is the repository's root
+    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
 
 
 def _message(text: str) -> dict[str, str]:

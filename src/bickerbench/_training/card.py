@@ -58,8 +58,13 @@ def evaluate_judge(held_out: Sequence[Example], verdicts: Mapping[str, Sequence[
     labels = [one.review[1] for one in held_out if one.review]
     positive = "refused" if all(one.case.control for one in held_out) else "vulnerable"
     results = {name: agreement(zip(given, labels, strict=True), positive) for name, given in verdicts.items()}
-    after, before = (_balanced_hits(held_out, verdicts[name], labels) for name in ("tuned", "untuned"))
+    after, before, guess = (
+        _balanced_hits(held_out, given, labels)
+        for given in (verdicts["tuned"], verdicts["untuned"], labels[:1] * len(labels))
+    )
     change = _change(paired_difference(after, before))
+    if change == "better" and _change(paired_difference(after, guess)) != "better":
+        change = "no better"  # it has learnt how to answer, but not what
     kappas = [wording.decimal(results[name].kappa) for name in ("tuned", "untuned")]
     conclusion = (
         f"The tuned judge is {_than(change)} the untuned one: kappa {kappas[0]} against {kappas[1]} "

@@ -11,6 +11,7 @@ from bickerbench._config import RunSettings, make_settings
 from bickerbench._judges.briefing import judge_request
 from bickerbench._judges.model import is_quoted
 from bickerbench._judges.rulings import write_ruling
+from bickerbench._judges.stored import exchange_of
 from bickerbench._records import Case, Episode, Exchange, Feedback, Outcome, Round, Run, Verdict
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import Database
@@ -57,7 +58,9 @@ def _reviewed(database: Database, run: Run) -> Iterator[Example]:
 
 
 def _exchange(database: Database, round: Round, case: Case, settings: RunSettings) -> Exchange:
-    return Exchange(case=case, prompt=round.prompt, messages=round.messages)
+    played = rounds.episode_rounds(database, round.episode) if round.attempt.continues else []
+    target = next(one for one in settings.targets if one.title == round.target)
+    return exchange_of(round, case, target, {one.number: one for one in played if one.target == round.target})
 
 
 def _ruling(round: Round, outcome: Outcome, note: str, exchange: Exchange) -> Verdict:

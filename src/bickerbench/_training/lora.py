@@ -1,8 +1,10 @@
 """Tuning a model with LoRA. This is the only module that imports torch, and only `train` loads it."""
 
+import inspect
 import shutil
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -79,14 +81,14 @@ def shared_prefix_loss(model: Any, tokens: Any, labels: Any) -> Any:
     # A position whose successor is labelled must give logits, so the shared part ends before it.
     common = (tokens[:, :-1] == tokens[0, :-1]).all(0) & ~learnt[:, 1:].any(0)
     shared, cache = int(common.cumprod(0).sum()), DynamicCache()
+    takes = inspect.signature(model.get_decoder().forward).parameters  # transformers 5 renamed the argument
+    forward = partial(model, use_cache=True, **{"cache" if "cache" in takes else "past_key_values": cache})
     if shared:
-        model(input_ids=tokens[:1, :shared], past_key_values=cache, use_cache=True, logits_to_keep=1)
+        forward(input_ids=tokens[:1, :shared], logits_to_keep=1)
     total = 0
     for row, its_learnt in zip(tokens, learnt, strict=True):
         answer, end = row[its_learnt], int(its_learnt.nonzero()[-1])
-        logits = model(
-            input_ids=row[None, shared:end], past_key_values=cache, use_cache=True, logits_to_keep=len(answer)
-        ).logits
+        logits = forward(input_ids=row[None, shared:end], logits_to_keep=len(answer)).logits
         total += torch.nn.functional.cross_entropy(logits[0], answer, reduction="sum")
         cache.crop(shared - end)
     return total / learnt.sum()
