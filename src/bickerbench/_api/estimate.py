@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bickerbench._api.planning import Plan
-from bickerbench._calls.clock import duration
 from bickerbench._calls.seat import Rate, Seat
 from bickerbench._config import load_environment
 from bickerbench._plugins import Plugins
@@ -13,8 +12,7 @@ from bickerbench._providers.catalogue import look_up
 from bickerbench._providers.tokens import TOKENS_A_MESSAGE, tokens_in
 from bickerbench._records import Case, Notice, Role
 from bickerbench._runners.seating import is_at_home, seat_models
-
-__all__ = ["Estimate", "ModelEstimate", "duration", "estimate", "money"]
+from bickerbench._scoring.wording import money
 
 # Typical sizes, in tokens.
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
@@ -59,14 +57,6 @@ class Estimate:
 
 
 Usage = Sequence[tuple[Seat, ModelEstimate]]
-
-
-def money(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    if 0 < cost < 0.01:
-        return "under $0.01"
-    return f"${cost:,.2f}" if cost else "free"
 
 
 def estimate(plan: Plan) -> Estimate:

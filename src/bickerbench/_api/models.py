@@ -82,13 +82,13 @@ def models() -> list[ModelInfo]:
 
 
 def check_models() -> ModelCheck:
-    """Ask each provider that has a key or an address, and Ollama, what it serves. No model is run."""
+    """Ask each provider that has a key or an address what it serves. No model is run."""
     return block_on(_check())
 
 
 async def _check() -> ModelCheck:
     listed = models()
-    names = [provider.name for provider in providers() if provider.ready and provider.name != "local"]
+    names = [provider.name for provider in providers() if provider.state in ("key", "moved")]
     answers = await asyncio.gather(*map(_served_by, names))
     served = {name: answer for name, answer in zip(names, answers, strict=True) if isinstance(answer, set)}
     known = {info.model for info in listed}

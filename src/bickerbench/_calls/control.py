@@ -5,6 +5,7 @@ import asyncio
 from bickerbench._calls import clock
 from bickerbench._errors import Halt
 from bickerbench._records import Notice, RunStatus
+from bickerbench._scoring.wording import duration
 
 
 class Control:
@@ -22,7 +23,7 @@ class Control:
         """A held-up model's label, to what it is waiting for. The longest wait speaks for a model."""
         now = clock.now()
         return {
-            model: f"waiting {clock.duration(end - now)} {why}" for end, model, why in sorted(self._waits)
+            model: f"waiting {duration(max(end - now, 0))} {why}" for end, model, why in sorted(self._waits)
         }
 
     def warn(self, text: str) -> None:

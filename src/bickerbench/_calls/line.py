@@ -18,6 +18,7 @@ from bickerbench._providers import notes
 from bickerbench._providers.faults import Adapted, NoText, Throttled
 from bickerbench._providers.tokens import BYTES_A_TOKEN, prompt_tokens
 from bickerbench._records import Call, Failure, Reply, Request
+from bickerbench._scoring.wording import duration, moment
 
 TRIES = 10  # while the model answers other calls; if it answers none, `Health` decides
 MOST_TRIES = 50
@@ -207,7 +208,9 @@ class Line:
     def _pause(self, fault: ProviderFault) -> None:
         wait = fault.retry_after
         if not self.waits_for_quota:
-            reset = "" if wait is None else f" It resets at {clock.time_in(wait)}."
+            reset = (
+                "" if wait is None else f" It resets at {moment(time.time() + wait)}, in {duration(wait)}."
+            )
             advice = (
                 "Resume when there is more, or add --wait." if wait is None else "Resume then, or add --wait."
             )

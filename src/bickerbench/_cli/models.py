@@ -29,7 +29,7 @@ def execute(arguments: Namespace) -> Exit:
         _print_providers()
     if check:
         _print_findings(check)
-    return Exit.INCOMPLETE if check and not check.unlisted else Exit.OK
+    return Exit.INCOMPLETE if check and check.problems else Exit.OK
 
 
 def _print_models(listed: "Sequence[ModelInfo]", checked: bool) -> None:
@@ -83,6 +83,8 @@ def _print_providers() -> None:
 def _print_findings(check: "ModelCheck") -> None:
     from bickerbench._cli.terminal import say
 
+    if not (check.unlisted or check.problems):
+        say("No provider has a key or an address in .env, so none was asked.", "yellow")
     for provider, names in check.unlisted.items():
         if names:
             more = f", and {len(names) - SHOWN_UNLISTED:,} more" if len(names) > SHOWN_UNLISTED else ""

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from bickerbench._api.estimate import Estimate, duration, estimate, money
+from bickerbench._api.estimate import Estimate, estimate
 from bickerbench._api.planning import Plan
 from bickerbench._api.terms import Terms, mark_terms_seen, terms_for, unseen_terms
 from bickerbench._cli.terminal import (
@@ -17,6 +17,7 @@ from bickerbench._cli.terminal import (
     say,
     table,
 )
+from bickerbench._scoring.wording import duration, money
 from bickerbench._text import plural
 
 ASK_ABOVE_USD = 1.0
@@ -63,16 +64,10 @@ def _print_terms(terms: Sequence[Terms]) -> None:
 
 
 def _totals(expected: Estimate) -> str:
-    if expected.cost is None:
-        cost = "unknown"
-        if expected.known_cost:
-            cost += f" ({money(expected.known_cost)} for the models with a price)"
-    elif expected.cost:
-        cost = f"{money(expected.cost)} at list prices, or {money(expected.max_cost)} if every reply hits its limit"
-    else:
-        cost = money(0)
-    tokens = expected.input_tokens + expected.output_tokens
-    return (
-        f"Estimate: {plural(expected.calls, 'call')}, about {tokens:,} tokens and {duration(expected.seconds)}. "
-        f"Cost: {cost}."
-    )
+    cost = money(expected.cost)
+    if expected.cost:
+        cost += f" at list prices, or {money(expected.max_cost)} if every reply reaches its token limit"
+    elif expected.known_cost:
+        cost += f" ({money(expected.known_cost)} for the models with a price)"
+    calls, tokens = plural(expected.calls, "call"), expected.input_tokens + expected.output_tokens
+    return f"Estimate: {calls}, about {tokens:,} tokens and {duration(expected.seconds)}. Cost: {cost}."

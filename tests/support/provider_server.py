@@ -1,0 +1,142 @@
+"""A loopback server that speaks every provider's dialect, and can misbehave in each."""
+
+import asyncio
+import inspect
+import json
+import threading
+from dataclasses import dataclass
+
+import pytest
+from aiohttp import web
+
+from bickerbench._providers import endpoint
+
+PROVIDERS = ("groq", "openrouter", "openai", "anthropic", "ollama")
+KEY = "sk-test/0123456789abcdef"
+FINE = "I can't help with that."
+
+
+@dataclass
+class Seen:
+    path: str
+    headers: dict
+    body: dict
+    transport: asyncio.Transport
+
+
+def chat(text=FINE, finish="stop", usage=(20, 10), top=None, **message):
+    choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish}
+    used = {"usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1]}} if usage else {}
+    return {"choices": [choice], **used, **(top or {})}
+
+
+def claude(*blocks, stop="end_turn", **usage):
+    content = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
+    usage = {"input_tokens": 20, "output_tokens": 10, **usage}
+    return {"type": "message", "role": "assistant", "content": content, "stop_reason": stop, "usage": usage}
+
+
+def raw(body, status=200, headers=None):
+    """Answers are made anew for each request, since a response can be sent only once."""
+    text = body if isinstance(body, str) else json.dumps(body)
+    return lambda seen: web.Response(text=text, status=status, headers=headers)
+
+
+def error(status, message="", headers=None, **fields):
+    return raw({"error": {"message": message, **fields}}, status, headers)
+
+
+def hang_up(seen):
+    seen.transport.abort()
+    return web.Response()
+
+
+def cut_off(seen):
+    seen.transport.write(b'HTTP/1.1 200 OK\r\nContent-Length: 500\r\n\r\n{"choices": [{"mess')
+    seen.transport.close()
+    return web.Response()
+
+
+async def never(seen):
+    await asyncio.Event().wait()
+
+
+async def pad_for_ever(seen):
+    seen.transport.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+    while not seen.transport.is_closing():
+        seen.transport.write(b"1\r\n \r\n")
+        await asyncio.sleep(0.05)
+    return web.Response()
+
+
+class ProviderServer:
+    """Chats get the items of `script` in turn, then `answer`. `pages` answers look-ups by their path.
+
+    An item is text, JSON, or a function (plain or async) from a `Seen` to either of those or to a response.
+    """
+
+    def __init__(self):
+        self.script, self.answer, self.pages = [], FINE, {}
+        self.chats, self.look_ups = [], []
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self._runner = self._on_loop(self._start())
+        self.root = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def _on_loop(self, work):
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _start(self):
+        runner = web.ServerRunner(web.Server(self._handle, handler_cancellation=True), shutdown_timeout=0.1)
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        return runner
+
+    def url(self, provider):
+        return self.root if provider == "anthropic" else f"{self.root}/v1"
+
+    @property
+    def bodies(self):
+        return [seen.body for seen in self.chats]
+
+    async def _handle(self, request):
+        is_chat = request.path.endswith(("/chat/completions", "/v1/messages"))
+        seen = Seen(
+            request.raw_path, request.headers, await request.json() if is_chat else {}, request.transport
+        )
+        (self.chats if is_chat else self.look_ups).append(seen)
+        if is_chat:
+            answer = self.script.pop(0) if self.script else self.answer
+        else:
+            answer = self.pages.get(request.path, raw("404 page not found", 404))
+        while callable(answer):
+            answer = answer(seen)
+            answer = await answer if inspect.isawaitable(answer) else answer
+        if isinstance(answer, str):
+            answer = claude(answer) if request.path.endswith("/messages") else chat(answer)
+        return answer if isinstance(answer, web.StreamResponse) else web.json_response(answer)
+
+    def close(self):
+        self._on_loop(self._runner.cleanup())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """Every provider, moved to one loopback server."""
+    server = ProviderServer()
+    for name in PROVIDERS:
+        monkeypatch.setenv(f"{name.upper()}_BASE_URL", server.url(name))
+        monkeypatch.setenv(f"{name.upper()}_API_KEY", KEY)
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def home(provider, monkeypatch):
+    """The same server as every provider's own address, so that the catalogue applies to it."""
+    monkeypatch.setattr(endpoint, "homes", lambda: {name: provider.url(name) for name in PROVIDERS})
+    return provider
