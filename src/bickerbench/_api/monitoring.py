@@ -15,7 +15,7 @@ from croniter import CroniterError
 
 from bickerbench._api.monitor_slots import BUDGET_SECONDS, claim_due, next_slot, play_slot, settle_slots
 from bickerbench._api.planning import Plan, plan, plan_from
-from bickerbench._api.running import _CASE_SOURCES
+from bickerbench._api.running import CASE_SOURCES
 from bickerbench._api.webhooks import describe_webhook, host_of, post_due_alerts
 from bickerbench._config import make_settings
 from bickerbench._errors import BickerBenchError, InputError
@@ -60,7 +60,7 @@ def add_monitor(
     with opened(db) as database:
         planned = plan(run_file)
         # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
-        dropped = (*_CASE_SOURCES, "baseline")
+        dropped = (*CASE_SOURCES, "baseline")
         settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
         if budget is not None:
             plan_from(make_settings(settings, {"max_cost": budget}), planned.cases)  # needs known prices

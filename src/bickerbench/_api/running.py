@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -9,20 +10,23 @@ from typing import Any
 from bickerbench._api.blocking import block_on
 from bickerbench._api.planning import Plan, plan, plan_from
 from bickerbench._api.results import show
+from bickerbench._calls.switchboard import Seat
 from bickerbench._codec import digest
-from bickerbench._config import RunSettings, load_environment, make_settings
+from bickerbench._config import RunSettings, make_settings
+from bickerbench._errors import RunBusyError
 from bickerbench._plugins import Plugins
-from bickerbench._records import Episode, Run
+from bickerbench._records import Episode, Notice, Run
 from bickerbench._runners.local import play_run
+from bickerbench._runners.queued import environment_for, follow, hand_over, stop_queued
 from bickerbench._runners.seating import prepared, seat_models
 from bickerbench._runners.watcher import Watcher
 from bickerbench._scoring.summary import RunSummary
-from bickerbench._store import runs
-from bickerbench._store.database import DatabaseLike, opened
+from bickerbench._store import queue, runs
+from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.ownership import own_run
 from bickerbench._store.rescue import store_rescued
 
-_CASE_SOURCES = ("cases", "columns", "types", "limit", "prompt", "system", "objective", "secret")
+CASE_SOURCES = ("cases", "columns", "types", "limit", "prompt", "system", "objective", "secret")
 
 
 def run(
@@ -39,30 +43,23 @@ def run(
 
 
 async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
-    settings, plugins = planned.settings, Plugins()
-    seats = seat_models(settings, load_environment(), plugins)
+    settings, plugins, watcher = planned.settings, Plugins(), watcher or Watcher()
+    seats = seat_models(settings, environment_for(settings), plugins)
     with opened(db) as database:
-        async with prepared(seats) as notices:
-            new = Run(
-                id=secrets.token_hex(6),
-                status="running",
-                settings=settings.frozen(),
-                targets={
-                    seat.settings.title: digest(seat.settings.model_copy(update={"label": ""}))
-                    for seat in seats
-                    if seat.role == "target"
-                },
-                library=planned.library,
-                parent=planned.parent,
-                notices=(*planned.notices, *notices),
-                case_count=len(planned.cases),
-                planned_rounds=planned.rounds,
-                created_at=time.time(),
-            )
-            episodes = _episodes(new, planned)
+        if settings.queue:
+            queue.install_queue(database)
+            new = _new_run(planned, seats)
             with own_run(database, new.id):
-                runs.create_run(database, new, planned.cases, episodes)
-                await play_run(database, new, settings, episodes, seats, plugins, watcher or Watcher())
+                runs.create_run(database, new, planned.cases, _episodes(new, planned))
+                hand_over(database, new.id, settings, seats)
+            await follow(database, new.id, watcher)
+        else:
+            async with prepared(seats) as notices:
+                new = _new_run(planned, seats, notices)
+                episodes = _episodes(new, planned)
+                with own_run(database, new.id):
+                    runs.create_run(database, new, planned.cases, episodes)
+                    await play_run(database, new, settings, episodes, seats, plugins, watcher)
         return show(new.id, db=database)
 
 
@@ -84,25 +81,49 @@ def resume(
 async def resume_async(
     run: str, changes: dict[str, Any], *, db: DatabaseLike = None, watcher: Watcher | None = None
 ) -> RunSummary:
+    watcher, changes = watcher or Watcher(), {name: new for name, new in changes.items() if new is not None}
     with opened(db) as database:
-        stored = runs.find_run(database, run)
-        settings, plugins = make_settings(stored.settings, changes), Plugins()
-        with own_run(database, stored.id):
-            store_rescued(database, stored.id)
-            episodes = runs.unfinished_episodes(database, stored.id, stored.settings)
-            if episodes:
-                seats = seat_models(settings, load_environment(), plugins)
-                async with prepared(seats):
-                    await play_run(database, stored, settings, episodes, seats, plugins, watcher or Watcher())
-            elif stored.status != "finished":
-                runs.end_run(database, stored.id, "finished", "")
-        return show(stored.id, db=database)
+        id = runs.find_run(database, run).id
+        with own_run(database, id):
+            stored = runs.find_run(database, id)  # as it stands now that nobody else can start it
+            if not (queued := stored.queued and stored.status == "running"):
+                queued = await _play_rest(database, stored, changes, watcher)
+            elif changes:
+                raise RunBusyError(f"Workers are playing run {id}. Stop it before you change its settings.")
+        if queued:
+            await follow(database, id, watcher)
+        return show(id, db=database)
+
+
+async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watcher: Watcher) -> bool:
+    """Returns whether the rest went to the workers."""
+    # A queued run that was copied into a SQLite file goes on in this process.
+    settings = make_settings(run.settings, changes, {"queue": False} if database.path else {})
+    store_rescued(database, run.id)
+    episodes = runs.unfinished_episodes(database, run.id, run.settings)
+    if not episodes:
+        if run.status != "finished":
+            runs.end_run(database, run.id, "finished", "")
+        return False
+    plugins = Plugins()
+    seats = seat_models(settings, environment_for(settings), plugins)
+    if settings.queue:
+        queue.install_queue(database)
+        hand_over(database, run.id, settings, seats)
+    else:
+        async with prepared(seats):
+            await play_run(database, run, settings, episodes, seats, plugins, watcher)
+    return settings.queue
 
 
 def stop(run: str = "last", *, db: DatabaseLike = None) -> None:
-    """Ask whichever process is playing the run to finish its calls in flight and stop."""
+    """Ask whichever processes are playing the run to finish their calls in flight and stop."""
     with opened(db) as database:
-        runs.request_stop(database, runs.find_run(database, run).id)
+        found = runs.find_run(database, run)
+        if found.queued and found.status == "running":
+            stop_queued(database, found.id)
+        else:
+            runs.request_stop(database, found.id)
 
 
 def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) -> Plan:
@@ -110,9 +131,27 @@ def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) ->
     with opened(db) as database:
         stored = runs.find_run(database, run)
         cases = runs.load_cases(database, stored.id)
-    kept = {name: value for name, value in stored.settings.items() if name not in _CASE_SOURCES}
+    kept = {name: value for name, value in stored.settings.items() if name not in CASE_SOURCES}
     settings: RunSettings = make_settings(kept, changes)
     return replace(plan_from(settings, cases, parent=stored.id), library=stored.library)
+
+
+def _new_run(planned: Plan, seats: Sequence[Seat], notices: Sequence[Notice] = ()) -> Run:
+    # What a target is called, and where its code is checked out, do not make it another target.
+    incidental = {"label": "", "folder": ""}
+    targets = [seat.settings for seat in seats if seat.role == "target"]
+    return Run(
+        id=secrets.token_hex(6),
+        status="running",
+        settings=planned.settings.frozen(),
+        targets={target.title: digest(target.model_copy(update=incidental)) for target in targets},
+        library=planned.library,
+        parent=planned.parent,
+        notices=(*planned.notices, *notices),
+        case_count=len(planned.cases),
+        planned_rounds=planned.rounds,
+        created_at=time.time(),
+    )
 
 
 def _episodes(run: Run, planned: Plan) -> list[Episode]:

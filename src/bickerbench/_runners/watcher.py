@@ -8,6 +8,8 @@ from bickerbench._records import Notice, Round, Run
 class Watcher:
     """Subclass it and override what you need. Its methods run on the run's own thread; keep them quick."""
 
+    follows_queue = True  # False returns as soon as a queued run is handed to the workers
+
     def started(self, run: Run, rounds_played: int) -> None:
         """The run is stored, so from here on it can be resumed."""
 

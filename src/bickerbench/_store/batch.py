@@ -1,6 +1,6 @@
 """Committing a batch of calls and rounds, with the totals that follow from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,13 +54,12 @@ class Committer:
         earlier = case((new < old, new), else_=func.coalesce(old, new))
         self._add_totals = _adding(insert, totals, _COUNTS, first_breach=earlier)
 
-    def commit(self, batch: Batch, *, again: bool = False) -> Collection[str]:
-        """`again` allows for parts that are stored already. Returns the episodes that are no longer ours."""
+    def commit(self, batch: Batch, *, again: bool = False) -> None:
+        """`again` allows for parts that are stored already."""
         with self._database.write() as connection:
             if self._run:
                 self._check_and_advance(connection)
             self._write(connection, batch, again)
-        return ()
 
     def _check_and_advance(self, connection: Connection) -> None:
         if connection.execute(self._advance).rowcount != 1:

@@ -34,6 +34,14 @@ class Database:
             yield connection
 
     @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For several reads that must all see one state."""
+        with self.read() as connection:
+            begin = "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            connection.exec_driver_sql(begin)
+            yield connection
+
+    @contextmanager
     def write(self) -> Iterator[Connection]:
         with self.explained(), self.engine.begin() as connection:
             if self.path:

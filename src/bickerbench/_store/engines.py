@@ -98,4 +98,6 @@ def explain_sqlite(name: str, error: DBAPIError) -> StoreError:
 def explain_postgres(name: str, error: DBAPIError) -> StoreError:
     said = str(error.orig).strip().partition("\n")[0].rstrip(".")
     passing = error.connection_invalidated or isinstance(error, OperationalError | InterfaceError)
+    if (getattr(error.orig, "sqlstate", None) or "").startswith("54"):  # a limit that waiting does not lift
+        passing = False
     return (StoreUnavailableError if passing else StoreError)(f"The database {name} cannot be used: {said}.")

@@ -1,6 +1,7 @@
 """Where a database is. A URL may hold a password, so no message here repeats one."""
 
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -10,14 +11,15 @@ from sqlalchemy.exc import ArgumentError
 from bickerbench._config import load_environment
 from bickerbench._errors import InputError
 
+_MEANT_FOR_A_SERVER = re.compile(r"^postgres(ql)?:|\bpassword=", re.IGNORECASE)
 _FORMS = "Give a file's path, or postgresql://USER:PASSWORD@HOST:PORT/NAME."
 
 
 def locate(location: str | os.PathLike[str] | None) -> URL:
     text = os.fspath(location or load_environment().get("BICKERBENCH_DB") or _default_path()).strip()
-    if "://" not in text and not text.lower().startswith(("postgres:", "postgresql:")):
+    if "://" not in text and not _MEANT_FOR_A_SERVER.search(text):
         return _file(text)
-    if text.partition("?")[0].count("@") > 1:
+    if text.count("@") > 1:
         # The parser would take the password's tail for the host, which errors do name.
         raise InputError(
             "The database URL has two @ signs. Write the one in the password as %40.", field="db"
@@ -39,6 +41,10 @@ def public_name(url: URL) -> str:
     if url.drivername == "sqlite":
         return url.database or ""
     return URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
+
+
+def is_missing_file(url: URL) -> bool:
+    return url.drivername == "sqlite" and not Path(url.database or "").exists()
 
 
 def _file(text: str) -> URL:

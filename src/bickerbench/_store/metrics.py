@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from bickerbench._records import OUTCOMES, Outcome, RunStatus, Spend
 from bickerbench._store import schema
 from bickerbench._store.database import Database
+from bickerbench._store.queue import count_workers
 from bickerbench._store.rounds import count_waiting
 from bickerbench._store.runs import abandoned_runs
 from bickerbench._store.totals import spend_from
@@ -42,6 +43,7 @@ def load_metrics(database: Database) -> Metrics:
         episodes.run_id.in_(select(schema.queued_runs.c.run_id)), episodes.status == "pending"
     )
     abandoned, awaiting = len(abandoned_runs(database)), count_waiting(database)
+    workers = count_workers(database)
     with database.read() as connection:
         statuses = Counter({row.status: row.runs for row in connection.execute(by_status)})
         statuses.update(running=-abandoned, stopped=abandoned)
@@ -52,5 +54,5 @@ def load_metrics(database: Database) -> Metrics:
             spend=[spend_from(row) for row in connection.execute(by_model.order_by(spend.role, spend.model))],
             awaiting_review=awaiting,
             queued_episodes=connection.scalar(queued) or 0,
-            workers=0,
+            workers=workers,
         )

@@ -157,7 +157,9 @@ def start_epoch(connection: Connection, run: str, settings: Mapping[str, Any], *
     if epoch is None:
         raise NotFoundError(f"Run {run} has been deleted.")
     # Until they are played again they are pending, so that a second interruption does not lose them.
-    connection.execute(episodes.update().where(is_unfinished(run, settings)).values(status="pending"))
+    connection.execute(
+        episodes.update().where(is_unfinished(run, settings)).values(status="pending", owner=None)
+    )
     return epoch
 
 

@@ -66,6 +66,11 @@ def load_tallies(database: Database, run: str) -> list[Tally]:
         ]
 
 
+def count_rounds(database: Database, run: str) -> int:
+    with database.read() as connection:
+        return connection.scalar(select(func.count()).where(rounds.c.run_id == run)) or 0
+
+
 def load_spend(database: Database, run: str) -> list[Spend]:
     query = select(spend).where(spend.c.run_id == run).order_by(spend.c.role, spend.c.model)
     with database.read() as connection:
