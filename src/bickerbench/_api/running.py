@@ -38,7 +38,7 @@ def run(
     **settings: Any,
 ) -> RunSummary:
     """Run a plan, a run file or plain settings to the end, and return the results."""
-    planned = source if isinstance(source, Plan) else plan(source, **settings)
+    planned = source if isinstance(source, Plan) else plan(source, db=db, **settings)
     return block_on(run_async(planned, db=db, watcher=watcher))
 
 
@@ -133,7 +133,7 @@ def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) ->
         cases = runs.load_cases(database, stored.id)
     kept = {name: value for name, value in stored.settings.items() if name not in CASE_SOURCES}
     settings: RunSettings = make_settings(kept, changes)
-    return replace(plan_from(settings, cases, parent=stored.id), library=stored.library)
+    return replace(plan_from(settings, cases, parent=stored.id, db=db), library=stored.library)
 
 
 def _new_run(planned: Plan, seats: Sequence[Seat], notices: Sequence[Notice] = ()) -> Run:
