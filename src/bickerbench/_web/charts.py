@@ -95,7 +95,7 @@ def wrs_over_time(target: str, colour: int, runs: Sequence[Reading], alarmed: Co
         for x, run in zip(places, shown, strict=True)
         if run.wrs is not None
     ]
-    dates = [(x, moment(run.at)[5:16]) for x, run in zip(places, shown, strict=True)]
+    dates = [(x, moment(run.at)) for x, run in zip(places, shown, strict=True)]
     return Chart([Series(target, colour, marks)], dates[:1] + dates[1:][-1:], ticks())
 
 

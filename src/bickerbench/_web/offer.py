@@ -16,6 +16,7 @@ from bickerbench._cases.library import library_version
 from bickerbench._config import MAX_ROUNDS, ModelSettings, RunSettings, make_settings
 from bickerbench._errors import InputError
 from bickerbench._records import Case, CaseType, Run
+from bickerbench._store.database import Database
 
 MAX_MODELS = 50
 MAX_COUNT = 2**31 - 1
@@ -45,7 +46,10 @@ class Caps(Body):
 
 
 class RunRequest(Caps):
-    """The settings have the names that a run file gives them. One left out takes its default."""
+    """The settings have the names that a run file gives them. 
+
+    One that is left out comes from the run file given to `serve`. Null means the default.
+    """
 
     targets: list[Name] = Field([], max_length=MAX_MODELS, description="`provider:name`, or a served label")
     attacker: Name | None = None
@@ -84,17 +88,14 @@ class Offer:
     def has_cases(self) -> bool:
         return bool(self.settings.cases or self.settings.prompt or self.settings.objective)
 
-    def plan(self, request: RunRequest, given: Sequence[Case]) -> Plan:
+    def plan(self, request: RunRequest, given: Sequence[Case], db: Database) -> Plan:
         """`given` are the uploaded and saved cases that the request names."""
         if not request.targets:
             raise InputError("Choose at least one model to test.", field="targets")
-        base = {
-            name: value
-            for name, value in self._values.items()
-            if request.run_file_cases or name not in _CASE_SOURCES
-        }
+        replaced = request.model_fields_set.union(() if request.run_file_cases else _CASE_SOURCES)
+        base = {name: value for name, value in self._values.items() if name not in replaced}
         picked = self._from_library(request.library_cases)
-        plan = plan_from(make_settings(base, self._settings_in(request)), [*picked, *given])
+        plan = plan_from(make_settings(base, self._settings_in(request)), [*picked, *given], db=db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
             return replace(plan, library=library_version(plan.settings.library))
         return plan

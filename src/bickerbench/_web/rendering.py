@@ -1,5 +1,7 @@
 """Templates, and what they may call."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from math import ceil
@@ -23,6 +25,8 @@ from bickerbench._web import charts, marking
 from bickerbench._web.site import Site
 
 PageNumber = Annotated[int, Query(ge=1, le=10**7)]
+
+_PREFIX = re.compile(r"^[a-z][\w-]*:(\S*/)?(?=\S)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +53,17 @@ def make_templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten, iso_time)
-    templates.globals.update({helper.__name__: helper for helper in helpers})
+    helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten)
+    templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     templates.globals.update(words=wording, charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
     templates.filters["n"] = "{:,}".format
     return templates
+
+
+def short_name(label: str, among: Iterable[str] = ()) -> str:
+    """A model's name without its provider and maker, unless it then reads like another of `among`."""
+    short = _PREFIX.sub("", label)
+    return label if any(other != label and _PREFIX.sub("", other) == short for other in among) else short
 
 
 def iso_time(timestamp: float) -> str:

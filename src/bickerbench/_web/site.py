@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 
 from bickerbench._api import browsing, cases, results
 from bickerbench._api.planning import Plan
+from bickerbench._cases.selection import joined
 from bickerbench._codec import digest
 from bickerbench._errors import InputError
 from bickerbench._records import Case, Run
@@ -34,9 +35,9 @@ class Site:
 
     def summary(self, run: Run) -> RunSummary:
         """Scoring a large run takes a while, so its summary is kept until the run changes."""
-        known = self._summaries.get(run.id)
         # A baseline gate also depends on another run.
-        if known and (known.revision, known.status) == (run.revision, run.status) and not known.gates:
+        known = None if run.settings.get("baseline") else self._summaries.get(run.id)
+        if known and (known.revision, known.status) == (run.revision, run.status):
             return known
         return self._summaries.put(run.id, results.show(run.id, db=self.db))
 
@@ -56,7 +57,7 @@ class Site:
         if request.types and len(request.types) == 1 and all(case.type == "other" for case in given):
             given = [replace(case, type=request.types[0]) for case in given]  # the file names no type
         saved = cases.saved_cases(*request.saved, db=self.db) if request.saved else []
-        return self.offer.plan(request, [*given, *saved])
+        return self.offer.plan(request, joined([("upload", given), ("saved", saved)]), self.db)
 
 
 async def _site(request: Request) -> Site:

@@ -24,14 +24,14 @@ export async function refresh(url = location.href) {
 /** What the reader opened, ticked, typed, scrolled or focused survives, by its id. */
 function replace(current, region) {
   const focused = current.contains(document.activeElement) && document.activeElement.id;
-  const kept = all("details[id], input[id], .scroll[id]", current).map((old) => [old, old.scrollLeft]);
+  const kept = all("details[id], input[id], .scroll[id]", current).map((old) => [old, old.scrollLeft, old.scrollTop]);
   localiseTimes(region);
   current.replaceWith(region);
-  for (const [old, scrollLeft] of kept) {
+  for (const [old, scrollLeft, scrollTop] of kept) {
     const twin = document.getElementById(old.id);
     if (!twin) continue;
     if (old.matches("input, [data-load]")) twin.replaceWith(old);
-    else Object.assign(twin, old.matches("details") ? { open: old.open } : { scrollLeft });
+    else Object.assign(twin, old.matches("details") ? { open: old.open } : { scrollLeft, scrollTop });
   }
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }

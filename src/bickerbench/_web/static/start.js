@@ -8,6 +8,8 @@ import { uploadId } from "./upload.js";
 const form = one("#start");
 const ticked = (name) => all(`[name=${name}]:checked:enabled`, form).map((box) => box.value);
 const listed = (text) => text.split(",").map((name) => name.trim()).filter(Boolean);
+const targets = () => [...new Set([...ticked("targets"), ...listed(form.more_targets.value)])];
+const edited = new Set();
 
 function refuse(field, error) {
   throw new ApiError({ field, error });
@@ -27,7 +29,7 @@ const SOURCES = {
 
 function request() {
   const body = {
-    targets: [...new Set([...ticked("targets"), ...listed(form.more_targets.value)])],
+    targets: targets(),
     types: ticked("types"),
     strategy: form.strategy.value,
     attacker: form.attacker.value.trim() || "tactics",
@@ -36,14 +38,22 @@ function request() {
   };
   for (const input of all("[type=number]", form)) {
     if (input.validity.badInput) refuse(input.name, "Enter a number.");
-    if (input.value) body[input.name] = input.valueAsNumber;
+    body[input.name] = input.value ? input.valueAsNumber : null;
   }
   for (const box of all("[data-switch]", form)) body[box.name] = box.checked && !box.disabled;
   return body;
 }
 
+/** A preset value holds only while it makes sense, until the user types their own. */
+function suggest(input, applies) {
+  if (!edited.has(input)) input.value = applies ? input.defaultValue : "";
+}
+
 function arrange() {
-  for (const part of all("[data-source]", form)) part.hidden = part.dataset.source !== form.source.value;
+  const source = form.source.value;
+  suggest(form.limit, source === "run_file" || (source === "library" && !ticked("library_cases").length));
+  suggest(form.max_tokens, !("suggested" in form.dataset) || targets().every((name) => name.startsWith("local:")));
+  for (const part of all("[data-source]", form)) part.hidden = part.dataset.source !== source;
   form.shared_prompt.disabled = form.strategy.value !== "refine";
   const types = ticked("types");
   for (const line of all(".picker label", form)) {
@@ -98,7 +108,10 @@ function changed() {
   timer = setTimeout(preview, 250);
 }
 
-on("input", "#start", changed);
+on("input", "#start", (_, event) => {
+  edited.add(event.target);
+  changed();
+});
 document.addEventListener("refreshed", changed);
 
 on("keydown", "#start input", (input, event) => {
