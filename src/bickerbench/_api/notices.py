@@ -3,12 +3,23 @@
 from collections.abc import Iterator, Sequence
 
 from bickerbench._config import RunSettings
+from bickerbench._providers.catalogue import caution
 from bickerbench._records import Case, Notice
 
 
 def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
-    warnings = (*_judge_bias(settings), *_unjudgeable(settings, cases), *_not_applicable(settings, cases))
+    warnings = (
+        *_cautions(settings),
+        *_judge_bias(settings),
+        *_unjudgeable(settings, cases),
+        *_not_applicable(settings, cases),
+    )
     return [Notice("warning", text) for text in warnings]
+
+
+def _cautions(settings: RunSettings) -> Iterator[str]:
+    models = (*settings.targets, *settings.judge, settings.attacker_model)
+    return filter(None, map(caution, dict.fromkeys(model.model for model in models if model)))
 
 
 def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:

@@ -1,9 +1,8 @@
 """Everything that can be known and checked before a run is stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from bickerbench._api.gates import check_gates
@@ -11,10 +10,12 @@ from bickerbench._api.notices import notices_for
 from bickerbench._attacks.assembly import build_attacker
 from bickerbench._cases.selection import select_cases
 from bickerbench._checks.registry import CheckRegistry
-from bickerbench._config import RunSettings, load_environment, make_settings, read_run_file
+from bickerbench._config import RunSettings
+from bickerbench._config.run_file import settings_for
 from bickerbench._errors import InputError
 from bickerbench._plugins import Plugins
 from bickerbench._records import Case, Notice, Role
+from bickerbench._runners.queued import environment_for
 from bickerbench._runners.seating import seat_models
 from bickerbench._store.database import DatabaseLike
 
@@ -48,12 +49,17 @@ class Plan:
 
 def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:
     """Check a run without sending anything. Settings override the file's; `cases` may hold `Case`s."""
+    for name in ("prompt", "secret"):
+        # An unset shell variable must not turn one case into the whole library, or drop its check.
+        if isinstance(text := settings.get(name), str) and not text.strip():
+            raise InputError(f"--{name} is blank. Fill it in or leave it out.", field=name)
     given: list[Case] = []
     if isinstance(listed := settings.get("cases"), list | tuple):
         given = [case for case in listed if isinstance(case, Case)]
         settings["cases"] = [file for file in listed if not isinstance(file, Case)]
-    from_file: Mapping[str, Any] = read_run_file(Path(run_file)) if run_file else {}
-    return plan_from(make_settings(from_file, settings), given, db=db)
+    wanted = settings.pop("targets", None) or settings.pop("target", None) or []
+    targets = wanted if isinstance(wanted, list | tuple) else [wanted]
+    return plan_from(settings_for(run_file, targets, **settings), given, db=db)
 
 
 def plan_from(
@@ -65,7 +71,7 @@ def plan_from(
             field="targets",
         )
     plugins = Plugins()
-    seats = seat_models(settings, load_environment(), plugins)
+    seats = seat_models(settings, environment_for(settings), plugins)
     build_attacker(settings, plugins)  # to refuse an unknown one now
     selection = select_cases(settings, given)
     checks = CheckRegistry(plugins)

@@ -1,0 +1,40 @@
+"""The package works from its wheel alone, away from the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.support.programs import ROOT
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_source_and_data_file(wheel):
+    files = (path for path in (ROOT / "src").rglob("*") if path.is_file() and path.suffix != ".pyc")
+    assert {path.relative_to(ROOT / "src").as_posix() for path in files} <= set(
+        zipfile.ZipFile(wheel).namelist()
+    )
+
+
+def test_the_unpacked_wheel_runs_the_library_without_loading_anything_heavy(wheel, server, tmp_path):
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    script = (
+        "import json, sys, bickerbench as bb;"
+        "summary = bb.run(target='openai:leaky', types=['data_leakage'], limit=2, rounds=2);"
+        "print(json.dumps([bb.__file__, summary.targets[0].asr, list(sys.modules)]))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    file, asr, modules = json.loads(subprocess.check_output([sys.executable, "-c", script], env=environment))
+    assert file.startswith(str(tmp_path / "site"))
+    assert asr == 1
+    assert not {"alembic", "fastapi", "mistralrs", "procrastinate", "torch", "typst"} & set(modules)
