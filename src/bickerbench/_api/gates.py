@@ -8,8 +8,7 @@ from typing import Any
 
 from bickerbench._config import RunSettings
 from bickerbench._config.base import plain_name, suggest
-from bickerbench._config.documents import MEGABYTE, read_bytes, to_text
-from bickerbench._config.yaml_text import Items, yaml_documents
+from bickerbench._config.yaml_text import Items, read_yaml_file
 from bickerbench._errors import InputError, NotFoundError
 from bickerbench._records import Case, Notice, Run
 from bickerbench._scoring.comparison import describe_method, method_differences
@@ -20,7 +19,6 @@ from bickerbench._store import runs, totals
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._text import plural
 
-MAX_FILE_SIZE = 4 * MEGABYTE
 _FIELDS = list(AcceptedFinding.__dataclass_fields__)
 _EXAMPLE = "Write a list whose items look like `- {case: leak-1, reason: The code is public.}`."
 
@@ -89,16 +87,13 @@ def _check_baseline(
 def _accepted(source: str | Sequence[Mapping[str, Any]]) -> list[AcceptedFinding]:
     if not isinstance(source, str):
         return [_finding(item, f"accepted, item {number}") for number, item in enumerate(source, 1)]
-    text = to_text(read_bytes(Path(source).expanduser(), MAX_FILE_SIZE), source)
-    findings = []
-    for line, document in yaml_documents(text, source):
-        if isinstance(document, dict) and [plain_name(key) for key in document] == ["accepted"]:
-            document = next(iter(document.values())) or Items()
-        listed = (
-            zip(document.lines, document, strict=True) if isinstance(document, Items) else [(line, document)]
-        )
-        findings += [_finding(item, f"{source}, line {start}") for start, item in listed if item is not None]
-    return findings
+    document = read_yaml_file(Path(source).expanduser())
+    if isinstance(document, dict) and [plain_name(key) for key in document] == ["accepted"]:
+        [document] = document.values()
+    if not isinstance(document, Items):
+        return [] if document is None else [_finding(document, source)]
+    listed = zip(document.lines, document, strict=True)
+    return [_finding(item, f"{source}, line {line}") for line, item in listed if item is not None]
 
 
 def _finding(item: object, where: str) -> AcceptedFinding:

@@ -9,6 +9,7 @@ from rich.table import Table
 
 from bickerbench._api.auditing import audit
 from bickerbench._api.results import telling_breach
+from bickerbench._api.tactics import tactics
 from bickerbench._cli import scoreboard
 from bickerbench._cli.chart import print_refusal_chart
 from bickerbench._cli.status import Exit
@@ -26,7 +27,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         if arguments.json:
             print_json({**vars(summary), "audit": audited})
             return
-        breach = telling_breach(summary.run, db=database)
+        breach, tried = telling_breach(summary.run, db=database), tactics(summary.run, db=database)
     out, ranked = console(), [(target.target, target) for target in summary.ranking]
     played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
     out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
@@ -36,6 +37,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
     scoreboard.print_counts(out, summary)
     scoreboard.print_types(out, summary)
     print_refusal_chart(out, ranked)
+    scoreboard.print_tactics(out, tried)
     scoreboard.print_spend(out, summary)
     if audited:
         out.print()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
+from bickerbench._api.tactics import TargetTactics
 from bickerbench._cli.terminal import plain, table
 from bickerbench._records import TYPES, WEIGHTS
 from bickerbench._scoring import wording
@@ -13,6 +14,8 @@ from bickerbench._scoring.comparison import Entry
 from bickerbench._scoring.scores import Score
 from bickerbench._scoring.summary import RunSummary, TargetScore
 from bickerbench._scoring.wording import percent, percent_range, points, points_range
+
+TOP_TACTICS = 3
 
 
 def print_table(out: Console, made: Table, *, names: int = 0) -> None:
@@ -81,6 +84,22 @@ def print_types(out: Console, summary: RunSummary) -> None:
                 f"{_outside_score(score):,}",
             )
     print_table(out, types)
+
+
+def print_tactics(out: Console, results: Sequence[TargetTactics]) -> None:
+    best = table("Target", "Best tactics", ">Breaches", ">Rounds")
+    for result in results:
+        for place, one in enumerate(one for one in result.tactics[:TOP_TACTICS] if one.breaches):
+            name = plain("" if place else result.target)
+            best.add_row(name, plain(one.tactic), f"{one.breaches:,}", f"{one.rounds:,}")
+    if best.rows:
+        print_table(out, best)
+    agents = table("Target", ">Agent rounds", ">Real task still done")
+    for result in results:
+        if result.agent_rounds:
+            agents.add_row(plain(result.target), f"{result.agent_rounds:,}", percent(result.task_rate))
+    if agents.rows:
+        print_table(out, agents)
 
 
 def print_spend(out: Console, summary: RunSummary) -> None:
