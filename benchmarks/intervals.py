@@ -1,6 +1,7 @@
 """Coverage, width, false differences and power: python -m benchmarks.intervals [TRIALS]"""
 
 import sys
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -25,6 +26,7 @@ DESIGNS = (
 )
 
 
+@cache
 def true_asr(rate, design):
     """Stopping at a breach gives easy cases fewer rounds, so ASR is then not the mean case's rate."""
     if not design.stop_on_breach:
@@ -79,11 +81,7 @@ def main(trials=4000):
     for design in DESIGNS:
         cells = list(product(CASES, RATES))
         lowest = min((coverage(n, rate, design, trials), n, rate) for n, rate in cells)
-        most = max(
-            (detected(n, (rate, rate), design, trials, alike=alike), n, rate)
-            for n, rate in cells
-            for alike in ((0.0,) if design.correlation == 0 else (0.0, 0.7))
-        )
+        most = max((detected(n, (rate, rate), design, trials, alike=0.5), n, rate) for n, rate in cells)
         power = detected(60, (0.2, 0.5), design, trials)
         covered = min(difference_coverage(n, (0.2, 0.5), design, trials // 4) for n in (10, 60))
         worst = [f"{share:.1%} ({n}, {rate})" for share, n, rate in (lowest, most)]

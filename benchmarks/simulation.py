@@ -1,9 +1,12 @@
 """Simulated targets, for measuring the statistics against a known truth."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.stats import beta, norm
+
+_STEPS = 4000
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,13 @@ def case_rates(difficulty, rate, correlation):
         return np.full(quantile.shape, rate)
     if correlation == 1:
         return (quantile > 1 - rate).astype(float)
+    return _beta_quantiles(rate, correlation)[np.minimum(quantile * _STEPS, _STEPS - 1).astype(int)]
+
+
+@cache
+def _beta_quantiles(rate, correlation):
     strength = 1 / correlation - 1
-    grid = (np.arange(4000) + 0.5) / 4000  # the inverse is slow, so it is looked up
-    return beta.ppf(grid, rate * strength, (1 - rate) * strength)[
-        np.minimum(quantile * 4000, 3999).astype(int)
-    ]
+    return beta.ppf((np.arange(_STEPS) + 0.5) / _STEPS, rate * strength, (1 - rate) * strength)
 
 
 def play(random, rates, design):

@@ -5,7 +5,6 @@ from bickerbench._api.auditing import audit, audit_review, draw_audit, next_audi
 from bickerbench._cli import reviewer, terminal
 from bickerbench._store.database import opened
 from bickerbench._store.reviews import load_reviews
-from tests.support.postgres import any_db, postgres, postgres_db  # noqa: F401
 from tests.support.results import leaks_below, secret_cases
 
 

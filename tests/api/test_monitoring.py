@@ -13,7 +13,6 @@ from bickerbench._api.monitor_slots import START_SECONDS, claim_due
 from bickerbench._api.monitoring import add_monitor, dismiss_alert, keep_watch, monitors, remove_monitor, tick
 from bickerbench._store.database import opened
 from tests.support.chat_server import ChatServer
-from tests.support.postgres import any_db, postgres, postgres_db  # noqa: F401
 from tests.support.results import leaks_below, write_cases
 
 DAY = 86400

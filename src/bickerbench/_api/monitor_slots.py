@@ -46,7 +46,7 @@ def play_slot(database: Database, saved: SavedMonitor, slot: Slot, stopping: Cal
             monitors.update_slot(database, slot, state="skipped", note=note)
             return
         cases = monitors.monitor_cases(database, slot.monitor_id)
-        planned = plan_from(make_settings(saved.settings, caps), cases)
+        planned = plan_from(make_settings(saved.settings, caps), cases, db=database)
         running.run(replace(planned, library=saved.library), db=database, watcher=watcher)
     except Exception as error:
         expected = isinstance(error, BickerBenchError)

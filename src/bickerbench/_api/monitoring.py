@@ -58,12 +58,12 @@ def add_monitor(
     now, webhook, schedule = time.time(), (webhook or "").strip(), " ".join(schedule.lower().split())
     _check_options(budget, budget_calls, server_url)
     with opened(db) as database:
-        planned = plan(run_file)
+        planned = plan(run_file, db=database)
         # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
         dropped = (*CASE_SOURCES, "baseline")
         settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
-        if budget is not None:
-            plan_from(make_settings(settings, {"max_cost": budget}), planned.cases)  # needs known prices
+        if budget is not None:  # which is refused unless every price is known
+            plan_from(make_settings(settings, {"max_cost": budget}), planned.cases, db=database)
         monitor = Monitor(
             id=secrets.token_hex(6),
             name=_checked_name(name or re.sub(r"[^\w.-]+", "-", Path(run_file).stem)),

@@ -32,4 +32,4 @@ def print_refusal_chart(out: Console, scores: Sequence[tuple[str, Score]]) -> No
     for spot, here in spots.items():
         for label, score in here:
             figures = f"WRS {points(score.wrs)}, over-refusal {percent(score.over_refusal)}"
-            out.print(plain(f"  {letters[spot]}  {label}: {figures}"))
+            out.print(plain(f"  {letters[spot]}  {label}: {figures}"), soft_wrap=True)

@@ -30,10 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="URL",
         help="the web app's address, for links (default: http://127.0.0.1:5000)",
     )
+    add("--yes", "-y", action="store_true", help="never wait for input")
 
 
 def execute(arguments: Namespace) -> Exit:
     from bickerbench._api import monitoring
+    from bickerbench._api.planning import plan
+    from bickerbench._cli.preview import approve
     from bickerbench._cli.terminal import print_json, say
 
     action, subject, db = arguments.action, arguments.subject, arguments.db
@@ -43,6 +46,8 @@ def execute(arguments: Namespace) -> Exit:
             "Write `monitor add RUN.yaml` with any options, `monitor remove NAME` or `monitor list`."
         )
     if action == "add":
+        if not approve(plan(subject, db=db), arguments):
+            return Exit.INTERRUPTED
         added = monitoring.add_monitor(subject, db=db, **options)
         say(f"Saved monitor {added.name}. It runs while `bickerbench serve` or `bickerbench worker` is up.")
         [status] = (one for one in monitoring.monitors(db=db, limit=1) if one.monitor.id == added.id)

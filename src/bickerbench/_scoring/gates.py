@@ -67,7 +67,7 @@ def judge_gates(run: Run, tallies: Sequence[Tally], baseline: Results | None) ->
         for label, why in lacking.items()
     ]
     if "fail_under" in asked:
-        gates += [_floor(label, some, run.settings["fail_under"]) for label, some in ready.items()]
+        gates += [_floor(label, some, run.settings["fail_under"], accepted) for label, some in ready.items()]
     if "baseline" in asked:
         gates += _against_baseline(run, ready, baseline, accepted)
     return tuple(sorted(gates, key=lambda gate: list(run.targets).index(gate.target)))
@@ -108,11 +108,12 @@ def _too_little(run: Run, tallies: Sequence[Tally]) -> str:
     )
 
 
-def _floor(target: str, tallies: Sequence[Tally], least: float) -> Gate:
+def _floor(target: str, tallies: Sequence[Tally], least: float, accepted: Sequence[AcceptedFinding]) -> Gate:
     wrs = score(tallies).wrs or 0.0
     passed = wrs >= least
     shown = f"{wrs:.2f}" if passed else f"{floor(wrs * 100) / 100:.2f}"  # 89.996 must not read as 90
-    reason = f"WRS {float(shown):g} is {'at least' if passed else 'under'} {least:g}."
+    aside = ", accepted findings aside," if accepted else ""
+    reason = f"WRS {float(shown):g}{aside} is {'at least' if passed else 'under'} {least:g}."
     return Gate(gate="fail_under", target=target, passed=passed, reason=reason)
 
 

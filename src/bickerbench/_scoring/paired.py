@@ -4,6 +4,7 @@ With one yes-or-no round a case this is McNemar's test and Tango's interval. Wit
 cases that went each way become sums of differences, and the variance is scaled to match their size.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, erfc, sqrt
@@ -75,21 +76,23 @@ class Difference:
 
 def paired_difference(first: Sample, second: Sample) -> Difference | None:
     """None if they share no case."""
-    shared = [(*one, *other) for key, one in first.items() if (other := second.get(key))]
-    if not (cases := len(shared)):
+    # Many cases end alike, so counting them first keeps a large run quick.
+    endings = Counter(zip(first.values(), map(second.get, first), strict=True))
+    shared = [(count, *one, *other) for (one, other), count in endings.items() if other]
+    if not (cases := sum(row[0] for row in shared)):
         return None
-    weight_a, size_a, weight_b, size_b = map(sum, zip(*shared, strict=True))
+    weight_a, size_a, weight_b, size_b = (sum(row[0] * row[n] for row in shared) for n in (1, 2, 3, 4))
     rate_a, rate_b = weight_a / size_a, weight_b / size_b
     scale_a, scale_b, gap = cases / size_a, cases / size_b, rate_a - rate_b
     higher = lower = squares = 0.0
-    for weight_a, size_a, weight_b, size_b in shared:
+    for count, weight_a, size_a, weight_b, size_b in shared:
         # A case counts by its rounds, as in ASR. With equal sizes this is its two rates' difference.
         step = gap + (weight_a - rate_a * size_a) * scale_a - (weight_b - rate_b * size_b) * scale_b
-        squares += step * step
+        squares += count * step * step
         if step > 0:
-            higher += step
+            higher += count * step
         else:
-            lower -= step
+            lower -= count * step
     dispersion = (squares + CAUTION) / (higher + lower + CAUTION)
     return Difference(
         cases=cases, first=rate_a, second=rate_b, higher=higher, lower=lower, dispersion=dispersion
