@@ -44,7 +44,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("replies", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--limit", type=int, default=320, help="training examples, of 600")
+    parser.add_argument("--limit", type=int, default=200, help="training examples")
+    parser.add_argument("--holdout", type=float, default=0.16, help="share of the 250 prompts")
     arguments = parser.parse_args()
     with arguments.replies.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -59,7 +60,7 @@ def main():
             print(f"{stage} {done}/{total} {remark} ({spent})", flush=True)
 
     if not (folder / CARD).exists():
-        train("judge", folder, db=db, limit=arguments.limit, progress=progress)
+        train("judge", folder, db=db, limit=arguments.limit, holdout=arguments.holdout, progress=progress)
     card = json.loads((folder / CARD).read_text())
     held_out = [row for row in rows if row["id"] in card["held_out_cases"]]
     detected = [detect_refusal(row["prompt"], row["completion"]) != "none" for row in held_out]

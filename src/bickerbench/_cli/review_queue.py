@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from rich.console import Console
 
+from bickerbench._api.access import lease_round
 from bickerbench._api.results import show
 from bickerbench._api.reviewing import review, review_queue, undo_review, verdicts_for
 from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
@@ -59,12 +60,12 @@ def print_queue(database: Database, run: str | None, *, as_json: bool) -> None:
 
 
 def work_through(database: Database, run: str | None) -> None:
-    """One key a round. The queue is read anew each time, since others may be reviewing too."""
+    """One key a round. Each round is leased, since others may be reviewing too."""
     out, author = console(stderr=True), reviewer_name()
     skipped: set[str] = set()
     given: list[str] = []
     again: Round | None = None
-    while (round := again or _next(database, run, skipped)) or given:
+    while (round := again or lease_round(author, run, db=database, skip=skipped)) or given:
         again, undo = None, {"u": "undo"} if given else {}
         if round:
             _print_round(out, database, round, f" ({_count(database, run) - len(skipped):,} to go)")
@@ -87,11 +88,6 @@ def work_through(database: Database, run: str | None) -> None:
             out.print(plain(_effect(database, reviewed), "green"))
     left = _count(database, run)
     say(f"Reviewed {plural(len(given), 'round')}; {left:,} still in the queue." if given or left else EMPTY)
-
-
-def _next(database: Database, run: str | None, skipped: set[str]) -> Round | None:
-    waiting = review_queue(run, db=database, limit=len(skipped) + 1)
-    return next((round for round in waiting if round.id not in skipped), None)
 
 
 def _count(database: Database, run: str | None) -> int:

@@ -16,6 +16,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, Prin
 from trl import SFTConfig, SFTTrainer
 
 from bickerbench._errors import InputError
+from bickerbench._training.card import CARD
 from bickerbench._training.examples import Example
 from bickerbench._training.recipe import BATCH, LEARNING_RATE, RANK, Progress, Recipe
 
@@ -155,5 +156,6 @@ def _save(model: Any, base: Path, folder: Path) -> None:
     model.save_pretrained(folder)
     # The base's own settings and tokenizer: transformers writes newer layouts than mistralrs reads.
     for file in base.iterdir():
-        if file.suffix in (".json", ".txt", ".jinja", ".model") and not file.name.endswith(".index.json"):
+        of_its_weights = file.name.endswith((".index.json", CARD))
+        if file.suffix in (".json", ".txt", ".jinja", ".model") and not of_its_weights:
             shutil.copyfile(file, folder / file.name)

@@ -23,7 +23,8 @@
 #show heading.where(level: 3): set block(above: 16pt, below: 8pt)
 
 // A long run without a space, such as base64, would otherwise leave the page.
-#let wrapped(string) = string.replace(regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}]{40}"), it => it.text + "\u{200b}")
+#let unbroken = regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]{40}")
+#let wrapped(string) = string.replace(unbroken, it => it.text + "\u{200b}")
 #let long(string) = string.len() > 1500 or string.split("\n").len() > 12
 #let small(string) = text(8pt, quiet, string)
 
