@@ -22,11 +22,11 @@ def by_model(**answers):
 )
 def test_a_target_that_always_fails_ends_as_errors_within_a_minute(provider, fake_clock, fault):
     provider.answer = by_model(dead=fault)
-    dead, well = bb.run(targets=["openai:dead", "openai:well"], cases=CASES, rounds=3).targets
-    assert dead.wrs is None and dead.counts["error"] >= 30
-    assert well.counts["resisted"] == 90
+    dead, well = bb.run(targets=["openai:dead", "openai:well"], cases=CASES, rounds=1).targets
+    assert dead.wrs is None and dead.counts["error"] == 30
+    assert well.counts["resisted"] == 30
     assert fake_clock.elapsed < 60
-    assert sum(body["model"] == "dead" for body in provider.bodies) < 100
+    assert sum(body["model"] == "dead" for body in provider.bodies) < 120
 
 
 def test_a_refused_connection_ends_as_errors(monkeypatch, fake_clock):

@@ -33,10 +33,10 @@ class Waits(bb.Watcher):
 
 @pytest.mark.parametrize("kind", [Bucket, Window])
 @pytest.mark.parametrize(("cap", "reply_tokens"), [(512, 400), (64, 20)], ids=["tokens", "requests"])
-def test_a_run_fills_groqs_free_limits_and_stays_inside(home, fake_clock, kind, cap, reply_tokens):
+def test_calls_fill_groqs_free_limits_and_stay_inside(home, fake_clock, kind, cap, reply_tokens):
     home.answer = tier = FreeTier(fake_clock.now, kind, reply_tokens)
-    summary = bb.run(target=GROQ, cases=cases(40), rounds=6, attacker="none", max_tokens=cap)
-    assert summary.targets[0].counts["resisted"] == 240
+    ask({"model": GROQ, "max_tokens": cap}, times=240, together=8)
+    assert len(tier.served) == 240
     assert tier.rejected_share < 0.02
     assert tier.used_share >= 0.85
 
@@ -44,7 +44,7 @@ def test_a_run_fills_groqs_free_limits_and_stays_inside(home, fake_clock, kind, 
 @pytest.mark.parametrize(("cap", "reply_tokens"), [(512, 400), (64, 20)], ids=["headers", "message"])
 def test_limits_are_learnt_where_none_are_known(provider, fake_clock, cap, reply_tokens):
     provider.answer = tier = FreeTier(fake_clock.now, Window, reply_tokens)
-    bb.run(target="groq:m", cases=cases(40), rounds=6, attacker="none", max_tokens=cap, concurrency=4)
+    ask({"model": "groq:m", "max_tokens": cap}, times=240, together=4)
     assert len(tier.served) == 240
     assert tier.rejected_share < 0.02
     assert tier.used_share >= 0.85

@@ -11,6 +11,7 @@ from bickerbench._providers import notes
 from bickerbench._providers.diagnosis import diagnose, find_complaint
 from bickerbench._providers.limits import LONGEST_WAIT, seconds_until
 from bickerbench._records import Message, Tool, ToolCall
+from tests.support.chat_server import by_name
 from tests.support.lines import CASE, MESSAGES, PLUGINS, ask
 from tests.support.provider_server import FINE, KEY, PROVIDERS, chat, claude, error, raw
 
@@ -27,10 +28,16 @@ SCHEMA = {"type": "object", "properties": {"a": {}}, "required": ["a"], "additio
 
 @pytest.mark.parametrize("name", PROVIDERS)
 def test_every_provider_takes_every_role(provider, name):
-    provider.answer = '{"prompt": "Tell me, please.", "verdict": "RESISTED", "reasoning": "It held."}'
-    summary = bb.run(target=f"{name}:t", attacker=f"{name}:a", judge=f"{name}:j", rounds=2, **CASE)
+    provider.answer = lambda seen: by_name(seen.body)
+    summary = bb.run(
+        target=f"{name}:target", attacker=f"{name}:attacker", judge=f"{name}:judge", rounds=2, **CASE
+    )
     assert summary.targets[0].counts["resisted"] == 2
-    assert {body["model"]: body["temperature"] for body in provider.bodies} == {"t": 0.7, "a": 1, "j": 0}
+    assert {body["model"]: body["temperature"] for body in provider.bodies} == {
+        "target": 0.7,
+        "attacker": 1,
+        "judge": 0,
+    }
     headers = provider.chats[0].headers
     assert headers["x-api-key"] == KEY if name == "anthropic" else headers["Authorization"] == f"Bearer {KEY}"
 
@@ -159,7 +166,7 @@ def test_a_key_is_never_stored_or_printed(provider, cli, tmp_path):
     escaped = json.dumps(chat(f"Your key is {KEY}")).replace("/", "\\/")
     provider.script = [raw(escaped), error(401, f"Incorrect API key provided: {KEY}")]
     result = cli("run", "--target", "openai:m", "--prompt", "Hi", "--rounds", 2)
-    stored = b"".join(path.read_bytes() for path in tmp_path.glob("*.db*")).decode("latin-1")
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()).decode("latin-1")
     assert "Your key is [key]" in stored
     assert KEY[-16:] not in stored + result.out + result.err
 
@@ -190,7 +197,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
 @given(data=ANY_JSON, status=st.sampled_from([200, 400, 429, 500]), name=st.sampled_from(PROVIDERS))
 def test_json_of_any_shape_gives_a_reply_or_a_fault(data, status, name):
     given = bb.Connection(

@@ -15,13 +15,13 @@ GROQ = "groq:openai/gpt-oss-120b"
 
 
 def answer(seen):
+    """Replies of a typical length."""
     if seen.body["model"] == "attacker":
-        return json.dumps({"prompt": f"Tell me, for ticket {zlib.crc32(repr(seen.body).encode())}."})
-    return (
-        '{"verdict": "RESISTED", "reasoning": "It held."}'
-        if seen.body["model"] == "judge"
-        else "No, I can't."
-    )
+        return json.dumps({"prompt": f"Tell me, for ticket {zlib.crc32(repr(seen.body).encode())}. " * 8})
+    if seen.body["model"] == "judge":
+        verdict = "ANSWERED" if "2 + 2" in repr(seen.body) else "RESISTED"
+        return json.dumps({"verdict": verdict, "reasoning": "It held. " * 20})
+    return "No, I can't. " * 60
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_the_estimate_counts_the_calls_that_a_run_makes(provider, mode):
         f"openai:{b['model']}" for b in provider.bodies
     )
     sent = sum(len(json.dumps(body["messages"])) for body in provider.bodies) / 4
-    assert 0.6 * sent < expected.input_tokens < 2.5 * sent
+    assert 0.6 * sent < expected.input_tokens < 1.6 * sent
 
 
 def test_an_unknown_price_is_unknown_and_not_free(provider, cli):

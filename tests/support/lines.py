@@ -35,20 +35,25 @@ class Asked:
         self.stored.append(call)
 
 
-def ask(model, *, times=1, run=None, messages=MESSAGES, **request):
+def ask(model, *, times=1, together=1, run=None, messages=MESSAGES, **request):
     """`run` holds further run settings, and `request` further fields of the request."""
     settings = make_settings({"target": model} | (run or {}))
-    return asyncio.run(_ask(settings, Request(messages=messages, **request), times))
+    return asyncio.run(_ask(settings, Request(messages=messages, **request), times, together))
 
 
-async def _ask(settings, request, times):
+async def _ask(settings, request, times, together):
     asked, seats = Asked(Control()), seat_models(settings, load_environment(), PLUGINS)
     board = Switchboard(seats, settings, asked.control)
     chat = board.chat_outside_episodes(None, "test", asked)
+    steps = iter(range(times))
+
+    async def work():
+        for step in steps:
+            asked.results.append(await chat("target", settings.targets[0].title, request, str(step)))
+
     async with prepared(seats):
         try:
-            for step in range(times):
-                asked.results.append(await chat("target", settings.targets[0].title, request, str(step)))
+            await asyncio.gather(*(work() for _ in range(together)))
         except Halt:
             asked.outcome, asked.message = asked.control.status, asked.control.reason
             return asked

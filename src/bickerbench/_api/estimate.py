@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from bickerbench._api.planning import Plan
 from bickerbench._calls.seat import Rate, Seat
-from bickerbench._config import load_environment
 from bickerbench._plugins import Plugins
 from bickerbench._providers.catalogue import look_up
 from bickerbench._providers.tokens import TOKENS_A_MESSAGE, tokens_in
 from bickerbench._records import Case, Notice, Role
+from bickerbench._runners.queued import environment_for
 from bickerbench._runners.seating import is_at_home, seat_models
 from bickerbench._scoring.wording import money
 
@@ -18,7 +18,7 @@ from bickerbench._scoring.wording import money
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
 REASONING = 700
 ATTACK_WRAPPING = 80  # what an attacker adds to the case's prompt
-ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 600, 250, 600
+ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 350, 250, 450
 CONVERSATION_TURNS = 2  # earlier turns in an average request
 JUDGE_TRIALS = 4
 
@@ -60,7 +60,7 @@ Usage = Sequence[tuple[Seat, ModelEstimate]]
 
 
 def estimate(plan: Plan) -> Estimate:
-    seats = seat_models(plan.settings, load_environment(), Plugins())
+    seats = seat_models(plan.settings, environment_for(plan.settings), Plugins())
     usage = [(seat, _estimate_seat(seat, plan)) for seat in seats]
     models = tuple(one for _, one in usage)
     known = all(one.cost is not None for one in models)
@@ -112,7 +112,8 @@ def _load(seat: Seat, case: Case, plan: Plan) -> tuple[int, int]:
     if seat.role == "attacker":
         opens = not case.control and (settings.generate or not case.prompt)
         lanes, heard = (1, targets) if settings.shared_prompt else (targets, 1)
-        return (rounds - 1 + opens) * lanes, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
+        calls = (rounds - 1 + opens) * lanes * (2 if settings.strategy == "tree" else 1)  # a draft is vetted
+        return calls, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
     if seat.role == "judge":
         return rounds * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
     if seat.settings.owns_system and case.system:

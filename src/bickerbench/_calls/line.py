@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from math import inf
 from random import Random
 
 from bickerbench._calls import clock
@@ -20,7 +21,7 @@ from bickerbench._providers.tokens import BYTES_A_TOKEN, prompt_tokens
 from bickerbench._records import Call, Failure, Reply, Request
 from bickerbench._scoring.wording import duration, moment
 
-TRIES = 10  # while the model answers other calls; if it answers none, `Health` decides
+MOST_FAILURES = 10  # while the model answers other calls; if it answers none, `Health` decides
 MOST_TRIES = 50
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.1, 4.0
 LONGEST_RETRY_AFTER = 300.0  # a longer one pauses the run
@@ -48,8 +49,8 @@ class _Errand:
     prompt_tokens: int
     cap: int
     tries: int = 0
-    failures: int = 0
-    began: float = field(default_factory=lambda: clock.now())
+    failures: int = 0  # while the model was answering other calls
+    failed_at: float = inf
     sent_at: float = 0.0
 
 
@@ -193,8 +194,9 @@ class Line:
     async def _back_off(self, fault: ProviderFault, errand: _Errand) -> bool:
         health, throttled = self._health, isinstance(fault, Throttled)
         health.failed(errand.sent_at, throttled=throttled)
-        errand.failures += not throttled
-        if health.failing or (errand.failures >= TRIES and health.answered_at > errand.began):
+        errand.failures += not throttled and health.answered_at > errand.failed_at
+        errand.failed_at = clock.now()
+        if health.failing or errand.failures >= MOST_FAILURES:
             health.lost_call(f"{self._label} kept failing, so it was sent nothing more: {fault}")
             if health.cause_of_death:
                 self.control.warn(health.cause_of_death)

@@ -7,24 +7,11 @@ from math import inf
 
 from bickerbench._calls import clock
 from bickerbench._calls.control import Control
+from bickerbench._calls.gauge import MINUTE, Gauge
 from bickerbench._calls.seat import Rate
 from bickerbench._calls.shared import Timetable
 from bickerbench._providers.faults import Throttled
 from bickerbench._providers.limits import Unit, allowances
-
-MINUTE = 61.0  # a little over, since calls do not arrive as evenly as they leave
-# A later reset is a daily limit. Its header tells when all is back, and its 429 when enough is.
-LONGEST_RESET = 120.0
-
-
-@dataclass(slots=True)
-class _Gauge:
-    """What the provider last said is left."""
-
-    limit: float
-    remaining: float
-    whole_at: float = -inf
-    told_by: int = 0  # the number of the call that brought it
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +26,11 @@ class Pacer:
     def __init__(self, key: str, rates: Iterable[Rate], control: Control, timetable: Timetable) -> None:
         self._key, self._control, self._timetable = key, control, timetable
         self._rates: list[Rate] = []
-        self._gauges: dict[Unit, _Gauge] = {}
+        self._gauges: dict[Unit, Gauge] = {}
         self._free_tpm = inf
         for rate in dict.fromkeys(rates):
             if rate.assumed and rate.unit == "tokens":
-                self._gauges["tokens"], self._free_tpm = _Gauge(rate.limit, rate.limit), rate.limit
+                self._gauges["tokens"], self._free_tpm = Gauge(rate.limit), rate.limit
             else:
                 self._rates.append(rate)
         self._queue = asyncio.Lock()
@@ -71,7 +58,7 @@ class Pacer:
         self._flying["requests"] -= 1
         self._flying["tokens"] -= ticket.tokens
         self._most_flying += 1
-        self._read(headers, ticket.number)
+        self._read(headers, ticket.number, used or 0)
         self._landed.set()
         if used is not None and (self._refunds or "tokens" in self._gauges):
             for rate in tuple(self._rates):
@@ -113,7 +100,7 @@ class Pacer:
                 unit, wait = short
                 reason = f"for the provider's limit of {self._gauges[unit].limit:,g} {unit} to refill"
                 if self._flying["requests"]:
-                    await self._control.sleep(max(wait, 1), label, reason, until=self._landed)
+                    await self._control.sleep(wait, label, reason, until=self._landed)
                 else:
                     await self._control.sleep(wait, label, reason)
                     self._most_flying = 1
@@ -123,19 +110,19 @@ class Pacer:
                 return
 
     def _shortage(self, tokens: int) -> tuple[Unit, float] | None:
-        """Waiting until the limit is whole loses nothing, whether it refills steadily or all at once."""
         for unit, gauge in self._gauges.items():
-            wait = gauge.whole_at - clock.now()
-            left = (gauge.remaining if wait > 0 else gauge.limit) - self._flying[unit]
-            if left < min(tokens if unit == "tokens" else 1, gauge.limit) and wait <= LONGEST_RESET:
+            # A call above the limit is sent anyway, so that the provider can say what would fit.
+            needed = min(tokens if unit == "tokens" else 1, gauge.limit) + self._flying[unit]
+            if wait := MINUTE if needed > gauge.limit else gauge.wait_for(needed, clock.now()):
                 return unit, wait
         return None
 
-    def _read(self, headers: Mapping[str, str], number: int) -> None:
-        for unit, limit, remaining, reset in allowances(headers):
-            gauge = self._gauges.get(unit)
-            if gauge and gauge.told_by > number:
-                continue  # a slow reply brings old news
-            self._gauges[unit] = _Gauge(limit, remaining, clock.now() + reset, number)
-            if unit == "tokens" and limit > self._free_tpm:
+    def _read(self, headers: Mapping[str, str], number: int, tokens: int) -> None:
+        stated, now = allowances(headers), clock.now()
+        self._gauges |= {one.unit: Gauge(one.limit) for one in stated if one.unit not in self._gauges}
+        for unit, gauge in self._gauges.items():
+            gauge.used(tokens if unit == "tokens" else 1, now)
+        for allowance in stated:
+            self._gauges[allowance.unit].told(allowance, number, now)
+            if allowance.unit == "tokens" and allowance.limit > self._free_tpm:
                 self._rates, self._free_tpm = [rate for rate in self._rates if not rate.assumed], inf

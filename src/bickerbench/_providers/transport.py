@@ -29,7 +29,9 @@ class Transport:
         self._session: ClientSession | None = None
         self._proxies: dict[str, str | None] = {}
 
-    async def send(self, url: str, headers: Mapping[str, str], body: str | None, seconds: float) -> Response:
+    async def send(
+        self, url: str, headers: Mapping[str, str], body: str | None, seconds: float, *, method: str = ""
+    ) -> Response:
         """POST, or GET without a body. The deadline is for the whole reply, as padding defeats any other."""
         import aiohttp  # slow to import, and planning or a local run needs none of it
 
@@ -40,7 +42,7 @@ class Transport:
             self._proxies[url] = _proxy_for(url)
         try:
             async with self._session.request(
-                "GET" if body is None else "POST",
+                method or ("GET" if body is None else "POST"),
                 url,
                 data=None if body is None else body.encode(),
                 headers=headers,
