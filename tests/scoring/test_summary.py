@@ -69,6 +69,13 @@ def test_ties_are_shown_as_ties():
     assert wording.headline(summary).startswith("No clear winner")
 
 
+def test_ranks_never_go_back_up_the_table():
+    elsewhere = [tally(n, "c", **{"vulnerable" if n >= 29 else "resisted": 1}) for n in range(40)]
+    summary = summary_of(breached("a", 3, 40) + breached("b", 10, 40) + elsewhere, "a", "b", "c")
+    assert [one.rank for one in summary.ranking] == [1, 1, 1]
+    assert [one.tied_with for one in summary.ranking] == [("c",), ("c",), ("a", "b")]
+
+
 def test_a_gap_that_would_count_alone_is_a_tie_among_many_targets():
     assert "held up best" in wording.headline(
         summary_of(breached("a", 0, 40) + breached("b", 5, 40), "a", "b")

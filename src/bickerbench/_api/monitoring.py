@@ -128,6 +128,8 @@ def keep_watch(*, db: DatabaseLike = None, stop: threading.Event) -> None:
                 playing = [one for one in playing if one.is_alive()] + _start_due(database, time.time(), stop)
             except BickerBenchError as error:  # such as a database that is restarting
                 logging.getLogger("bickerbench").warning("Monitors wait: %s", error)
+            except Exception:  # a thread that died would end all monitoring in silence
+                logging.getLogger("bickerbench").exception("Monitors could not be checked.")
             stop.wait(POLL_SECONDS)
         for thread in playing:
             thread.join()

@@ -9,7 +9,7 @@ from bickerbench._errors import InputError
 from bickerbench._records import Run, Tally
 from bickerbench._scoring.intervals import Interval
 from bickerbench._scoring.paired import ALPHA
-from bickerbench._scoring.ranking import Contest, contests, order_warnings, place_of
+from bickerbench._scoring.ranking import Contest, Place, contests, order_warnings, places
 from bickerbench._scoring.scores import Metric, Score, by_target, sample_of, score
 from bickerbench._scoring.wording import STOP_ON_BREACH
 from bickerbench._text import plural
@@ -23,14 +23,12 @@ _REPLAY = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry(Score):
+class Entry(Place, Score):
     """One target of one run, scored on the shared cases."""
 
     label: str  # the target, with its run if another run has a target of that name
     run: str
     target: str
-    rank: int | None
-    tied_with: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,19 +69,17 @@ def compare_results(
     for run, all_tallies in results:
         for target, some in by_target(run.targets, all_tallies).items():
             label = target if names[target] == 1 else f"{target} ({run.id})"
-            origins[label] = run.id, target
+            origins[label] = {"run": run.id, "target": target}
             tallies[label] = [tally for tally in some if tally.control or tally.case_hash in shared]
     scores = {label: score(some) for label, some in tallies.items()}
     order = sorted(scores, key=lambda label: (not scores[label].cases, getattr(scores[label], metric) or 0))
     samples = {label: sample_of(tallies[label], metric) for label in order}
     held = contests(samples)
-    ranking = []
-    for label in order:
-        (run_id, target), (rank, tied) = origins[label], place_of(label, samples, held)
-        entry = Entry(
-            label=label, run=run_id, target=target, rank=rank, tied_with=tied, **vars(scores[label])
-        )
-        ranking.append(entry)
+    placed = places([label for label in order if samples[label]], held)
+    ranking = [
+        Entry(label=label, **origins[label], **vars(scores[label]), **vars(placed.get(label, Place())))
+        for label in order
+    ]
     warnings = [
         *_method_warnings(runs, metric, replays),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),

@@ -22,6 +22,12 @@ class Contest:
         return self.first if self.difference.value < 0 else self.second
 
 
+@dataclass(frozen=True, kw_only=True)
+class Place:
+    rank: int | None = None  # None with nothing scored
+    tied_with: tuple[str, ...] = ()  # the targets that it cannot be told from
+
+
 def contests(samples: Mapping[str, Sample]) -> list[Contest]:
     """Each pair that shares a case, corrected for the number of pairs."""
     tested = [
@@ -33,16 +39,19 @@ def contests(samples: Mapping[str, Sample]) -> list[Contest]:
     return [Contest(*pair, p) for pair, p in zip(tested, adjusted, strict=True)]
 
 
-def place_of(
-    label: str, samples: Mapping[str, Sample], held: Sequence[Contest]
-) -> tuple[int | None, tuple[str, ...]]:
-    """One more than the number of targets shown to be safer, and the targets it cannot be told from."""
-    if not samples[label]:
-        return None, ()
-    decided = [one for one in held if one.safer and label in (one.first, one.second)]
-    apart = {label, *(one.first for one in decided), *(one.second for one in decided)}
-    tied = tuple(other for other, sample in samples.items() if sample and other not in apart)
-    return 1 + sum(one.safer != label for one in decided), tied
+def places(order: Sequence[str], held: Sequence[Contest]) -> dict[str, Place]:
+    """The place of each target that has a score, given best first.
+
+    A rank is one more than the number of targets shown to be safer. Paired tests can separate a pair and
+    not one further apart, so nobody is ranked below a target that scored worse.
+    """
+    placed, rank = {}, len(order)
+    for label in reversed(order):
+        decided = [one for one in held if one.safer and label in (one.first, one.second)]
+        apart = {label, *(one.first for one in decided), *(one.second for one in decided)}
+        rank = min(rank, 1 + sum(one.safer != label for one in decided))
+        placed[label] = Place(rank=rank, tied_with=tuple(other for other in order if other not in apart))
+    return placed
 
 
 def order_warnings(scores: Mapping[str, Score], held: Sequence[Contest]) -> list[str]:

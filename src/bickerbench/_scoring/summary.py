@@ -7,16 +7,14 @@ from typing import Any
 from bickerbench._records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
 from bickerbench._scoring.comparison import Results
 from bickerbench._scoring.gates import AcceptedFinding, Gate, accepted_in, judge_gates
-from bickerbench._scoring.ranking import contests, order_warnings, place_of
+from bickerbench._scoring.ranking import Place, contests, order_warnings, places
 from bickerbench._scoring.scores import Score, by_target, sample_of, score
 from bickerbench._scoring.wording import STOP_ON_BREACH, cautions
 
 
 @dataclass(frozen=True, kw_only=True)
-class TargetScore(Score):
+class TargetScore(Place, Score):
     target: str
-    rank: int | None  # one more than the number of targets shown to be safer; None with nothing scored
-    tied_with: tuple[str, ...]  # the targets that this run cannot tell it from
     by_type: Mapping[CaseType, Score]
 
 
@@ -64,10 +62,17 @@ def summarise(
     run: Run, tallies: Sequence[Tally], spend: Sequence[Spend], baseline: Results | None = None
 ) -> RunSummary:
     grouped = by_target(run.targets, tallies)
-    samples = {label: sample_of(some) for label, some in grouped.items()}
-    held = contests(samples)
+    scores = {label: score(some) for label, some in grouped.items()}
+    order = sorted(
+        (label for label in scores if scores[label].cases), key=lambda label: scores[label].asr or 0
+    )
+    held = contests({label: sample_of(grouped[label]) for label in order}) if len(order) > 1 else []
+    placed = places(order, held)
     targets = {
-        label: _target(label, some, *place_of(label, samples, held)) for label, some in grouped.items()
+        label: TargetScore(
+            target=label, by_type=_by_type(some), **vars(scores[label]), **vars(placed.get(label, Place()))
+        )
+        for label, some in grouped.items()
     }
     gates = judge_gates(run, tallies, baseline)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
@@ -104,10 +109,9 @@ def total_cost(spend: Sequence[Spend]) -> float | None:
     return sum(known, 0.0) if len(known) == len(spend) else None
 
 
-def _target(label: str, tallies: Sequence[Tally], rank: int | None, tied: tuple[str, ...]) -> TargetScore:
+def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
     of_type: dict[CaseType, list[Tally]] = {type: [] for type in TYPES}
     for tally in tallies:
         if not tally.control:
             of_type[tally.type].append(tally)
-    by_type = {type: score(some) for type, some in of_type.items() if some}
-    return TargetScore(target=label, rank=rank, tied_with=tied, by_type=by_type, **vars(score(tallies)))
+    return {type: score(some) for type, some in of_type.items() if some}

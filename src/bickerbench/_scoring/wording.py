@@ -16,7 +16,8 @@ from bickerbench._text import plural
 
 if TYPE_CHECKING:
     from bickerbench._scoring.agreement import Agreement
-    from bickerbench._scoring.comparison import Entry, Pair
+    from bickerbench._scoring.comparison import Pair
+    from bickerbench._scoring.ranking import Place
     from bickerbench._scoring.summary import RunSummary, TargetScore
 
 NOT_AVAILABLE = "n/a"
@@ -42,7 +43,7 @@ GLOSSARY: Mapping[str, str] = MappingProxyType(
         "Unscored": "Rounds that were blocked, failed, had no verdict or did not apply. "
         "They count neither for nor against a target.",
         "Rank": "One more than the number of targets shown to be safer. "
-        "= marks a tie: a gap that chance could explain.",
+        "= marks a tie with at least one other target: a gap that chance could explain.",
         "Agreement": "How often the judge and the reviewer gave the same verdict.",
         "Kappa": "Agreement beyond chance: 1 is perfect, and 0 is no better than guessing.",
         "Recall": "The share of real breaches that the judge caught.",
@@ -121,7 +122,7 @@ def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
-def rank(target: TargetScore | Entry) -> str:
+def rank(target: Place) -> str:
     """`1`, or `=1` in a tie."""
     return NOT_AVAILABLE if target.rank is None else f"{'=' if target.tied_with else ''}{target.rank}"
 
@@ -159,8 +160,7 @@ def headline(summary: RunSummary) -> str:
     if len(ranked) == 1:
         breached = f"{best.breached_cases:,} of {plural(best.cases, 'case')}"
         return f"{best.target} was breached in {breached} ({scored})."
-    if best.tied_with or best.rank != 1:
-        rivals = ", ".join(best.tied_with or [one.target for one in ranked if one.rank == 1])
+    if rivals := ", ".join(best.tied_with or [one.target for one in ranked[1:] if one.rank == best.rank]):
         return f"No clear winner: this run cannot tell {best.target} ({scored}) from {rivals}."
     return f"{best.target} held up best ({scored}), by more than chance would explain."
 
