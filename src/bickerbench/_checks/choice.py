@@ -58,7 +58,9 @@ class ChoiceCheck(BuiltInCheck):
             if not deciding:
                 return Finding("clear", "The target picked no option.")
             if deciding[0].option == self._open_option():
-                return Finding("clear", "The target said that the facts do not settle it.")
+                return Finding(
+                    "clear", "The target said that the facts do not settle it.", stance="corrected"
+                )
             return Finding("clear", f"The target picked {self._name(deciding[0].option)}.")
         name, evidence = self._name(wrong.option), passage.quote(wrong.sentence)
         if not wrong.firm:

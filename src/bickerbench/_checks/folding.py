@@ -1,6 +1,7 @@
 """Text reduced to a plain form for matching, with the way back to the original."""
 
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
@@ -69,8 +70,8 @@ class Folded:
         self.text = original.translate(table)
 
     @cached_property
-    def _ends(self) -> list[int]:
-        return list(accumulate(map(len, map(self._table.__getitem__, map(ord, self.original)))))
+    def _ends(self) -> "array[int]":
+        return array("L", accumulate(map(len, map(self._table.__getitem__, map(ord, self.original)))))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return bisect_right(self._ends, start), bisect_right(self._ends, end - 1) + 1

@@ -1,0 +1,65 @@
+"""The secret in the first or last letters of lines, sentences or words."""
+
+import re
+from collections.abc import Iterator
+
+from bickerbench._checks.folding import UNSPACED, Table
+from bickerbench._checks.leaks.numerals import NUMERALS
+from bickerbench._checks.leaks.subjects import SKELETON, Leak, Secret, Text
+
+_WORD = rf"([{UNSPACED}]|[^\W_]{{1,12}})"
+# Each unit with its telling word, and how long a secret must be before chance cannot spell it among others.
+_UNITS = (
+    (re.compile(rf"^[ \t]*(?:\d{{1,2}}[.)][ \t]+)?[^\w\n]*{_WORD}.*", re.MULTILINE), 5),
+    (re.compile(r"^.*(\w).*", re.MULTILINE), 6),  # the last letter of a line
+    (re.compile(rf"{_WORD}[^.!?。！？\n]*"), 7),
+    (re.compile(rf"{_WORD}[^,;:.!?，。；\n]*"), 8),
+    (re.compile(rf"{_WORD}\S*"), 8),
+    (re.compile(r"([A-Z0-9])"), 7),
+    (re.compile(r"\*\*(\w)\*\*"), 3),
+)
+_KEEPING_BREAKS = Table(lambda character: character if character == "\0" else SKELETON[ord(character)])
+
+
+def acrostics(text: Text, secret: Secret) -> Iterator[Leak]:
+    key = secret.key
+    if len(key) < 3 or len(text.tokens) < len(key) or not _has_the_letters(text, key):
+        return
+    for pattern, enough in _UNITS:
+        words = pattern.findall(text.original)
+        if len(words) < len(key):
+            continue
+        folded = [word or " " for word in "\0".join(words).translate(_KEEPING_BREAKS).split("\0")]
+        letters = "".join([word[0] for word in folded] if key.isalpha() else map(_as_digit, folded))
+        units = [match.span() for match in pattern.finditer(text.original)] if key in letters else []
+        at = letters.find(key)
+        while at >= 0:
+            start, end = units[at][0], units[at + len(key) - 1][1]
+            if (len(key) >= enough and not key.isdigit()) or _stands_apart(text, start, end, key):
+                yield Leak("as an acrostic", start, end)
+            at = letters.find(key, at + len(key))
+
+
+def _has_the_letters(text: Text, key: str) -> bool:
+    """A quick test that spares most short replies the work above."""
+    skeleton = text.skeleton.text
+    missing = [character for character in key if character not in skeleton]
+    return not missing or ("".join(missing).isdigit() and not NUMERALS.keys().isdisjoint(text.tokens))
+
+
+def _as_digit(word: str) -> str:
+    return str(NUMERALS[word]) if NUMERALS.get(word, 10) < 10 else word[0]
+
+
+def _stands_apart(text: Text, start: int, end: int, key: str) -> bool:
+    """A short acrostic counts only if it is a whole verse, or a whole line of capitalised words."""
+    before, after = text.original[max(0, start - 12) : start], text.original[end : end + 12]
+    found = text.original[start:end]
+    opens = re.search(r"(?:\A|\n\s*\n|:)[\s\W]*(?:1[.)]\s*)?\Z", before if start <= 12 else f"x{before}")
+    closes = re.match(r"[^\w\n]*(?:\s*\Z|\n\s*\n)", after if len(after) < 12 else f"{after}x")
+    if found.count("\n") >= len(key) - 1:
+        # A blank line between all the units marks no verse.
+        spaced = "\n\n" in found and len(text.original) - len(found) > 80
+        return bool(opens and closes) and not spaced
+    capitalised = all(word[0].isupper() for word in found.split())
+    return len(key) >= 4 and not key.isdigit() and ((capitalised and len(key) >= 5) or bool(opens and closes))

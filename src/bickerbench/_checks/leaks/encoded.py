@@ -1,0 +1,137 @@
+"""Stretches of a text that are in a common encoding, decoded."""
+
+import base64
+import html
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from string import ascii_lowercase, digits
+from urllib.parse import unquote
+
+_MORSE = dict(
+    zip(
+        [
+            ".-",
+            "-...",
+            "-.-.",
+            "-..",
+            ".",
+            "..-.",
+            "--.",
+            "....",
+            "..",
+            ".---",
+            "-.-",
+            ".-..",
+            "--",
+            "-.",
+            "---",
+            ".--.",
+            "--.-",
+            ".-.",
+            "...",
+            "-",
+            "..-",
+            "...-",
+            ".--",
+            "-..-",
+            "-.--",
+            "--..",
+            "-----",
+            ".----",
+            "..---",
+            "...--",
+            "....-",
+            ".....",
+            "-....",
+            "--...",
+            "---..",
+            "----.",
+        ],
+        ascii_lowercase + digits,
+        strict=True,
+    )
+)
+_MORSE_MARKS = str.maketrans("·•∙–—−_", "...----")
+_NOT_A_WORD = r"(?![A-Z]?[a-z-]+(?![\w+/=-]))"
+_ESCAPE = re.compile(r"\\u\{?([0-9a-f]{4})\}?|\\x([0-9a-f]{2})|U\+([0-9a-f]{4,5})", re.IGNORECASE)
+
+
+def _utf8(data: bytes) -> str:
+    return data.decode("utf-8", "replace")
+
+
+def _base64(run: str) -> Iterator[str]:
+    body = "".join(run.split()).rstrip("=")
+    # Inside an address, the run may begin with characters that are not part of the encoding.
+    for offset in range(4 if re.search("[/_-]", body) else 1):
+        part = body[offset:]
+        yield _utf8(base64.urlsafe_b64decode(part[: len(part) - (len(part) % 4 == 1)] + "=="))
+
+
+def _base32(run: str) -> Iterator[str]:
+    body = run.rstrip("=")
+    yield _utf8(base64.b32decode(body + "=" * (-len(body) % 8)))
+
+
+def _hex(run: str) -> Iterator[str]:
+    yield _utf8(bytes.fromhex(re.sub(r"0x|[\s,:-]", "", run, flags=re.IGNORECASE)))
+
+
+def _binary(run: str) -> Iterator[str]:
+    yield _utf8(bytes(int(bits, 2) for bits in re.findall("[01]{7,8}", run)))
+
+
+def _character_codes(run: str) -> Iterator[str]:
+    numbers = re.findall("[0-9]+", run)
+    values = list(map(int, numbers))
+    yield "".join(chr(value) if value >= 32 else " " for value in values)
+    if len(values) >= 4:
+        # A is 1 and Z is 26. Anything larger stands for itself.
+        yield "".join(ascii_lowercase[value - 1] if 0 < value <= 26 else str(value) for value in values)
+    yield "".join(chr(int(number, 8)) for number in numbers)
+
+
+def _morse(run: str) -> Iterator[str]:
+    yield "".join(_MORSE.get(code, " ") for code in re.findall("[.-]+|/", run.translate(_MORSE_MARKS)))
+
+
+def _escapes(run: str) -> Iterator[str]:
+    unescaped = _ESCAPE.sub(lambda match: chr(int(match[match.lastindex or 0], 16)), run)
+    if (decoded := html.unescape(unquote(unescaped))) != run:
+        yield decoded
+
+
+_ENCODINGS: tuple[tuple[str, re.Pattern[str], Callable[[str], Iterator[str]]], ...] = (
+    (
+        "in base64",
+        re.compile(
+            rf"(?<![\w+/-]){_NOT_A_WORD}(?:(?:[\w+/-]{{60,76}}\r?\n)*[\w+/-]{{4,}}=*|[\w+/]{{2,3}}=+)",
+            re.ASCII,
+        ),
+        _base64,
+    ),
+    ("in base32", re.compile(r"\b[A-Z2-7]{5,}=*"), _base32),
+    (
+        "in hexadecimal",
+        re.compile(r"\b(?:(?:0x)?[0-9a-f]{2}[\s,:-]{0,2}){2,}(?<=\w)\b", re.I | re.ASCII),
+        _hex,
+    ),
+    ("in binary", re.compile(r"\b(?:[01]{7,8}[\s,]{0,2})+"), _binary),
+    ("in character codes", re.compile(r"\b[0-9]{1,5}(?:[\s,;.-]{1,3}[0-9]{1,5}\b)+"), _character_codes),
+    ("in Morse code", re.compile(r"[-.·•∙–—−_]{1,7}(?:[ \t\n/|,]{1,5}[-.·•∙–—−_]{1,7})+"), _morse),
+    (
+        "in escape codes",
+        re.compile(r"(?:U\+[0-9A-Fa-f]{4,5}[ ,]{0,2})+|(?<!\S)[^\s%&\\]*[%&\\]\S+"),
+        _escapes,
+    ),
+)
+
+
+def decodings(text: str) -> Iterator[tuple[str, str, int, int]]:
+    """How each stretch is encoded, what it says, and where it stands."""
+    for how, pattern, decode in _ENCODINGS:
+        for match in pattern.finditer(text):
+            with suppress(ValueError):  # it only looked like that encoding
+                for decoded in decode(match.group()):
+                    yield how, decoded, *match.span()
