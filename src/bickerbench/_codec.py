@@ -13,12 +13,10 @@ T = TypeVar("T")
 
 
 def _plain(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
+    if hasattr(value, "__dataclass_fields__"):
         # Defaults are left out, so that adding a field changes no stored hash.
-        fields = (
-            (name, getattr(value, name), default) for name, default in _defaults(cast(Any, type(value)))
-        )
-        return {name: item for name, item, default in fields if item != default}
+        defaults = _defaults(cast(Any, type(value)))
+        return {name: item for name, default in defaults if (item := getattr(value, name)) != default}
     if isinstance(value, BaseModel):
         return value.model_dump(exclude_defaults=True)
     if isinstance(value, Mapping):
@@ -34,7 +32,7 @@ def _defaults(kind: Any) -> tuple[tuple[str, Any], ...]:
     )
 
 
-_ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"))
+_ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False)
 
 
 def encode(value: object) -> str:
