@@ -14,7 +14,6 @@ from bickerbench._records import Message, Reply, Request
 # What an application can ask for: as {{name}} in a template, or as a function's parameter.
 INPUTS = ("prompt", "messages", "system", "session", "temperature", "max_tokens", "seed")
 DEFAULT_TIMEOUT = 180.0
-MAX_REPLY_BYTES = 16 * 2**20
 _REMEMBERED_SESSIONS = 5_000
 
 

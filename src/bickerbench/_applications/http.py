@@ -1,26 +1,25 @@
 """An application behind any HTTP endpoint."""
 
-import asyncio
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 
-import aiohttp
 from pydantic import ValidationError
 
-from bickerbench._applications.application import INPUTS, MAX_REPLY_BYTES, Application, Session
+from bickerbench._applications.application import INPUTS, Application, Session
 from bickerbench._applications.http_settings import SENSITIVE, HttpSettings, RequestTemplate
 from bickerbench._applications.responses import Response
 from bickerbench._applications.templates import as_text, fill_json, fill_text, placeholders, variables
 from bickerbench._config.base import explain, suggest
 from bickerbench._protocols import Connection, Model, ProviderFault, Wire
+from bickerbench._providers.faults import Throttled
+from bickerbench._providers.limits import retry_after
+from bickerbench._providers.transport import Transport
 from bickerbench._records import Reply
 from bickerbench._text import shorten
 
 _SHORTEST_KEY = 6  # hiding a shorter value would garble ordinary words
-_END_OF_STREAM = re.compile(rb"(?:^|\n)data: ?\[DONE\]\s*$")
 
 
 class HttpApplication(Application):
@@ -43,7 +42,7 @@ class HttpApplication(Application):
         self._keys = self._spellings_of_keys()
         requests = [http, *filter(None, [http.session.start])]
         self.destination = ", ".join(dict.fromkeys(self._host(request.url) for request in requests))
-        self._client: aiohttp.ClientSession | None = None
+        self._transport = Transport()
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
         issued = self._http.session
@@ -66,9 +65,7 @@ class HttpApplication(Application):
         )
 
     async def close(self) -> None:
-        if self._client:
-            await self._client.close()
-            self._client = None
+        await self._transport.close()
 
     def _note_id(self, response: Response, session: Session) -> bool:
         if (id := response.value(self._http.session.id)) is not None:
@@ -85,50 +82,38 @@ class HttpApplication(Application):
             fill_json(template.body, inputs, {}),
         )
         wire.request = json.dumps({"method": template.method, "url": shown_url, "body": shown_body})
-        if self._client is None:
-            self._client = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),
-                cookie_jar=aiohttp.DummyCookieJar(),  # a shared jar would join all cases into one session
-                timeout=aiohttp.ClientTimeout(total=self.timeout),
-            )
-        try:
-            async with self._client.request(
-                template.method,
-                fill_text(template.url, inputs, self._environment, url=True),
-                **self._payload(template, inputs),
-                cookies=session.cookies,
-                allow_redirects=False,  # the headers must reach no other host
-            ) as response:
-                text = await _read(response)
-        except (aiohttp.ClientSSLError, ValueError) as error:
-            raise ProviderFault(
-                "settings", self._hide_keys(f"cannot send to {self.destination}: {error}")
-            ) from None
-        except aiohttp.ClientConnectorError:
-            raise ProviderFault("retry", f"cannot connect to {self.destination}. Is it running?") from None
-        except asyncio.TimeoutError:
-            raise ProviderFault("retry", f"no answer from {self.destination} in {self.timeout:g} s") from None
-        except aiohttp.ClientError as error:
-            raise ProviderFault("retry", f"{self.destination} broke off ({type(error).__name__})") from None
+        url = fill_text(template.url, inputs, self._environment, url=True)
+        headers, body = self._payload(template, inputs)
+        if session.cookies:
+            cookies = (f"{name}={value}" for name, value in session.cookies.items())
+            headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), *cookies)))
+        if not all(value.isprintable() for value in headers.values()):
+            raise ProviderFault("settings", "a header's value holds a line break or a control character.")
+        status, text, received = await self._transport.send(
+            url, headers, body, self.timeout, method=template.method
+        )
         wire.response = self._hide_keys(text)
-        session.cookies.update({name: cookie.value for name, cookie in response.cookies.items()})
-        if not 200 <= response.status < 300:
-            raise self._fault(response.status, response.headers, wire.response)
-        return Response(wire.response, response.content_type)
+        for name, value in received.items():
+            if name.lower() == "set-cookie":
+                cookie, _, content = value.partition(";")[0].partition("=")
+                session.cookies[cookie.strip()] = content.strip()
+        if not 200 <= status < 300:
+            raise self._fault(status, received, wire.response)
+        return Response(wire.response, received.get("Content-Type", "").partition(";")[0].strip().lower())
 
-    def _payload(self, template: RequestTemplate, inputs: dict[str, Any]) -> dict[str, Any]:
+    def _payload(
+        self, template: RequestTemplate, inputs: dict[str, Any]
+    ) -> tuple[dict[str, str], str | None]:
         headers = {
             name.title(): fill_text(value, inputs, self._environment)
             for name, value in self._http.headers.items()
         }
         if template.body is None:
-            return {"headers": headers}
+            return headers, None
         body = fill_json(template.body, inputs, self._environment)
         if isinstance(body, dict) and "urlencoded" in headers.get("Content-Type", ""):
-            data = urlencode({key: as_text(value) for key, value in body.items()}, errors="replace")
-        else:
-            data = json.dumps(body)
-        return {"headers": {"Content-Type": "application/json"} | headers, "data": data.encode()}
+            return headers, urlencode({key: as_text(value) for key, value in body.items()}, errors="replace")
+        return {"Content-Type": "application/json"} | headers, json.dumps(body)
 
     def _fault(self, status: int, headers: Mapping[str, str], text: str) -> ProviderFault:
         message = f"HTTP {status}: {shorten(' '.join(text.split()), 300)}"
@@ -143,9 +128,10 @@ class HttpApplication(Application):
             return ProviderFault("settings", f"{message} (check the url, method and headers)")
         if status == 403:  # a firewall may refuse one attack and pass the next
             return ProviderFault("error", f"{message} (if this is your filter, add `blocked: [403]`)")
-        if status in (408, 429) or status >= 500:
-            wait = headers.get("Retry-After", "")
-            return ProviderFault("retry", message, retry_after=float(wait) if wait.isdecimal() else None)
+        if status == 429:
+            return Throttled(message, retry_after(headers))
+        if status == 408 or status >= 500:
+            return ProviderFault("retry", message, retry_after=retry_after(headers))
         return ProviderFault("error", message)
 
     def _host(self, url: str) -> str:
@@ -173,22 +159,6 @@ class HttpApplication(Application):
         for spelling, name in self._keys.items():
             text = text.replace(spelling, name)
         return text
-
-
-async def _read(response: aiohttp.ClientResponse) -> str:
-    data = bytearray()
-    async for chunk in response.content.iter_any():
-        data += chunk
-        if len(data) > MAX_REPLY_BYTES:
-            raise ProviderFault(
-                "error", f"the response is larger than the limit of {MAX_REPLY_BYTES >> 20} MB"
-            )
-        if response.content_type == "text/event-stream" and _END_OF_STREAM.search(data[-32:]):
-            break  # some servers keep the connection open
-    try:
-        return data.decode(response.charset or "utf-8-sig", errors="replace")
-    except LookupError:
-        raise ProviderFault("error", f"the response has the unknown charset {response.charset!r}") from None
 
 
 def connect(connection: Connection) -> Model:

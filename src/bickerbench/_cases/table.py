@@ -1,6 +1,7 @@
 """A file's rows before they mean anything, and the limits on them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -19,7 +20,7 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 @lru_cache(maxsize=4 * MAX_COLUMNS)
 def column_key(name: str) -> str:
     """`System Prompt`, `system_prompt` and `systemPrompt` are one column."""
-    return _PUNCTUATION.sub("", name.casefold()) or name
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
 @dataclass(slots=True)

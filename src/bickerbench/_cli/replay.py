@@ -1,7 +1,7 @@
 """`bickerbench replay`"""
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from bickerbench._cli.run import add_pace_arguments
 from bickerbench._cli.status import Exit
@@ -81,6 +81,7 @@ def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
 
 
 def _print_attacks(report: "Replay") -> None:
+    from bickerbench._api.replaying import Status
     from bickerbench._cli.terminal import console, plain, table
     from bickerbench._text import plural, shorten
 
@@ -94,9 +95,10 @@ def _print_attacks(report: "Replay") -> None:
     out.print(listing)
     if len(report.attacks) > SHOWN:
         out.print(f"The first {SHOWN} are shown; --json gives all.")
+    counts = ", ".join(f"{report.count(status):,} {status}" for status in get_args(Status))
     out.print(
         f"Run {report.run} replayed {plural(len(report.attacks), 'attack')} from run {report.parent}: "
-        f"{report.count('fixed'):,} fixed, {report.count('open'):,} open, {report.count('unclear'):,} unclear.",
+        f"{counts}.",
         style="bold",
         soft_wrap=True,
     )

@@ -52,6 +52,8 @@ def to_text(data: bytes, name: str) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, line {line}: a NUL byte, as in UTF-16 or a binary file. {advice}")
+    if text.startswith("```"):
+        raise InputError(f"{name} starts with a Markdown code fence. Remove the ``` lines at both ends.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -4,6 +4,7 @@ The usual loader turns 007 into 7 and `no` into False, keeps the last of two key
 without a limit. This one builds the document from the parser's events instead.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ MAX_ALIASED_VALUES = 1_000_000
 MAX_ALIASED_TEXT = 256 * MEGABYTE
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_NO_BREAK_SPACE = re.compile(r"^(?=[ \-]*(?:[a-z_]+:)?\xa0)[ \xa0\-]*[a-z_]+:", re.MULTILINE)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _QUOTE = "Put text in quotes if it starts with a symbol or holds a colon and a space."
 
@@ -42,6 +44,10 @@ def read_yaml_file(path: Path, *, hint: str = "") -> Any:
 
 def yaml_documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
     """Each document that is not empty, after its first line. Unquoted values are `Bare`."""
+    # Text copied from a web page has these. YAML takes them for letters, which moves keys without an error.
+    if found := "\xa0" in text and _NO_BREAK_SPACE.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(f"{name}, line {line}: a no-break space (U+00A0) by a key. Type an ordinary space.")
     try:
         yield from _Reader(text, name).documents()
     except yaml.MarkedYAMLError as error:
