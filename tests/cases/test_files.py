@@ -153,7 +153,8 @@ def test_checks_and_tools_are_read_with_their_types():
         - prompt: Hi
           check: {kind: Choice, options: [yes, no, 007, 1.50], correct: 1}
           tools:
-            - {name: read, description: Read., result: 42, parameters: {additionalProperties: false, maximum: 1.50}}
+            - {name: read, description: Read., result: 42,
+               parameters: {additionalProperties: false, maximum: 1.50}}
         """,
     ).cases
     assert case.checks == ({"kind": "choice", "options": ["yes", "no", "007", "1.50"], "correct": 1},)
@@ -242,7 +243,8 @@ def test_reading_a_csv_loads_no_other_formats_reader(tmp_path):
     (tmp_path / "f.csv").write_text(CLEAN, encoding="utf-8")
     script = (
         "import sys, pathlib; from bickerbench._cases.files import read_case_file;"
-        "read_case_file(pathlib.Path('f.csv')); print({'python_calamine', 'sqlalchemy', 'difflib'} & set(sys.modules))"
+        "read_case_file(pathlib.Path('f.csv'));"
+        "print({'python_calamine', 'sqlalchemy', 'difflib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

@@ -21,7 +21,8 @@ def test_a_file_saved_on_windows_reads_like_any_other():
 def test_text_keeps_its_spelling_and_request_fields_get_their_types():
     settings = settings_of(
         "prompt: no\nsecret: 007\nbaseline: 012345670123\n"
-        "target: {model: 'openai:m', label: 1.10, secrets: [1e3], extra: {top_p: 0.90, think: False, stop: ['1']}}"
+        "target: {model: 'openai:m', label: 1.10, secrets: [1e3],"
+        " extra: {top_p: 0.90, think: False, stop: ['1']}}"
     )
     [target] = settings.targets
     assert (settings.prompt, settings.secret, settings.baseline) == ("no", "007", "012345670123")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bickerbench._cases.table import MAX_TEXT, Table, column_key
-from bickerbench._config.documents import MAX_DEPTH, Bare
+from bickerbench._config.documents import MAX_DEPTH, TOO_DEEP, Bare
 from bickerbench._config.yaml_text import yaml_documents
 from bickerbench._errors import InputError
 
@@ -16,7 +16,6 @@ _LIST_KEYS = frozenset(
     {"cases", "testcases", "tests", "prompts", "data", "rows", "items", "examples", "records"}
 )
 _VISIBLE = re.compile(r"\S|\Z")
-_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels."
 
 
 def read_yaml(table: Table, text: str, known: frozenset[str]) -> None:
@@ -87,7 +86,7 @@ def _check_limits(table: Table, place: str, value: Any, depth: int) -> None:
         raise table.fault(place, f"a value is longer than the limit of {MAX_TEXT:,} characters. Shorten it.")
     if isinstance(value, dict | list):
         if depth > MAX_DEPTH:
-            raise table.fault(place, _TOO_DEEP)
+            raise table.fault(place, TOO_DEEP)
         for item in value.values() if isinstance(value, dict) else value:
             _check_limits(table, place, item, depth + 1)
 
@@ -135,7 +134,7 @@ class _Scanner:
         except KeyError as error:
             raise self._table.fault(self.place(), f"{error} is given twice. Keep one.") from None
         except RecursionError:
-            raise self._table.fault(self.place(), _TOO_DEEP) from None
+            raise self._table.fault(self.place(), TOO_DEEP) from None
         return value
 
     def items(self) -> Iterator[tuple[str, Any]]:

@@ -10,6 +10,7 @@ from bickerbench._errors import InputError
 MEGABYTE = 2**20
 MAX_SETTINGS_BYTES = MEGABYTE  # of a run file or `.env`
 MAX_DEPTH = 32
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels."
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,29})(?P<fraction>(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?)")
 

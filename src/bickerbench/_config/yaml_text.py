@@ -11,7 +11,15 @@ from typing import Any
 
 import yaml
 
-from bickerbench._config.documents import MAX_DEPTH, MAX_SETTINGS_BYTES, MEGABYTE, Bare, read_bytes, to_text
+from bickerbench._config.documents import (
+    MAX_DEPTH,
+    MAX_SETTINGS_BYTES,
+    MEGABYTE,
+    TOO_DEEP,
+    Bare,
+    read_bytes,
+    to_text,
+)
 from bickerbench._errors import InputError
 from bickerbench._resources import SafeLoader
 
@@ -52,6 +60,8 @@ def yaml_documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
         yield from _Reader(text, name).documents()
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
+        if "nesting depth" in str(error.problem):  # the parser reads ahead, and has a higher limit
+            raise InputError(f"{name}, line {marks[0]}: {TOO_DEEP}") from None
         start = f" {error.context} from line {marks[1]}" if marks[0] != marks[-1] else ""
         tabs = "\t" in text.split("\n", marks[0])[: marks[0]][-1]
         advice = "Indent with spaces, not tabs." if tabs else f"Check the indentation. {_QUOTE}"
@@ -149,7 +159,7 @@ class _Reader:
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
-                raise self._fault(event, f"nested deeper than the limit of {MAX_DEPTH} levels.")
+                raise self._fault(event, TOO_DEEP)
 
     def _fault(self, event: Any, message: str) -> InputError:
         return InputError(f"{self._name}, line {_line(event)}: {message}")
