@@ -6,7 +6,6 @@ import bickerbench
 from bickerbench._api.cases import library, read_cases, remove_cases, save_cases, saved_cases, saved_sets
 from bickerbench._errors import InputError
 from bickerbench._records import Case
-from tests.support.postgres import any_db  # noqa: F401
 
 
 def test_it_shows_how_a_file_was_read(cli):
@@ -40,7 +39,7 @@ def test_cases_are_saved_listed_run_and_removed(cli, server):
     assert cli("cases", "--saved", "Shop").status == 2
 
 
-def test_saved_cases_hold_any_text_on_either_database(any_db):  # noqa: F811
+def test_saved_cases_hold_any_text_on_either_database(any_db):
     hostile = Case(id="a", prompt="\0 \ud800 '; --")
     save_cases("Mine", [Case(id="a", prompt="Old")], db=any_db)
     save_cases("Mine", [hostile], replace=True, db=any_db)
