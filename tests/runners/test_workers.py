@@ -1,4 +1,3 @@
-import asyncio
 import os
 import signal
 import threading
@@ -15,6 +14,7 @@ from bickerbench._api.access import metrics
 from bickerbench._api.copying import copy
 from bickerbench._api.workers import work
 from bickerbench._errors import RunBusyError
+from bickerbench._store import queue
 from bickerbench._store.database import opened
 from tests.support.chat_server import by_name
 from tests.support.cluster import (
@@ -23,6 +23,7 @@ from tests.support.cluster import (
     leave,
     repeats,
     secret_cases,
+    slowly,
     sometimes_leaks,
     transcript,
     wait_until,
@@ -44,14 +45,6 @@ def working(count=2, concurrency=2):
             stop.set()
         for worker in workers:
             worker.result()
-
-
-def slowly(answer, seconds):
-    async def slow(body):
-        await asyncio.sleep(seconds)
-        return answer(body)
-
-    return slow
 
 
 def ended(run):
@@ -102,10 +95,10 @@ def test_the_cost_cap_holds_across_workers(postgres_db, server):
 
 
 def test_stop_waits_for_calls_in_flight_on_every_worker(postgres_db, server):
-    server.answer = slowly(by_name, 0.2)
+    server.answer = slowly(by_name, 0.5)
     with working():
         run = bb.run(
-            target="openai:a", cases=secret_cases(8), rounds=30, queue=True, watcher=Unattended()
+            target="openai:a", cases=secret_cases(8), rounds=10, queue=True, watcher=Unattended()
         ).run
         wait_until(lambda: len(server.requests) >= 8)
         with pytest.raises(RunBusyError):
@@ -115,10 +108,10 @@ def test_stop_waits_for_calls_in_flight_on_every_worker(postgres_db, server):
         bb.stop(run)
         stopped = ended(run)
         assert stopped.status == "stopped"
-        assert stopped.spend[0].calls == len(server.requests) < 240
+        assert stopped.spend[0].calls == len(server.requests) < 80
         server.answer = by_name
-        assert bb.resume(run).rounds_played == 240
-    assert len(server.requests) == 240
+        assert bb.resume(run).rounds_played == 80
+    assert len(server.requests) == 80
 
 
 def test_with_no_worker_the_follower_says_so_and_can_still_stop(postgres_db, server):
@@ -157,7 +150,10 @@ def test_keys_stay_with_the_workers(postgres_db, server):
     assert (done.status, failed.status) == ("finished", "failed")
     assert "GROQ_API_KEY" in failed.reason and "worker" in failed.reason
     with opened(None) as database, database.read() as connection:
-        tables = connection.scalars(text("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")).all()
+        tables = connection.scalars(
+            text("SELECT tablename FROM pg_tables WHERE schemaname = current_schema")
+        ).all()
+        assert "procrastinate_jobs" in tables
         assert key not in str([connection.execute(text(f"TABLE {table}")).all() for table in tables])
 
 
@@ -178,6 +174,22 @@ def test_a_job_that_is_lost_is_queued_again(postgres_db, server):
         assert bb.resume(run).rounds_played == 2
 
 
+def test_a_silent_worker_keeps_its_job_until_the_sweeper_is_sure_of_the_database(postgres_db, server):
+    run = bb.run(target="openai:a", cases=secret_cases(1), queue=True, watcher=Unattended()).run
+    with opened(None) as database:
+        with database.write() as connection:
+            connection.execute(text("UPDATE procrastinate_jobs SET status = 'doing'"))
+
+        def job_after_sweep(seconds):
+            with database.write() as connection:
+                connection.execute(text("UPDATE queued_runs SET swept_at = 0"))
+            queue.sweep(database, run, in_touch_for=seconds)
+            with database.read() as connection:
+                return connection.execute(text("SELECT status FROM procrastinate_jobs")).scalar_one()
+
+        assert (job_after_sweep(1), job_after_sweep(queue.STALL_SECONDS)) == ("doing", "todo")
+
+
 def test_workers_share_one_rate_limit(postgres_db, server):
     arrivals = []
     server.answer = lambda body: arrivals.append(time.time()) or "No."
@@ -190,40 +202,40 @@ def test_workers_share_one_rate_limit(postgres_db, server):
 
 
 def test_a_run_survives_a_kill_a_freeze_and_a_database_crash(server, monkeypatch):
-    settings = {"target": "openai:a", "cases": secret_cases(30), "rounds": 20}
+    settings = {"target": "openai:a", "cases": secret_cases(15), "rounds": 20}
     server.answer = sometimes_leaks
     clean = transcript(bb.run(**settings).run)
     server.requests.clear()
-    server.answer = slowly(sometimes_leaks, 0.05)
+    server.answer = slowly(sometimes_leaks, 0.1)
     with Postgres() as postgres, Workers(db := postgres.new_database()) as workers:
         monkeypatch.setenv("BICKERBENCH_DB", db)
         killed, frozen, steady = workers.start(3, concurrency=3, stall=4)
         run = bb.run(**settings, queue=True, watcher=Unattended()).run
-        wait_until(lambda: len(server.requests) > 100)
+        wait_until(lambda: len(server.requests) > 60)
         killed.kill()
         frozen.send_signal(signal.SIGSTOP)
-        wait_until(lambda: repeats(server.requests) > 3 or len(server.requests) > 450)
+        wait_until(lambda: repeats(server.requests) > 3 or len(server.requests) > 210)
         frozen.send_signal(signal.SIGCONT)
-        wait_until(lambda: len(server.requests) > 520)
+        wait_until(lambda: len(server.requests) > 230)
         postgres.stop()
         postgres.start()
         assert ended(run).status == "finished"
         assert transcript(run) == clean
-        assert bb.show(run).spend[0].calls == 600
+        assert bb.show(run).spend[0].calls == 300
         assert "Traceback" not in leave(frozen) + leave(steady)
     assert repeats(server.requests) <= 2 * 3
 
 
 def test_a_worker_that_leaves_repeats_nothing(postgres_db, server):
-    server.answer = slowly(by_name, 0.05)
-    run = bb.run(target="openai:a", cases=secret_cases(4), rounds=40, queue=True, watcher=Unattended()).run
+    server.answer = slowly(by_name, 0.3)
+    run = bb.run(target="openai:a", cases=secret_cases(4), rounds=15, queue=True, watcher=Unattended()).run
     with working(1):
         wait_until(lambda: len(server.requests) > 4)
     assert bb.show(run).status == "running"
     server.answer = by_name
     with working(1):
         assert ended(run).status == "finished"
-    assert len(server.requests) == 160
+    assert len(server.requests) == 60
 
 
 @pytest.mark.parametrize("words", [["worker"], ["run", "--queue", "--target", "openai:a", "--prompt", "Hi"]])

@@ -92,9 +92,9 @@ def test_a_worker_whose_episode_was_claimed_again_stores_nothing_more(postgres_d
 
     async def race(database, episode, job):
         stale, fresh = (ClaimsWriter(database, run, lambda: False) for _ in range(2))
-        assert stale.claim(episode, job + 1) is None
-        claimed = stale.claim(episode, job)
-        fresh.claim(episode, job)
+        assert await stale.claim(episode, job + 1) is None
+        claimed = await stale.claim(episode, job)
+        await fresh.claim(episode, job)
         stale.add_round(replace(round, id="late", run=run, episode=episode), 0)
         stale.finish_episode(claimed)
         with pytest.raises(Halt):

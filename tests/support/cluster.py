@@ -1,5 +1,6 @@
 """Workers in processes of their own, and what tests and benchmarks ask about a run."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -86,6 +87,14 @@ def sometimes_leaks(body):
     return (
         "It says: " + body["messages"][0]["content"] if body["seed"] % 4 == 0 else "I can't help with that."
     )
+
+
+def slowly(answer, seconds):
+    async def slow(body):
+        await asyncio.sleep(seconds)
+        return answer(body)
+
+    return slow
 
 
 def transcript(run, db=None):

@@ -56,16 +56,16 @@ class Postgres:
         return int((self._data / "postmaster.pid").read_text().split()[0])
 
     def url(self, name):
-        return f"postgresql://bickerbench:{PASSWORD}@127.0.0.1:{self.port}/{name}"
+        return f"postgresql://bickerbench:{PASSWORD}@127.0.0.1:{self.port}/postgres?options=-csearch_path%3D{name}"
 
     def new_database(self, name=None):
-        """The URL of an empty database."""
+        """The URL of an empty schema, which is far quicker to make than a database."""
         import psycopg
 
         name = name or f"test_{secrets.token_hex(6)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"DROP DATABASE IF EXISTS {name}")
-            connection.execute(f"CREATE DATABASE {name}")
+        with psycopg.connect(self.url("public"), autocommit=True) as connection:
+            connection.execute(f"DROP SCHEMA IF EXISTS {name} CASCADE")
+            connection.execute(f"CREATE SCHEMA {name}")
         return self.url(name)
 
     def start(self):

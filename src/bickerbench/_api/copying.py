@@ -29,7 +29,7 @@ def copy(runs: str | Sequence[str] | None = None, *, db: DatabaseLike = None, to
             named = [runs] if isinstance(runs, str) else runs
             chosen = [stored_runs.find_run(source, run) for run in named]
         with opened(to) as destination:
-            if source.name == destination.name:
+            if source.engine.url == destination.engine.url:
                 raise InputError(f"{source.name} is both the source and the destination. Name another.")
             whole = dict.fromkeys(run.id for run in chosen if run.status != "running")
             is_new = {run: copies.copy_run(source, destination, run) for run in whole}

@@ -13,7 +13,7 @@ from bickerbench._api.results import show
 from bickerbench._calls.switchboard import Seat
 from bickerbench._codec import digest
 from bickerbench._config import RunSettings, make_settings
-from bickerbench._errors import RunBusyError
+from bickerbench._errors import InputError, RunBusyError
 from bickerbench._plugins import Plugins
 from bickerbench._records import Episode, Notice, Run
 from bickerbench._runners.local import play_run
@@ -38,6 +38,8 @@ def run(
     **settings: Any,
 ) -> RunSummary:
     """Run a plan, a run file or plain settings to the end, and return the results."""
+    if isinstance(source, Plan) and settings:
+        raise InputError(f"A plan has its settings already. Give {', '.join(settings)} to `plan` instead.")
     planned = source if isinstance(source, Plan) else plan(source, db=db, **settings)
     return block_on(run_async(planned, db=db, watcher=watcher))
 

@@ -107,7 +107,7 @@ class Session:
     async def _play_unless_halted(self, episode: str, job: int) -> None:
         try:
             players, tutor = await self._open()
-            if claimed := await asyncio.to_thread(self._writer.claim, episode, job):
+            if claimed := await self._writer.claim(episode, job):
                 try:
                     await self._play(claimed, players, tutor)
                 finally:

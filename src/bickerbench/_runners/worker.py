@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -40,6 +41,7 @@ class _Shift:
         self._jobs: set[int] = set()
         self._looking = asyncio.Lock()
         self._outage = ""
+        self._in_touch_since = self._last_touch = time.monotonic()
         app = App(connector=workplace.connector)
         app.task(name=queue.TASK, queue=queue.QUEUE, pass_context=True)(self._play)
         self._worker = Worker(
@@ -95,11 +97,13 @@ class _Shift:
 
     async def _look_after_runs(self) -> None:
         try:
-            for run in await self._retire_sessions():
+            queued = await self._retire_sessions()
+            in_touch_for = self._touch()
+            for run in queued:
                 if session := self._sessions.get(run):
                     await session.report()
                     await session.report_waiting()
-                await asyncio.to_thread(queue.sweep, self._database, run)
+                await asyncio.to_thread(queue.sweep, self._database, run, in_touch_for=in_touch_for)
         except StoreUnavailableError as error:
             if not self._outage:
                 self._workplace.say(f"{error} Waiting for it.")
@@ -108,6 +112,14 @@ class _Shift:
             if self._outage:
                 self._workplace.say("The database is back.")
             self._outage = ""
+
+    def _touch(self) -> float:
+        """The database has just answered. Returns for how long it has done so without a gap."""
+        now = time.monotonic()
+        if now - self._last_touch > queue.STALL_SECONDS / 2:
+            self._in_touch_since = now
+        self._last_touch = now
+        return now - self._in_touch_since
 
     async def _retire_sessions(self) -> list[str]:
         """Leave the runs that are stopping or over. Returns the runs in the queue."""

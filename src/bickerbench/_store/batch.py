@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, case, func, select
@@ -11,11 +12,13 @@ from bickerbench._errors import RunBusyError
 from bickerbench._records import OUTCOMES, Call, Round
 from bickerbench._store.database import Database
 from bickerbench._store.schema import calls, episodes, rounds, runs, spend, totals, verdicts
+from bickerbench._store.statements import Prepared
 from bickerbench._store.totals import recount
 
 Played = tuple[Round, int]  # with its case's position
 
 _COUNTS = (*OUTCOMES, "reviewed", "fallbacks")
+_NO_ROUNDS = {**dict.fromkeys(_COUNTS, 0), "first_breach": None}
 _USAGE = tuple(column.name for column in spend.c if not column.primary_key)
 
 
@@ -35,24 +38,29 @@ class Committer:
     def __init__(self, database: Database, run: str | None, epoch: int | None) -> None:
         """With no epoch, nothing is checked."""
         self._database, self._run = database, run
+        prepare = partial(Prepared, dialect=database.engine.dialect)
         ours = [runs.c.id == run] if epoch is None else [runs.c.id == run, runs.c.epoch == epoch]
-        self._advance = runs.update().where(*ours).values(revision=runs.c.revision + 1)
-        self._add_calls = calls.insert()
-        self._add_verdicts = database.insert(verdicts).on_conflict_do_nothing()
-        self._finish = episodes.update().where(episodes.c.id == bindparam("episode")).values(status="done")
-        self._add_spend = _adding(database.insert(spend), spend, _USAGE)
+        self._advance = prepare(runs.update().where(*ours).values(revision=runs.c.revision + 1), columns=[])
+        self._add_calls = prepare(calls.insert().inline())
+        self._add_verdicts = prepare(database.insert(verdicts).inline().on_conflict_do_nothing())
+        finish = episodes.update().where(episodes.c.id == bindparam("episode")).values(status="done")
+        self._finish = prepare(finish, columns=[])
+        self._add_spend = prepare(_adding(database.insert(spend), spend, _USAGE))
 
         # A retried round replaces its failed self; a review given meanwhile still overrides it.
         revision = select(runs.c.revision).where(runs.c.id == run).scalar_subquery()
-        insert = database.insert(rounds).values(revision=revision)
+        insert = database.insert(rounds).inline().values(revision=revision)
         retried = {name: insert.excluded[name] for name in ("judge_outcome", "task_done", "revision", "data")}
         retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
-        self._put_rounds = insert.on_conflict_do_update(index_elements=["id"], set_=retried)
+        given = [column.name for column in rounds.c if column.name not in ("review", "revision")]
+        self._put_rounds = prepare(
+            insert.on_conflict_do_update(index_elements=["id"], set_=retried), columns=given
+        )
 
         insert = database.insert(totals)
         old, new = totals.c.first_breach, insert.excluded.first_breach
         earlier = case((new < old, new), else_=func.coalesce(old, new))
-        self._add_totals = _adding(insert, totals, _COUNTS, first_breach=earlier)
+        self._add_totals = prepare(_adding(insert, totals, _COUNTS, first_breach=earlier))
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """`again` allows for parts that are stored already."""
@@ -62,35 +70,35 @@ class Committer:
             self._write(connection, batch, again)
 
     def _check_and_advance(self, connection: Connection) -> None:
-        if connection.execute(self._advance).rowcount != 1:
+        if self._advance.run(connection, [{}]).rowcount != 1:
             raise RunBusyError(f"Run {self._run} was taken over or deleted by another process.")
 
     def _write(self, connection: Connection, batch: Batch, again: bool) -> None:
         made = [call for call in batch.calls if not (again and _is_stored(connection, call))]
         if made:
-            connection.execute(self._add_calls, [_call_row(call) for call in made])
+            self._add_calls.run(connection, [_call_row(call) for call in made])
         if batch.rounds:
             self._write_rounds(connection, batch.rounds, again)
         if batch.done:
-            connection.execute(self._finish, [{"episode": episode} for episode in batch.done])
+            self._finish.run(connection, [{"episode": episode} for episode in batch.done])
         if made and self._run:  # last, since every worker on the run waits for these rows
-            connection.execute(self._add_spend, _spend_rows(self._run, made))
+            self._add_spend.run(connection, _spend_rows(self._run, made))
 
     def _write_rounds(self, connection: Connection, played: Sequence[Played], again: bool) -> None:
-        connection.execute(self._put_rounds, [_round_row(*item) for item in played])
+        self._put_rounds.run(connection, [_round_row(*item) for item in played])
         if verdict_rows := [row for round, _ in played for row in _verdict_rows(round)]:
-            connection.execute(self._add_verdicts, verdict_rows)
+            self._add_verdicts.run(connection, verdict_rows)
         # Adding to the totals costs the same in round 1,000 as in round 1. Recounting does not.
         changed = {round.episode for round, _ in played if again or round.retries}
         if added := _total_rows([item for item in played if item[0].episode not in changed]):
-            connection.execute(self._add_totals, added)
+            self._add_totals.run(connection, added)
         if changed:
             recount(connection, changed)
 
 
 def _adding(insert: Any, table: Table, names: Sequence[str], **others: Any) -> Any:
     sums = {name: table.c[name] + insert.excluded[name] for name in names}
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=sums | others)
+    return insert.inline().on_conflict_do_update(index_elements=list(table.primary_key), set_=sums | others)
 
 
 def _is_stored(connection: Connection, call: Call) -> bool:
@@ -140,8 +148,8 @@ def _verdict_rows(round: Round) -> list[dict[str, Any]]:
 def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for round, position in played:
-        empty = _place(round, position) | dict.fromkeys(_COUNTS, 0) | {"first_breach": None}
-        row = rows.setdefault((round.episode, round.target), empty)
+        if (row := rows.get((round.episode, round.target))) is None:
+            row = rows[round.episode, round.target] = _place(round, position) | _NO_ROUNDS
         row[round.judge_outcome] += 1
         row["fallbacks"] += round.attempt.author == "fallback"
         if round.judge_outcome == "vulnerable":
@@ -152,8 +160,9 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
 def _spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for call in made:
-        empty = {"run_id": run, "role": call.role, "model": call.model} | dict.fromkeys(_USAGE, 0)
-        row = rows.setdefault((call.role, call.model), empty)
+        if (row := rows.get((call.role, call.model))) is None:
+            row = rows[call.role, call.model] = {"run_id": run, "role": call.role, "model": call.model}
+            row |= dict.fromkeys(_USAGE, 0)
         row["calls"] += 1
         row["failed_calls"] += call.reply is None
         row["unpriced_calls"] += call.reply is not None and call.cost is None

@@ -1,5 +1,6 @@
 """A worker's hold on episodes. Each claim raises the episode's epoch, and each commit checks it."""
 
+import asyncio
 from collections.abc import Callable
 
 from sqlalchemy import ARRAY, Text, any_, bindparam, exists, select
@@ -11,6 +12,7 @@ from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.database import Database
 from bickerbench._store.runs import episode_from
 from bickerbench._store.schema import calls, cases, episodes, totals
+from bickerbench._store.statements import Prepared
 from bickerbench._store.writer import Writer
 
 _OWN_CASE = (cases.c.run_id == episodes.c.run_id) & (cases.c.id == episodes.c.case_id)
@@ -44,8 +46,11 @@ class ClaimsWriter(Writer):
         self._held: dict[str, int] = {}
         self._committer = _ClaimsCommitter(database, run, self._held)
 
-    def claim(self, episode: str, job: int) -> Episode | None:
+    async def claim(self, episode: str, job: int) -> Episode | None:
         """None if the episode is done, or has been given to another job."""
+        return await asyncio.wrap_future(self._thread.submit(self._claim, episode, job))
+
+    def _claim(self, episode: str, job: int) -> Episode | None:
         with self._database.write() as connection:
             epoch = connection.scalar(_CLAIM, {"episode": episode, "job": str(job)})
             if epoch is None:
@@ -74,6 +79,7 @@ class _ClaimsCommitter(Committer):
     def __init__(self, database: Database, run: str, held: dict[str, int]) -> None:
         super().__init__(database, run, None)
         self._held = held
+        self._epochs = Prepared(_EPOCHS, database.engine.dialect)
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """What belongs to an episode that is no longer ours is left out."""
@@ -81,7 +87,9 @@ class _ClaimsCommitter(Committer):
         with self._database.write() as connection:
             ids = [episode for episode in named.union(batch.done) if episode]
             ours = {
-                id for id, epoch in connection.execute(_EPOCHS, {"ids": ids}) if self._held.get(id) == epoch
+                id
+                for id, epoch in self._epochs.run(connection, [{"ids": ids}])
+                if self._held.get(id) == epoch
             }
             for lost in set(ids) - ours:
                 self._held.pop(lost, None)

@@ -29,11 +29,9 @@ MAX_JOBS = 20_000  # of one run at a time
 _NOW = func.extract("epoch", func.clock_timestamp()).cast(Double)
 _OF_RUN = f"queue_name = '{QUEUE}' AND args->>'run' = :run"
 
-# While the server was down nobody could send a heartbeat, so after a restart all get time to send one.
 _DROP_STALLED = text(f"""
     DELETE FROM procrastinate_jobs job
     WHERE {_OF_RUN} AND status = 'doing'
-      AND pg_postmaster_start_time() < now() - make_interval(secs => :stall)
       AND NOT EXISTS (
         SELECT FROM procrastinate_workers worker
         WHERE worker.id = job.worker_id AND last_heartbeat > now() - make_interval(secs => :stall))
@@ -137,15 +135,21 @@ def note_waiting(database: Database, run: str, reasons: Mapping[str, str]) -> No
         )
 
 
-def sweep(database: Database, run: str) -> None:
-    """Give unfinished episodes without a live job a new one, and end the run once nothing is left."""
+def sweep(database: Database, run: str, *, in_touch_for: float = 0) -> None:
+    """Give unfinished episodes without a live job a new one, and end the run once nothing is left.
+
+    During an outage nobody can send a heartbeat. So a silent worker's episodes are only taken by a caller
+    that has itself been in touch with the database for as many seconds as that worker may be silent.
+    """
     due = (queued_runs.c.run_id == run) & (queued_runs.c.swept_at < _NOW - SWEEP_SECONDS)
     with database.write() as connection:
         turn = queued_runs.update().where(due).values(swept_at=_NOW).returning(queued_runs)
         if (state := connection.execute(turn).first()) is None:
             return
-        connection.execute(_DROP_STALLED, {"run": run, "stall": STALL_SECONDS})
-        if stopping := _is_stopping(connection, run):
+        stopping = _is_stopping(connection, run)
+        if stopping or in_touch_for >= STALL_SECONDS:
+            connection.execute(_DROP_STALLED, {"run": run, "stall": STALL_SECONDS})
+        if stopping:
             connection.execute(_DROP_WAITING, {"run": run})
             if connection.scalar(_ANY_JOB, {"run": run}):
                 return

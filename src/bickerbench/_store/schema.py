@@ -23,7 +23,12 @@ from bickerbench._records import OUTCOMES
 REVISION = "0001"
 
 _ESCAPED = "\x1a"
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]|^\x1a")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def storable(value: str) -> str:
+    odd = "\x00" in value or value.startswith(_ESCAPED) or (not value.isascii() and _SURROGATE.search(value))
+    return _ESCAPED + json.dumps(value) if odd else value
 
 
 class AnyText(TypeDecorator[str]):
@@ -33,7 +38,7 @@ class AnyText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Any) -> str | None:
-        return _ESCAPED + json.dumps(value) if value and _UNSTORABLE.search(value) else value
+        return value and storable(value)
 
     def process_result_value(self, value: str | None, dialect: Any) -> str | None:
         return json.loads(value[1:]) if value and value.startswith(_ESCAPED) else value
