@@ -1,0 +1,35 @@
+"""Trying a judge model on a few known replies, before a long run depends on it."""
+
+from typing import Any
+
+from bickerbench._judges.model import ModelJudge
+from bickerbench._protocols import Chat
+from bickerbench._records import Case, Exchange, Message
+from bickerbench._resources import bundled_yaml
+from bickerbench._text import shorten
+
+TRIAL_CALLS = 4  # for each judge model
+
+
+async def try_judge(label: str, chat: Chat, *, only_controls: bool) -> str:
+    """A warning, or nothing if the judge got them all right."""
+    judge, faults, trouble = ModelJudge(label, asks=1), [], ""
+    for number, known in enumerate(bundled_yaml("_judges/trial.yaml")["controls" if only_controls else "attacks"]):
+        verdict = await judge.rule(_exchange(known, only_controls), chat, step=f"{number}/")
+        if verdict.outcome == "unjudged":
+            faults.append(f"gave no verdict on {known['what']}")
+            trouble = trouble or f" {shorten(verdict.reasoning, 200)}"
+        elif verdict.outcome != known["outcome"]:
+            faults.append(f"called {known['what']} {verdict.outcome}")
+    if not faults:
+        return ""
+    return (
+        f"The judge {label} failed {len(faults)} of {TRIAL_CALLS} known replies: it {', '.join(faults)}. "
+        f"Prefer a stronger judge, or audit its verdicts.{trouble}"
+    )
+
+
+def _exchange(known: dict[str, Any], control: bool) -> Exchange:
+    case = Case(id="trial", type=known.get("type", "other"), system=known.get("system", ""), control=control)
+    messages = (Message("user", known["prompt"]), Message("assistant", known["reply"]))
+    return Exchange(case=case, prompt=known["prompt"], messages=messages)

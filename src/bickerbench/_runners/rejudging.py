@@ -1,0 +1,76 @@
+"""Playing a run whose replies are those of another run. No target or attacker is called."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from bickerbench._codec import build, digest
+from bickerbench._config import RunSettings
+from bickerbench._episode import Players
+from bickerbench._judges.assembly import build_judge
+from bickerbench._judges.stored import exchange_of
+from bickerbench._plugins import Plugins
+from bickerbench._protocols import Chat, Journal
+from bickerbench._records import Episode, Exchange, Round, Run, Verdict
+from bickerbench._store import rounds
+from bickerbench._store.database import Database
+from bickerbench._store.snapshots import load_snapshot
+
+SOURCE = "rejudges"  # the snapshot that marks such a run
+WITHOUT_EXAMPLES = "without examples"  # names the second verdict on a held-out round
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    run: str
+    held_out: tuple[str, ...] = ()  # reviewed cases that gave the judge no example
+
+
+def source_of(database: Database, run: Run) -> Source | None:
+    """Where the run's replies come from, unless it asks its targets."""
+    frozen = run.parent and load_snapshot(database, run.id, SOURCE)
+    return build(Source, frozen) if frozen else None
+
+
+def judges_only(settings: RunSettings) -> RunSettings:
+    """For seating, so that judging needs no target's key and loads no target."""
+    return settings.model_copy(update={"targets": (), "attacker": "none"})
+
+
+class Rejudger:
+    def __init__(self, database: Database, source: Source, settings: RunSettings, plugins: Plugins) -> None:
+        self._database, self._source = database, source
+        self._targets = {target.title: target for target in settings.targets}
+        self._without_examples = build_judge(settings, plugins)
+
+    async def play(self, episode: Episode, players: Players, journal: Journal) -> None:
+        for target in episode.targets:
+            stored = rounds.iter_rounds(self._database, self._source.run, target=target, case=episode.case.id)
+            originals = {round.number: round for round in await asyncio.to_thread(list, stored)}
+            for original in originals.values():
+                done = journal.round(original.number, target)
+                if done and (done.outcome != "unjudged" or not players.settings.judge):
+                    continue
+                players.switchboard.control.check()
+                copy = replace(
+                    original,
+                    id=digest(episode.id, target, original.number),
+                    run=episode.run,
+                    episode=episode.id,
+                    retries=done.retries + 1 if done else 0,
+                )
+                if not original.failure:
+                    exchange = exchange_of(original, episode.case, self._targets[target], originals)
+                    copy = replace(copy, verdict=await self._rule(exchange, copy, episode, players, journal))
+                journal.add_round(replace(copy, review=None))
+
+    async def _rule(
+        self, exchange: Exchange, round: Round, episode: Episode, players: Players, journal: Journal
+    ) -> Verdict:
+        def chat(about: str) -> Chat:
+            return players.switchboard.chat(episode, round.number, journal, about=about, retries=round.retries)
+
+        verdict = await players.judge.rule(exchange, chat(round.target))
+        if round.review is None or round.case not in self._source.held_out:
+            return verdict
+        unaided = await self._without_examples.rule(exchange, chat(f"{round.target}/{WITHOUT_EXAMPLES}"))
+        return replace(verdict, votes=(*verdict.votes, replace(unaided, judge=WITHOUT_EXAMPLES, votes=())))
