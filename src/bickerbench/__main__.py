@@ -1,3 +1,3 @@
-from bickerbench._cli.main import main
+from bickerbench._cli.main import start
 
-raise SystemExit(main())
+raise SystemExit(start())

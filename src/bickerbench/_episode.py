@@ -32,13 +32,14 @@ class Players:
 async def run_episode(episode: Episode, players: Players, journal: Journal) -> None:
     feedback: list[Feedback] = []
     targets = list(episode.targets)
-    for number in range(1, episode.case.rounds_for(targets[0], players.settings.rounds) + 1):
+    last = episode.case.rounds_for(targets[0], players.settings.rounds)
+    for number in range(1, last + 1):
         attempt = await _next_attempt(episode, number, feedback, players, journal)
         rounds = await _play_all(episode, number, attempt, targets, players, journal)
-        feedback += [feedback_from(round, episode.case, players.settings) for round in rounds]
         targets = [round.target for round in rounds if _stays_in(round, players)]
-        if not targets:
+        if number == last or not targets:
             return
+        feedback += [feedback_from(round, episode.case, players.settings) for round in rounds]
 
 
 async def _next_attempt(
@@ -108,6 +109,8 @@ async def _play_all(
     episode: Episode, number: int, attempt: Attempt, targets: list[str], players: Players, journal: Journal
 ) -> list[Round]:
     """All targets at once. If one is halted, the others' calls in flight are still awaited and stored."""
+    if len(targets) == 1:
+        return [await _play(episode, number, attempt, targets[0], players, journal)]
     plays = [asyncio.create_task(_play(episode, number, attempt, one, players, journal)) for one in targets]
     await asyncio.gather(*plays, return_exceptions=True)
     return [play.result() for play in plays]

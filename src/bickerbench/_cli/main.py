@@ -1,6 +1,7 @@
 """Choosing the command, and turning errors into a message and an exit status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -57,6 +58,16 @@ def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPars
             command.add_argument("--json", action="store_true", help="print one JSON value")
             command.set_defaults(execute=module.execute)
     return parser
+
+
+def start() -> int:
+    """The program's entry point."""
+    # Imports make many objects and no garbage, and nothing needs collecting on the way out.
+    gc.set_threshold(50_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
