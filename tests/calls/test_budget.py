@@ -73,3 +73,9 @@ def test_max_cost_is_refused_for_a_model_with_no_price(provider, role):
 )
 def test_cost_follows_the_price_and_unknown_is_not_free(provider, model, cost):
     assert ask(model).stored[0].cost == cost
+
+
+def test_a_host_dearer_than_the_list_price_raises_what_later_calls_book(provider):
+    provider.answer = chat(top={"usage": {"cost": 0.3}})
+    assert ask(PRICED, times=9, run={"max_cost": 1}).outcome == "paused"
+    assert len(provider.chats) == 3

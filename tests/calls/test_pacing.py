@@ -116,3 +116,11 @@ def test_wait_sleeps_through_used_up_days(provider, fake_clock):
     provider.script = [DAILY] * 12
     assert bb.run(target="groq:m", rounds=2, wait=True, **CASE).targets[0].counts["resisted"] == 2
     assert fake_clock.elapsed == pytest.approx(12 * 7200, abs=5)
+
+
+def test_a_limit_that_gives_no_wait_is_sat_out_with_few_requests(provider, fake_clock):
+    provider.script = [FINE]
+    provider.answer = lambda seen: error(429) if fake_clock.elapsed < 70 else FINE
+    asked = ask("openai:m", times=20, together=8)
+    assert [reply.text for reply in asked.results] == [FINE] * 20
+    assert len(provider.chats) < 70

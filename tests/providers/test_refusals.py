@@ -109,3 +109,8 @@ def test_an_ollama_that_is_not_running_is_named(monkeypatch):
 )
 def test_settings_that_cannot_work_are_refused(provider, target, says):
     assert says in refusal(target)
+
+
+def test_a_key_that_a_run_file_names_must_be_set(provider):
+    lab = {"base_url": provider.url("openai"), "api_key_env": "LAB_TOKEN"}
+    assert "Put LAB_TOKEN=... in .env" in refusal("lab:m", providers={"lab": lab})

@@ -8,6 +8,7 @@ from bickerbench._calls import clock
 # failing, six in a row come once in 15,000 and twelve once in 200 million.
 PATIENCE_AT_FIRST = (6, 10.0)
 PATIENCE_ONCE_ANSWERED = (12, 30.0)
+PATIENCE_WHEN_THROTTLED = (12, 180.0)  # a limit a minute that gives no wait takes a minute to lift
 SLOW_TRY_SECONDS = 60.0
 LOST_CALLS_UNTIL_DEAD = 20
 SECONDS_UNTIL_DEAD = 100.0
@@ -19,18 +20,18 @@ class Health:
     def __init__(self) -> None:
         self.cause_of_death = ""
         self.answered_at = -inf
+        self._patience = PATIENCE_AT_FIRST
         self._reset()
 
     def _reset(self) -> None:
-        self._failures = self._slow_failures = self._lost_calls = 0
+        self.failures = self._slow_failures = self._lost_calls = 0
         self._failing_since, self._failed_at = inf, -inf
 
     @property
     def failing(self) -> bool:
-        proven = self.answered_at > -inf
-        tries, seconds = PATIENCE_ONCE_ANSWERED if proven else PATIENCE_AT_FIRST
-        long_enough = self._failures >= tries and self._failed_at - self._failing_since >= seconds
-        return long_enough or self._slow_failures >= (4 if proven else 2)
+        tries, seconds = self._patience
+        long_enough = self.failures >= tries and self._failed_at - self._failing_since >= seconds
+        return long_enough or self._slow_failures >= (2 if self._patience == PATIENCE_AT_FIRST else 4)
 
     def answered(self) -> None:
         self.answered_at = clock.now()
@@ -40,8 +41,10 @@ class Health:
         """A try says nothing new if the model answered while it was out, or if its burst was throttled."""
         if started < self.answered_at or (throttled and started < self._failed_at):
             return
+        if self.answered_at > -inf:
+            self._patience = PATIENCE_WHEN_THROTTLED if throttled else PATIENCE_ONCE_ANSWERED
         self._failing_since, self._failed_at = min(started, self._failing_since), clock.now()
-        self._failures += 1
+        self.failures += 1
         self._slow_failures += self._failed_at - started >= SLOW_TRY_SECONDS
 
     def lost_call(self, cause: str) -> None:

@@ -22,7 +22,7 @@ from bickerbench._records import Call, Failure, Reply, Request
 from bickerbench._scoring.wording import duration, moment
 
 MOST_FAILURES = 10  # while the model answers other calls; if it answers none, `Health` decides
-MOST_TRIES = 50
+MOST_TRIES = 100
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.1, 4.0
 LONGEST_RETRY_AFTER = 300.0  # a longer one pauses the run
 QUOTA_POLL_SECONDS = 900.0
@@ -48,6 +48,7 @@ class _Errand:
     journal: Journal
     prompt_tokens: int
     cap: int
+    lowered: bool = False
     tries: int = 0
     failures: int = 0  # while the model was answering other calls
     failed_at: float = inf
@@ -67,6 +68,7 @@ class Line:
     def __post_init__(self) -> None:
         self._label = self.seat.settings.title
         self._health, self._sizer = Health(), Sizer(self.seat)
+        self._dearest_call = 0.0
 
     @property
     def dead(self) -> str:
@@ -104,21 +106,27 @@ class Line:
                 self.control.check()
                 if self.dead:
                     return None
-                # No token is shorter than a byte, so this is the most that the call can cost.
-                cost = most = self.seat.cost(errand.prompt_tokens * BYTES_A_TOKEN, errand.cap) or 0.0
-                await self.budget.reserve(most)
-                try:
-                    result, call = await self._send(errand, wire)
-                    if call.cost is not None or not _billed(result):
-                        cost = call.cost or 0.0
-                    if call.input_tokens is not None and call.output_tokens is not None:
-                        used = call.input_tokens + call.output_tokens
-                    await errand.journal.add_call(call)
-                finally:
-                    await self.budget.settle(most, cost)
+                result, call = await self._send_within_budget(errand, wire)
+                if call.input_tokens is not None and call.output_tokens is not None:
+                    used = call.input_tokens + call.output_tokens
                 return result
         finally:
             await self.pacer.land(ticket, wire.headers, used)
+
+    async def _send_within_budget(self, errand: _Errand, wire: Wire) -> tuple[Reply | ProviderFault, Call]:
+        # No token is shorter than a byte. A router can still pick a host above the list price.
+        most = self.seat.cost(errand.prompt_tokens * BYTES_A_TOKEN, errand.cap) or 0.0
+        cost = most = max(most, self._dearest_call)
+        await self.budget.reserve(most)
+        try:
+            result, call = await self._send(errand, wire)
+            if call.cost is not None or not _billed(result):
+                cost = call.cost or 0.0
+                self._dearest_call = max(self._dearest_call, cost)
+            await errand.journal.add_call(call)
+            return result, call
+        finally:
+            await self.budget.settle(most, cost)
 
     async def _send(self, errand: _Errand, wire: Wire) -> tuple[Reply | ProviderFault, Call]:
         request, wanted = errand.request, errand.request.max_tokens or errand.cap
@@ -171,6 +179,8 @@ class Line:
             self._pause(fault)
             return True
         errand.tries += 1
+        if fault.remedy == "blocked":
+            self._health.answered()
         if fault.remedy == "settings":
             self._reject_settings(fault)
         elif errand.tries < MOST_TRIES and fault.remedy == "retry":
@@ -181,12 +191,12 @@ class Line:
 
     def _resize(self, fault: ProviderFault, errand: _Errand) -> bool:
         if fault.remedy == "shrink":
-            cap = self._sizer.lowered(errand.cap, fault)
+            cap, errand.lowered = self._sizer.lowered(errand.cap, fault), True
             if cap is None:
                 self.control.warn(f"{self._label}: a prompt is too long for its context or its rate limit.")
         else:
             # A limit that had to be lowered would only be refused again.
-            was_lowered = errand.cap < (errand.request.max_tokens or 0) or errand.tries > 3
+            was_lowered = errand.lowered or errand.cap < (errand.request.max_tokens or 0)
             cap = None if was_lowered else self._sizer.raised(errand.cap, fault)
         errand.cap = cap or errand.cap
         return cap is not None
@@ -201,10 +211,11 @@ class Line:
             if health.cause_of_death:
                 self.control.warn(health.cause_of_death)
             return False
-        if not (throttled and fault.retry_after):  # else the pacer holds all calls, this one too
-            jitter = Random(derive_seed(errand.place.key, errand.tries)).uniform(0.5, 1)
-            backoff = min(FIRST_BACKOFF * 2 ** (errand.tries - 1), LONGEST_BACKOFF) * jitter
-            await self.control.sleep(fault.retry_after or backoff, self._label, f"to retry after: {fault}")
+        if throttled and not fault.retry_after and health.failures > 1:
+            self.pacer.hold(_backoff(health.failures, errand.place.key), "for the provider's rate limit")
+        elif not (throttled and fault.retry_after):  # else the pacer already holds every call
+            wait = fault.retry_after or _backoff(errand.tries, errand.place.key)
+            await self.control.sleep(wait, self._label, f"to retry after: {fault}")
         return True
 
     def _pause(self, fault: ProviderFault) -> None:
@@ -224,6 +235,11 @@ class Line:
         self.settings_fault = f"{self._label}: {fault}"
         if self.seat.role != "target":
             raise self.control.halt("failed", self.settings_fault)
+
+
+def _backoff(failures: int, key: str) -> float:
+    jitter = Random(derive_seed(key, failures)).uniform(0.5, 1)
+    return min(FIRST_BACKOFF * 2.0 ** min(failures - 1, 10), LONGEST_BACKOFF) * jitter
 
 
 def _stored(journal: Journal, key: str, request_hash: str) -> Reply | Failure | None:

@@ -18,6 +18,7 @@ class Endpoint:
     provider: str
     base: SplitResult = field(repr=False)
     moved: bool  # whether the user gave the address, so that the catalogue says nothing about it
+    needs_key: bool
     key_name: str
     key: str = field(repr=False)
 
@@ -29,7 +30,9 @@ class Endpoint:
         url = (defined.base_url if defined else environment.get(f"{prefix}_BASE_URL", home)).rstrip("/")
         base = _split(url, f"The base_url of {provider}" if defined else f"{prefix}_BASE_URL")
         key_name = (defined and defined.api_key_env) or f"{prefix}_API_KEY"
-        return cls(provider, base, bool(defined) or url != home, key_name, environment.get(key_name, ""))
+        moved = bool(defined) or url != home
+        needs_key = bool(defined and defined.api_key_env) or not (moved or provider == "ollama")
+        return cls(provider, base, moved, needs_key, key_name, environment.get(key_name, ""))
 
     @property
     def host(self) -> str:
@@ -37,7 +40,7 @@ class Endpoint:
 
     @property
     def lacks_key(self) -> bool:
-        return not (self.key or self.moved or self.provider == "ollama")
+        return self.needs_key and not self.key
 
     def check_key(self, model: str) -> None:
         if self.lacks_key:
