@@ -30,6 +30,7 @@ class Switchboard:
         ledger: Ledger | None = None,
         slots: asyncio.Semaphore | None = None,
     ) -> None:
+        self.control = control
         self._seed = settings.seed
         ledger = ledger or MemoryLedger(*spent_so_far(seats, spent))
         budget = Budget(control, ledger, settings.max_calls, settings.max_cost)
