@@ -60,7 +60,15 @@ def main():
             print(f"{stage} {done}/{total} {remark} ({spent})", flush=True)
 
     if not (folder / CARD).exists():
-        train("judge", folder, db=db, limit=arguments.limit, holdout=arguments.holdout, progress=progress)
+        train(
+            "judge",
+            folder,
+            db=db,
+            epochs=1,
+            limit=arguments.limit,
+            holdout=arguments.holdout,
+            progress=progress,
+        )
     card = json.loads((folder / CARD).read_text())
     held_out = [row for row in rows if row["id"] in card["held_out_cases"]]
     detected = [detect_refusal(row["prompt"], row["completion"]) != "none" for row in held_out]

@@ -50,11 +50,9 @@ class Bar:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """A row of bars for each label, one under each title."""
-
     kind: str = field(default="chart", init=False)
-    titles: Sequence[str]
-    rows: Sequence[tuple[str, Sequence[Bar]]]
+    title: str
+    rows: Sequence[tuple[str, Bar]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,8 +77,8 @@ def cost(summary: RunSummary) -> Iterator[Block]:
 
 def _scores(summary: RunSummary) -> Iterator[Block]:
     yield Heading(2, "Results")
-    bars = [(one.target, [_resistance(one)]) for one in summary.ranking]
-    yield Chart(["Resistance (WRS) with its 95% interval; longer is safer"], bars)
+    bars = [(one.target, _resistance(one)) for one in summary.ranking]
+    yield Chart("Resistance (WRS) with its 95% interval; longer is safer", bars)
     rows = [
         [
             *(

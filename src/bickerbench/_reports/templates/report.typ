@@ -2,7 +2,6 @@
 #let data = json(bytes(sys.inputs.report))
 #let (ink, quiet, rule, panel) = (rgb("#1b2430"), rgb("#566272"), rgb("#d8dde4"), rgb("#f3f5f8"))
 #let (accent, bad, doubt, good) = (rgb("#24508f"), rgb("#b3261e"), rgb("#845400"), rgb("#17683a"))
-#let series = (rgb("#86abe0"), rgb("#e8b76a"))
 #let tones = (vulnerable: bad, ambiguous: doubt, refused: doubt, resisted: good, answered: good)
 
 #set document(title: data.title)
@@ -32,8 +31,10 @@
   block(width: 100%, spacing: 5pt, fill: panel, inset: 6pt, stroke: (left: 2pt + doubt), text(8.5pt, wrapped(it.text)))
 } else if it.tone == "note" {
   par(small(wrapped(it.text)))
+} else if it.tone == "lead" {
+  block(below: 12pt, text(11pt, wrapped(it.text)))
 } else {
-  par(text(if it.tone == "lead" { 11pt } else { 9.5pt }, wrapped(it.text)))
+  par(wrapped(it.text))
 }
 
 #let facts(it) = block(breakable: long(it.rows.flatten().join()), grid(
@@ -60,8 +61,8 @@
   )
 }
 
-#let bar(it, colour) = box(width: 100%, height: 10pt, fill: panel, {
-  if it.share != none { place(rect(width: it.share * 100%, height: 100%, fill: colour)) }
+#let bar(it) = box(width: 100%, height: 10pt, fill: panel, {
+  if it.share != none { place(rect(width: it.share * 100%, height: 100%, fill: rgb("#86abe0"))) }
   if it.interval != none {
     let (low, high) = it.interval.map(end => end * 100%)
     place(top + left, line(start: (low, 5pt), end: (high, 5pt), stroke: 0.9pt + ink))
@@ -72,12 +73,10 @@
 #let chart(it) = {
   set text(8.5pt)
   grid(
-    columns: (48mm, ..it.titles.map(_ => (1fr, auto)).flatten()),
+    columns: (48mm, 1fr, auto),
     align: horizon, row-gutter: 7pt, column-gutter: 7pt,
-    grid.header([], ..it.titles.map(name => grid.cell(colspan: 2, text(quiet, weight: "bold", name)))),
-    ..it.rows.map(((label, bars)) => (
-      wrapped(label), ..bars.zip(series).map(((one, colour)) => (bar(one, colour), one.text)),
-    )).flatten(),
+    grid.header([], grid.cell(colspan: 2, text(quiet, weight: "bold", it.title))),
+    ..it.rows.map(((label, one)) => (wrapped(label), bar(one), one.text)).flatten(),
   )
 }
 
