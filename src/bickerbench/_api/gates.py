@@ -28,7 +28,7 @@ def check_gates(
 ) -> tuple[RunSettings, list[Notice]]:
     """The settings with the baseline's id and the accepted findings themselves, to freeze with the run."""
     frozen: dict[str, Any] = {}
-    warnings = []
+    warnings: list[str] = []
     if settings.accepted:
         findings, warnings = _in_force(_accepted(settings.accepted), settings, cases)
         frozen["accepted"] = tuple(map(asdict, findings))

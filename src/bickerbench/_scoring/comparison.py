@@ -65,7 +65,8 @@ def compare_results(
     metric = metric or ("breach_rate" if replays else fair_metric(runs))
     shared, left_out = _shared_cases(results)
     names = Counter(target for run in runs for target in run.targets)
-    origins, tallies = {}, {}
+    origins: dict[str, dict[str, Any]] = {}
+    tallies = {}
     for run, all_tallies in results:
         for target, some in by_target(run.targets, all_tallies).items():
             label = target if names[target] == 1 else f"{target} ({run.id})"
