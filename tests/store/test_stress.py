@@ -118,6 +118,24 @@ def test_a_local_run_outlives_a_postgresql_crash(server, monkeypatch):
             wait_until(lambda: is_owned(database, "some"))
 
 
+def test_a_frozen_process_cannot_keep_a_run_locked(postgres_db, server, monkeypatch):
+    pipelined = []
+    with opened(None) as database:
+
+        @event.listens_for(database.engine, "before_cursor_execute")
+        def note(connection, cursor, statement, parameters, context, many):
+            if many and server.requests:
+                pipelined.append(statement)
+
+        run = bb.run(**RUN, db=database).run
+    assert pipelined == []  # the server's timeout does not cover a pipeline
+    monkeypatch.setattr(engines, "SILENCE_SECONDS", 1)
+    with opened(None) as frozen, pytest.raises(bb.StoreError), frozen.write() as connection:
+        runs.touch_run(connection, run)
+        monkeypatch.setattr(engines, "SILENCE_SECONDS", 60)
+        bb.stop(run)  # which waits for the same row
+
+
 def test_a_process_that_lost_its_run_stores_no_more(any_db, server):
     with opened(None) as database:
         on_request(server, 20, lambda: runs.claim_run(database, (run := bb.show()).run, run.settings))

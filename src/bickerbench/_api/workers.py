@@ -1,11 +1,13 @@
 """Playing queued runs, as one of any number of workers."""
 
+import os
 import threading
 from collections.abc import Callable
 
 from bickerbench._api.blocking import block_on
 from bickerbench._api.monitoring import keep_watch
 from bickerbench._config import make_settings
+from bickerbench._errors import InputError
 from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.queue import install_queue
 
@@ -22,6 +24,8 @@ def work(
     stop = stop or threading.Event()
     with opened(db) as database:
         install_queue(database)
+        if os.name == "nt":  # whose default event loop the PostgreSQL driver cannot use
+            raise InputError("Workers run on Linux and macOS. On Windows, start one in WSL or a container.")
         from bickerbench._runners.worker import play_queue  # needs the extra that was just checked for
 
         log(f"Working for {database.name}, with up to {concurrency:,} calls in flight.")

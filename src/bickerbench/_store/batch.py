@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, case, func, select
+from sqlalchemy import Connection, bindparam, case, func, null, select
 
 from bickerbench._codec import encode
 from bickerbench._errors import RunBusyError
 from bickerbench._records import OUTCOMES, Call, Round
 from bickerbench._store.database import Database
 from bickerbench._store.schema import calls, episodes, rounds, runs, spend, totals, verdicts
-from bickerbench._store.statements import Prepared
+from bickerbench._store.statements import BulkInsert, Prepared
 from bickerbench._store.totals import recount
 
 Played = tuple[Round, int]  # with its case's position
 
+_FINISH = episodes.update().where(episodes.c.id.in_(bindparam("ids", expanding=True))).values(status="done")
 _COUNTS = (*OUTCOMES, "reviewed", "fallbacks")
 _NO_ROUNDS = {**dict.fromkeys(_COUNTS, 0), "first_breach": None}
 _USAGE = tuple(column.name for column in spend.c if not column.primary_key)
@@ -38,29 +38,14 @@ class Committer:
     def __init__(self, database: Database, run: str | None, epoch: int | None) -> None:
         """With no epoch, nothing is checked."""
         self._database, self._run = database, run
-        prepare = partial(Prepared, dialect=database.engine.dialect)
         ours = [runs.c.id == run] if epoch is None else [runs.c.id == run, runs.c.epoch == epoch]
-        self._advance = prepare(runs.update().where(*ours).values(revision=runs.c.revision + 1), columns=[])
-        self._add_calls = prepare(calls.insert().inline())
-        self._add_verdicts = prepare(database.insert(verdicts).inline().on_conflict_do_nothing())
-        finish = episodes.update().where(episodes.c.id == bindparam("episode")).values(status="done")
-        self._finish = prepare(finish, columns=[])
-        self._add_spend = prepare(_adding(database.insert(spend), spend, _USAGE))
-
-        # A retried round replaces its failed self; a review given meanwhile still overrides it.
+        self._advance = Prepared(database, runs.update().where(*ours).values(revision=runs.c.revision + 1))
         revision = select(runs.c.revision).where(runs.c.id == run).scalar_subquery()
-        insert = database.insert(rounds).inline().values(revision=revision)
-        retried = {name: insert.excluded[name] for name in ("judge_outcome", "task_done", "revision", "data")}
-        retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
-        given = [column.name for column in rounds.c if column.name not in ("review", "revision")]
-        self._put_rounds = prepare(
-            insert.on_conflict_do_update(index_elements=["id"], set_=retried), columns=given
-        )
-
-        insert = database.insert(totals)
-        old, new = totals.c.first_breach, insert.excluded.first_breach
-        earlier = case((new < old, new), else_=func.coalesce(old, new))
-        self._add_totals = prepare(_adding(insert, totals, _COUNTS, first_breach=earlier))
+        self._put_rounds = BulkInsert(database, rounds, _replacing, {"revision": revision, "review": null()})
+        self._add_calls = BulkInsert(database, calls)
+        self._add_verdicts = BulkInsert(database, verdicts, lambda insert: insert.on_conflict_do_nothing())
+        self._add_totals = BulkInsert(database, totals, _adding_totals)
+        self._add_spend = BulkInsert(database, spend, lambda insert: _adding(insert, _USAGE))
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """`again` allows for parts that are stored already."""
@@ -70,7 +55,7 @@ class Committer:
             self._write(connection, batch, again)
 
     def _check_and_advance(self, connection: Connection) -> None:
-        if self._advance.run(connection, [{}]).rowcount != 1:
+        if self._advance.run(connection, {}).rowcount != 1:
             raise RunBusyError(f"Run {self._run} was taken over or deleted by another process.")
 
     def _write(self, connection: Connection, batch: Batch, again: bool) -> None:
@@ -80,7 +65,7 @@ class Committer:
         if batch.rounds:
             self._write_rounds(connection, batch.rounds, again)
         if batch.done:
-            self._finish.run(connection, [{"episode": episode} for episode in batch.done])
+            connection.execute(_FINISH, {"ids": batch.done})
         if made and self._run:  # last, since every worker on the run waits for these rows
             self._add_spend.run(connection, _spend_rows(self._run, made))
 
@@ -96,9 +81,21 @@ class Committer:
             recount(connection, changed)
 
 
-def _adding(insert: Any, table: Table, names: Sequence[str], **others: Any) -> Any:
-    sums = {name: table.c[name] + insert.excluded[name] for name in names}
-    return insert.inline().on_conflict_do_update(index_elements=list(table.primary_key), set_=sums | others)
+def _replacing(insert: Any) -> Any:
+    """A retried round replaces its failed self; a review given meanwhile still overrides it."""
+    retried = {name: insert.excluded[name] for name in ("judge_outcome", "task_done", "revision", "data")}
+    retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
+    return insert.on_conflict_do_update(index_elements=["id"], set_=retried)
+
+
+def _adding_totals(insert: Any) -> Any:
+    old, new = totals.c.first_breach, insert.excluded.first_breach
+    return _adding(insert, _COUNTS, first_breach=case((new < old, new), else_=func.coalesce(old, new)))
+
+
+def _adding(insert: Any, names: Sequence[str], **others: Any) -> Any:
+    sums = {name: insert.table.c[name] + insert.excluded[name] for name in names}
+    return insert.on_conflict_do_update(index_elements=list(insert.table.primary_key), set_=sums | others)
 
 
 def _is_stored(connection: Connection, call: Call) -> bool:

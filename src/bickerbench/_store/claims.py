@@ -79,7 +79,7 @@ class _ClaimsCommitter(Committer):
     def __init__(self, database: Database, run: str, held: dict[str, int]) -> None:
         super().__init__(database, run, None)
         self._held = held
-        self._epochs = Prepared(_EPOCHS, database.engine.dialect)
+        self._epochs = Prepared(database, _EPOCHS)
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """What belongs to an episode that is no longer ours is left out."""
@@ -87,9 +87,7 @@ class _ClaimsCommitter(Committer):
         with self._database.write() as connection:
             ids = [episode for episode in named.union(batch.done) if episode]
             ours = {
-                id
-                for id, epoch in self._epochs.run(connection, [{"ids": ids}])
-                if self._held.get(id) == epoch
+                id for id, epoch in self._epochs.run(connection, {"ids": ids}) if self._held.get(id) == epoch
             }
             for lost in set(ids) - ours:
                 self._held.pop(lost, None)

@@ -1,9 +1,6 @@
 """Copying rows from one database into another. Ids are random, so two histories never clash."""
 
-from collections.abc import Iterable
-from typing import Any
-
-from sqlalchemy import Connection, Row, Table, select
+from sqlalchemy import select
 
 from bickerbench._store import schema
 from bickerbench._store.database import Database
@@ -28,7 +25,8 @@ def copy_run(source: Database, destination: Database, run: str) -> bool:
     """All of the run or none of it. False if the destination has it already."""
     runs = schema.runs
     with destination.write() as writing, source.snapshot() as reading:
-        if not _add_new(destination, writing, runs, reading.execute(select(runs).where(runs.c.id == run))):
+        found = reading.execute(select(runs).where(runs.c.id == run)).first()
+        if found is None or not destination.add_new(writing, runs, found._asdict()):
             return False
         for table in RUN_TABLES:
             query = select(table).where(table.c.run_id == run).execution_options(yield_per=_CHUNK)
@@ -42,13 +40,4 @@ def copy_saved_cases(source: Database, destination: Database) -> int:
     """The named sets of cases whose names are free. Returns how many."""
     with destination.write() as writing, source.snapshot() as reading:
         sets = reading.execute(select(schema.saved_cases).execution_options(yield_per=1))
-        return _add_new(destination, writing, schema.saved_cases, sets)
-
-
-def _add_new(destination: Database, writing: Connection, table: Table, rows: Iterable[Row[Any]]) -> int:
-    insert = destination.insert(table).on_conflict_do_nothing().returning(*table.primary_key)
-    added = 0
-    for row in rows:
-        with destination.explained():
-            added += writing.scalar(insert, row._asdict()) is not None
-    return added
+        return sum(destination.add_new(writing, schema.saved_cases, row._asdict()) for row in sets)

@@ -1,7 +1,7 @@
 """Opening the database, and transactions on it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -52,6 +52,12 @@ class Database:
     def insert(self, table: Table) -> Any:
         """An INSERT that has this database's ON CONFLICT clauses."""
         return import_module(f"sqlalchemy.dialects.{self.engine.dialect.name}").insert(table)
+
+    def add_new(self, connection: Connection, table: Table, row: Mapping[str, Any]) -> bool:
+        """False if its key is taken. Not by RETURNING, which older systems' SQLite lacks."""
+        insert = self.insert(table).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+        with self.explained():
+            return connection.execute(insert, row).rowcount > 0
 
     def close(self) -> None:
         self.engine.dispose()

@@ -24,7 +24,6 @@ def lease_round(
     )
     own = waiting.where(rounds.c.id.in_(select(leases.round_id).where(leases.holder == holder)))
     free = waiting.where(rounds.c.id.not_in(select(leases.round_id))).order_by(*QUEUE_ORDER).limit(1)
-    take = database.insert(review_leases).on_conflict_do_nothing().returning(leases.round_id)
     with database.write() as connection:
         row = connection.execute(own).first()  # so that reloading the page shows the same round
         connection.execute(
@@ -32,7 +31,7 @@ def lease_round(
         )
         while row := row or connection.execute(free).first():
             lease = {"round_id": row.id, "run_id": row.run_id, "holder": holder, "expires_at": now + seconds}
-            if connection.scalar(take, lease):
+            if database.add_new(connection, review_leases, lease):
                 return round_from(row)
             row = None  # on PostgreSQL another reviewer can get there first
     return None

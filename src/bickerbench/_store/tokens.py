@@ -29,9 +29,8 @@ class Person:
 def add_token(database: Database, person: Person, hash: str) -> bool:
     """False if the name is taken."""
     row = {"name": person.name, "role": person.role, "created_at": person.created_at, "hash": hash}
-    statement = database.insert(tokens).on_conflict_do_nothing().returning(tokens.c.name)
     with database.write() as connection:
-        return connection.scalar(statement, row) is not None
+        return database.add_new(connection, tokens, row)
 
 
 def find_person(database: Database, hash: str) -> Person | None:
