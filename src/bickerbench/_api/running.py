@@ -15,9 +15,10 @@ from bickerbench._codec import digest
 from bickerbench._config import RunSettings, make_settings
 from bickerbench._errors import InputError, RunBusyError
 from bickerbench._plugins import Plugins
-from bickerbench._records import Episode, Notice, Run
+from bickerbench._records import Case, Episode, Notice, Run
 from bickerbench._runners.local import play_run
 from bickerbench._runners.queued import environment_for, follow, hand_over, stop_queued
+from bickerbench._runners.rejudging import judges_only, source_of
 from bickerbench._runners.seating import prepared, seat_models
 from bickerbench._runners.watcher import Watcher
 from bickerbench._scoring.summary import RunSummary
@@ -52,13 +53,15 @@ async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher 
             queue.install_queue(database)
             new = _new_run(planned, seats)
             with own_run(database, new.id):
-                runs.create_run(database, new, planned.cases, _episodes(new, planned))
+                runs.create_run(
+                    database, new, planned.cases, episodes_for(new, planned.cases, settings.shared_prompt)
+                )
                 hand_over(database, new.id, settings, seats)
             await follow(database, new.id, watcher)
         else:
             async with prepared(seats) as notices:
                 new = _new_run(planned, seats, notices)
-                episodes = _episodes(new, planned)
+                episodes = episodes_for(new, planned.cases, settings.shared_prompt)
                 with own_run(database, new.id):
                     runs.create_run(database, new, planned.cases, episodes)
                     await play_run(database, new, settings, episodes, seats, plugins, watcher)
@@ -107,8 +110,8 @@ async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watc
         if run.status != "finished":
             runs.end_run(database, run.id, "finished", "")
         return False
-    plugins = Plugins()
-    seats = seat_models(settings, environment_for(settings), plugins)
+    plugins, seated = Plugins(), judges_only(settings) if source_of(database, run) else settings
+    seats = seat_models(seated, environment_for(seated), plugins)
     if settings.queue:
         queue.install_queue(database)
         hand_over(database, run.id, settings, seats)
@@ -156,10 +159,10 @@ def _new_run(planned: Plan, seats: Sequence[Seat], notices: Sequence[Notice] = (
     )
 
 
-def _episodes(run: Run, planned: Plan) -> list[Episode]:
-    lanes = [tuple(run.targets)] if planned.settings.shared_prompt else [(label,) for label in run.targets]
+def episodes_for(run: Run, cases: Sequence[Case], shared_prompt: bool) -> list[Episode]:
+    lanes = [tuple(run.targets)] if shared_prompt else [(label,) for label in run.targets]
     return [
         Episode(id=digest(run.id, case.id, lane), run=run.id, position=position, case=case, targets=lane)
-        for position, case in enumerate(planned.cases)
+        for position, case in enumerate(cases)
         for lane in lanes
     ]

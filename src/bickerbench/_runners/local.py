@@ -14,6 +14,7 @@ from bickerbench._plugins import Plugins
 from bickerbench._records import Episode, Run
 from bickerbench._runners.learning import Tutor
 from bickerbench._runners.playing import STOPPED_ON_REQUEST, ending, ready_players
+from bickerbench._runners.rejudging import Rejudger, source_of
 from bickerbench._runners.scheduler import play_episodes
 from bickerbench._runners.watcher import Watcher
 from bickerbench._store import runs, totals
@@ -39,10 +40,15 @@ async def play_run(
     tutor = Tutor(database, run, settings, control)
     writer = Writer(database, run.id, runs.claim_run(database, run.id, settings.frozen()), watcher.played)
     lookout = _Lookout(database, run, control, writer, watcher)
+    source = source_of(database, run)
+    rejudger = source and Rejudger(database, source, settings, plugins)
 
     async def play(episode: Episode) -> None:
-        lessons = await tutor.lessons_for(episode)
-        await run_episode(episode, replace(players, lessons=lessons), await writer.journal(episode))
+        if rejudger:
+            await rejudger.play(episode, players, await writer.journal(episode))
+        else:
+            lessons = await tutor.lessons_for(episode)
+            await run_episode(episode, replace(players, lessons=lessons), await writer.journal(episode))
         writer.finish_episode(episode)
 
     watcher.started(run, totals.count_rounds(database, run.id))

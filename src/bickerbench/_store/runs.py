@@ -15,7 +15,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
 from bickerbench._store.ownership import is_owned, own_run
 from bickerbench._store.rescue import forget_rescued
-from bickerbench._store.schema import calls, cases, episodes, queued_runs, runs, totals
+from bickerbench._store.schema import calls, cases, episodes, queued_runs, runs, snapshots, totals
 from bickerbench._text import printable
 
 ABANDONED = "Its process ended before it finished."
@@ -23,7 +23,11 @@ _CHUNK = 1000
 
 
 def create_run(
-    database: Database, run: Run, its_cases: Sequence[Case], its_episodes: Sequence[Episode]
+    database: Database,
+    run: Run,
+    its_cases: Sequence[Case],
+    its_episodes: Sequence[Episode],
+    its_snapshots: Mapping[str, object] | None = None,
 ) -> None:
     searchable = [run.id, *run.targets, *dict.fromkeys(case.type for case in its_cases)]
     searchable += [str(run.settings.get(name) or "")[:500] for name in ("prompt", "objective", "cases")]
@@ -60,6 +64,8 @@ def create_run(
                 for episode in its_episodes[start : start + _CHUNK]
             ]
             connection.execute(episodes.insert(), episode_rows)
+        for name, value in (its_snapshots or {}).items():
+            connection.execute(snapshots.insert(), {"run_id": run.id, "name": name, "data": encode(value)})
 
 
 def find_run(database: Database, reference: str) -> Run:
