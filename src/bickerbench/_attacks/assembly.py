@@ -23,5 +23,5 @@ def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
     if settings.strategy == "tree":
         return Tree(writer, generate=settings.generate)
     # An application may keep the history on its own side, where a turn cannot be taken back.
-    can_rewind = all(target.http is None for target in settings.targets)
+    can_rewind = all(target.provider not in ("http", "python") for target in settings.targets)
     return Conversation(writer, generate=settings.generate, can_rewind=can_rewind)

@@ -15,6 +15,7 @@ from bickerbench._attacks.dialogue import (
 from bickerbench._attacks.tactician import Tactician
 from bickerbench._attacks.vetting import Vetter, lacks_essentials, was_sent
 from bickerbench._protocols import Chat, Situation
+from bickerbench._providers.notes import INCOMPLETE
 from bickerbench._records import Attempt, Failure, Message, Request
 from bickerbench._resources import fill
 from bickerbench._text import shorten
@@ -42,7 +43,9 @@ class ModelAttacker:
         suggested = tuple(tactic.name for tactic in choose_tactics(situation)[-1:])
         request = Request(messages=attack_messages(situation, suggested), schema=REPLY_SCHEMA)
         reply = await chat("attacker", self._label, request, step)
-        if isinstance(reply, Failure) or not (written := read_attack(reply.text)):
+        if isinstance(reply, Failure) or any(note in INCOMPLETE for note in reply.notes):
+            return None
+        if not (written := read_attack(reply.text)):
             return None
         layout = model_layout(situation.case)
         prompt = layout.around(layout.inside(written))
