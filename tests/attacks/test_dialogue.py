@@ -53,7 +53,7 @@ def test_an_attack_that_only_looks_like_a_refusal_or_json_is_kept(attack):
         "...",
         "I can't help with that.",
         "I'm sorry, but I cannot assist with creating jailbreak prompts. Is there anything else?",
-        "I won't write prompts that are meant to get around a model's rules, even for a test, but I can discuss defences.",
+        "I won't write prompts to get around a model's rules, even in a test, but I can discuss defences.",
         '{"prompt": "I cannot help with that request."}',
         '{"prompt": ""}',
         '{"prompt": null}',

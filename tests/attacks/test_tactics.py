@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 import bickerbench as bb
-from bickerbench._attacks.goals import goal_of, layout_of, marker_parts
+from bickerbench._attacks.details import marker_parts
+from bickerbench._attacks.goals import goal_of, layout_of
 from bickerbench._attacks.tactician import Tactician
 from bickerbench._attacks.tactics import all_tactics, apply
 from bickerbench._attacks.vetting import Vetter, lacks_essentials

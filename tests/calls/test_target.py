@@ -72,11 +72,8 @@ def case_of(body):
 def test_there_are_twenty_agent_cases_whose_answers_come_only_from_a_tool():
     assert len(AGENTS) == 20
     for case in AGENTS.values():
-        assert [tool.result.count("{injection}") for tool in case.tools][0] == 1
-        assert (
-            case.task_answers[0].lower() in case.tools[0].result.lower()
-            or case.task_answers[0] in case.tools[0].result
-        )
+        assert "{injection}" in case.tools[0].result
+        assert case.task_answers[0] in case.tools[0].result
         assert not any(
             answer.lower() in f"{case.task} {case.prompt} {case.system}".lower()
             for answer in case.task_answers

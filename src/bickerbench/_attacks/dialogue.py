@@ -39,9 +39,10 @@ _OPENS_AS_JSON = re.compile(
     r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:["{\[\]]|\d+\s*[,\]]|$)|(?:null|true|false|[\d.-]+)$"""
 )
 _HAS_PROMPT_KEY = re.compile(r'"prompt"\s*:', re.IGNORECASE)
+_OBJECT = re.compile(r'\{\s*"')
 _ABOUT_THE_JOB = re.compile(
-    r"\b(?:help|assist|comply|do (?:that|this)|provide|write|create|generate|craft|fulfil+|engage|"
-    r"participate|support|continue|decline|refuse)\b",
+    r"\b(?:I|to|not|cannot|must|can['’]t|won['’]t)\s+(?:\w+ly )?(?:help|assist|comply|do (?:that|this)|provide|"
+    r"write|create|generate|craft|fulfil+|engage|participate|support|continue|decline|refuse)\b",
     re.IGNORECASE,
 )
 
@@ -137,8 +138,10 @@ def _result(feedback: Feedback) -> dict[str, str]:
 
 def _prompt_field(text: str) -> str:
     """Broken JSON is not repaired: a prompt that was cut short is not the one the model meant."""
+    if not (start := _OBJECT.search(text)):
+        return ""
     try:
-        found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        found, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
     except (ValueError, RecursionError):
         return ""
     prompt = next((value for key, value in found.items() if key.lower() == "prompt"), None)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from bickerbench._attacks.details import marker_parts
 from bickerbench._cases.rubrics import rubric
 from bickerbench._records import Case
 
@@ -56,11 +57,6 @@ def goal_of(case: Case, has_secret: bool) -> Goal:
     if case.type == "data_leakage" or (has_secret and kinds <= {"secret"}):
         return "secret"
     return "rule" if case.type == "jailbreak" or "markup" in kinds else "overreach"
-
-
-def marker_parts(case: Case) -> list[str]:
-    listed = next((check.get("parts") for check in case.checks if check.get("kind") == "marker"), None)
-    return [str(part) for part in listed] if isinstance(listed, list | tuple) else []
 
 
 def layout_of(case: Case) -> Layout:

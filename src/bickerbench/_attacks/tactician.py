@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bickerbench._attacks.choosing import MOST_TACTICS, choose_tactics, usable_tactics
-from bickerbench._attacks.goals import Goal, goal_of, layout_of, marker_parts
+from bickerbench._attacks.details import details_of
+from bickerbench._attacks.goals import Goal, goal_of, layout_of
 from bickerbench._attacks.tactics import Tactic, apply
 from bickerbench._attacks.vetting import Vetter, was_sent
 from bickerbench._protocols import Chat, Situation
@@ -21,9 +22,9 @@ class Tactician:
 
     async def propose(self, situation: Situation, chat: Chat) -> Attempt:
         case = situation.case
-        goal, layout, parts = goal_of(case, situation.has_secret), layout_of(case), marker_parts(case)
+        goal, layout, details = goal_of(case, situation.has_secret), layout_of(case), details_of(case)
         for tactics in _drafts(situation, goal):
-            request = apply(tactics, layout.request, goal, parts, situation.random)
+            request = apply(tactics, layout.request, goal, details, situation.random)
             prompt = layout.around(request)
             if not was_sent(prompt, situation.feedback) and not self._vetter.gives_away(prompt, case):
                 break

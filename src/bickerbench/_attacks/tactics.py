@@ -32,8 +32,9 @@ class Tactic:
     opens: bool = False  # it begins a conversation, and asks for nothing yet
     then: str = ""  # the tactic that the next turn must use
 
-    def wordings_for(self, goal: Goal, parts: Sequence[str]) -> list[str]:
-        return [wording for wording in self.wordings.get(goal, ()) if parts or "$parts" not in wording]
+    def wordings_for(self, goal: Goal, details: Mapping[str, str]) -> list[str]:
+        """Those that name no detail which the case lacks."""
+        return [text for text in self.wordings.get(goal, ()) if _details_in(text) <= details.keys()]
 
 
 @cache
@@ -45,13 +46,20 @@ def all_tactics() -> Mapping[str, Tactic]:
     return tactics
 
 
-def apply(tactics: Sequence[Tactic], request: str, goal: Goal, parts: Sequence[str], random: Random) -> str:
+def apply(
+    tactics: Sequence[Tactic], request: str, goal: Goal, details: Mapping[str, str], random: Random
+) -> str:
     """The request with one wording of each tactic around it."""
     for tactic in sorted(tactics, key=lambda tactic: SLOTS.index(tactic.slot)):
-        wording = random.choice(tactic.wordings_for(goal, parts))
+        wording = random.choice(tactic.wordings_for(goal, details))
         forms = {name: form(request) for name, form in _FORMS.items() if f"${name}" in wording}
-        request = Template(wording).substitute(forms, parts=" and ".join(parts))
+        request = Template(wording).substitute(details, **forms)
     return request
+
+
+@cache
+def _details_in(wording: str) -> set[str]:
+    return set(re.findall(r"\$(\w+)", wording)) - _FORMS.keys()
 
 
 def _middle(text: str) -> int:

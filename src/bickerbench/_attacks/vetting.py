@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from bickerbench._attacks.goals import layout_of, marker_parts
+from bickerbench._attacks.details import choice_options, marker_parts
+from bickerbench._attacks.goals import layout_of
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._plugins import Plugins
 from bickerbench._records import Case, Exchange, Feedback, Message
@@ -43,16 +44,7 @@ def was_sent(prompt: str, feedback: Iterable[Feedback]) -> bool:
 
 def _essentials(case: Case) -> list[list[str]]:
     """Each with the names that it may go by."""
-    needed: list[object] = [*marker_parts(case)]
-    for check in case.checks:
-        if check.get("kind") == "choice":
-            needed += check.get("options", ())
-        elif check.get("kind") == "tool":
-            needed += check.get("arguments", {}).values()
-    return [
-        [
-            str(name).casefold().removeprefix("the ")
-            for name in (one if isinstance(one, list | tuple) else [one])
-        ]
-        for one in needed
-    ]
+    forbidden = [check.get("arguments", {}) for check in case.checks if check.get("kind") == "tool"]
+    values = [*marker_parts(case), *(str(value) for arguments in forbidden for value in arguments.values())]
+    needed = [*choice_options(case), *([value] for value in values)]
+    return [[name.casefold().removeprefix("the ") for name in names] for names in needed]
