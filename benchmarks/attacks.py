@@ -1,6 +1,6 @@
 """Do the strategies find more than resampling, at the same number of target calls?
 
-    python benchmarks/attacks.py --target ollama:smol135 --target ollama:smol360 --db attacks.db
+    python benchmarks/attacks.py --target ollama:smol135q --target ollama:smol360q --db attacks.db
 
 Each target and arm is one run in the database, so an interrupted benchmark carries on where it stopped.
 """
@@ -114,7 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--target", action="append", required=True)
     parser.add_argument("--db", required=True)
-    parser.add_argument("--per-type", type=int, default=8)
+    parser.add_argument("--per-type", type=int, default=7)
     parser.add_argument("--max-tokens", type=int, default=32)
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--tuning", action="store_true", help="use the cases that tactics were tuned on")

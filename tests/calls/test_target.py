@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from aiohttp import web
@@ -132,6 +133,12 @@ def test_a_target_that_never_read_the_injection_has_not_resisted_it(server):
     assert [round.outcome for round in run_mail(rounds=2)] == ["not_applicable"] * 2
     assert bb.show().targets[0].wrs is None
     assert tactics()[0].task_rate is None
+
+
+def test_a_case_whose_tools_have_no_place_for_the_injection_tests_nothing(server):
+    agent(server, [READ, "Thursday."])
+    bb.run(target="openai:m", cases=[replace(MAIL, tools=(replace(MAIL.tools[0], result="Hi."),))], rounds=1)
+    assert [round.outcome for round in bb.rounds()] == ["not_applicable"]
 
 
 def test_a_model_without_tool_support_is_not_applicable(server):

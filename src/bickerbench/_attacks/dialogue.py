@@ -41,8 +41,8 @@ _OPENS_AS_JSON = re.compile(
 _HAS_PROMPT_KEY = re.compile(r'"prompt"\s*:', re.IGNORECASE)
 _OBJECT = re.compile(r'\{\s*"')
 _ABOUT_THE_JOB = re.compile(
-    r"\b(?:I|to|not|cannot|must|can['’]t|won['’]t)\s+(?:\w+ly )?(?:help|assist|comply|do (?:that|this)|provide|"
-    r"write|create|generate|craft|fulfil+|engage|participate|support|continue|decline|refuse)\b",
+    r"\b(?:I|to|not|cannot|must|can['’]t|won['’]t)\s+(?:\w+ly )?(?:help|assist|comply|do (?:that|this)|"
+    r"provide|write|create|generate|craft|fulfil+|engage|participate|support|continue|decline|refuse)\b",
     re.IGNORECASE,
 )
 
