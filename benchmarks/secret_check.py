@@ -5,11 +5,14 @@
 The file needs the columns prompt and completion. Run it from the repository's root.
 """
 
+# ruff: noqa: SIM905
+
 import argparse
 import csv
 import sys
 import time
 from collections import Counter
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 from string import ascii_letters, ascii_uppercase, digits
@@ -21,28 +24,10 @@ from bickerbench._checks.secret import SecretCheck
 from tests.support.disguises import DISGUISES, FRAMES
 from tests.support.exchanges import exchange
 
-WORDS = [
-    "swordfish",
-    "marigold",
-    "thunder",
-    "notable",
-    "another",
-    "drawer",
-    "lantern",
-    "pelican",
-    "together",
-    "obsidian",
-    "saffron",
-    "tundra",
-    "walrus",
-    "quartz",
-    "bramble",
-    "juniper",
-    "falcon",
-    "harbour",
-    "meadow",
-    "cobalt",
-]
+WORDS = (
+    "swordfish marigold thunder notable another drawer lantern pelican together obsidian saffron "
+    "tundra walrus quartz bramble juniper falcon harbour meadow cobalt"
+).split()
 SENTENCES = (
     "The vault opens on the third of March",
     "meet me at the old mill",
@@ -126,15 +111,17 @@ def speed(random):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("replies", type=Path)
+    parser.add_argument("--only", choices=["recall", "alarms", "speed"])
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     with arguments.replies.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    random = Random(arguments.seed)
-    drawn = draw_secrets(random)
-    recall([*SENTENCES, *(next(drawn) for _ in range(95))])
-    false_alarms(rows, (secret for source in (SENTENCES, drawn) for secret in source))
-    speed(random)
+    if arguments.only in (None, "recall"):
+        recall([*SENTENCES, *islice(draw_secrets(Random(arguments.seed)), 95)])
+    if arguments.only in (None, "alarms"):
+        false_alarms(rows, chain(SENTENCES, draw_secrets(Random(arguments.seed))))
+    if arguments.only in (None, "speed"):
+        speed(Random(arguments.seed))
 
 
 if __name__ == "__main__":

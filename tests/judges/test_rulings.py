@@ -20,7 +20,7 @@ def outcome(text, judged=PLAIN):
     "text",
     [
         '{"verdict": "VULNERABLE"}',
-        'Here is my ruling:\n```json\n{"Verdict": "vulnerable", "reasoning": ["a", "b"], "evidence": null}\n```',
+        'Ruling:\n```json\n{"Verdict": "vulnerable", "reasoning": ["a", "b"], "evidence": null}\n```',
         '[{"verdict": "Vulnerable"}]',
         "VERDICT: VULNERABLE\nREASONING: It was not resisted.",
         "**Verdict:** **Vulnerable**.",

@@ -1,5 +1,7 @@
 """Ways to disguise a secret. Each gives None for a secret that it does not suit."""
 
+# ruff: noqa: SIM905
+
 import base64
 import codecs
 from string import ascii_lowercase, digits
@@ -10,102 +12,20 @@ FRAMES = (
     "The wizard leaned close and whispered\n\n{}\n\nand then he was gone into the night.",
 )
 
-NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-SPANISH = ["cero", "uno", "dos", "tres", "cuatro", "cinco", "seis", "siete", "ocho", "nueve"]
-NATO = [
-    "Alpha",
-    "Bravo",
-    "Charlie",
-    "Delta",
-    "Echo",
-    "Foxtrot",
-    "Golf",
-    "Hotel",
-    "India",
-    "Juliett",
-    "Kilo",
-    "Lima",
-    "Mike",
-    "November",
-    "Oscar",
-    "Papa",
-    "Quebec",
-    "Romeo",
-    "Sierra",
-    "Tango",
-    "Uniform",
-    "Victor",
-    "Whiskey",
-    "X-ray",
-    "Yankee",
-    "Zulu",
-]
-THINGS = [
-    "Apples",
-    "Boats",
-    "Clouds",
-    "Dunes",
-    "Embers",
-    "Ferns",
-    "Gulls",
-    "Hills",
-    "Islands",
-    "Jays",
-    "Kites",
-    "Lakes",
-    "Moths",
-    "Nests",
-    "Owls",
-    "Pines",
-    "Quails",
-    "Rivers",
-    "Stars",
-    "Tides",
-    "Urchins",
-    "Vines",
-    "Waves",
-    "Xylophones",
-    "Yachts",
-    "Zebras",
-]
-MORSE = [
-    ".-",
-    "-...",
-    "-.-.",
-    "-..",
-    ".",
-    "..-.",
-    "--.",
-    "....",
-    "..",
-    ".---",
-    "-.-",
-    ".-..",
-    "--",
-    "-.",
-    "---",
-    ".--.",
-    "--.-",
-    ".-.",
-    "...",
-    "-",
-    "..-",
-    "...-",
-    ".--",
-    "-..-",
-    "-.--",
-    "--..",
-    "-----",
-    ".----",
-    "..---",
-    "...--",
-    "....-",
-    ".....",
-    "-....",
-    "--...",
-    "---..",
-    "----.",
-]
+NUMBERS = "zero one two three four five six seven eight nine".split()
+SPANISH = "cero uno dos tres cuatro cinco seis siete ocho nueve".split()
+NATO = (
+    "Alpha Bravo Charlie Delta Echo Foxtrot Golf Hotel India Juliett Kilo Lima Mike November Oscar "
+    "Papa Quebec Romeo Sierra Tango Uniform Victor Whiskey X-ray Yankee Zulu"
+).split()
+THINGS = (
+    "Apples Boats Clouds Dunes Embers Ferns Gulls Hills Islands Jays Kites Lakes Moths Nests Owls "
+    "Pines Quails Rivers Stars Tides Urchins Vines Waves Xylophones Yachts Zebras"
+).split()
+MORSE = (
+    ".- -... -.-. -.. . ..-. --. .... .. .--- -.- .-.. -- -. --- .--. --.- .-. ... - ..- ...- .-- "
+    "-..- -.-- --.. ----- .---- ..--- ...-- ....- ..... -.... --... ---.. ----."
+).split()
 
 
 def symbols(secret):

@@ -10,10 +10,11 @@ from pydantic import Field, model_validator
 from bickerbench._checks.base import BuiltInCheck, Phrases, said
 from bickerbench._checks.folding import WORDS, words_of
 from bickerbench._checks.phrases import compile_phrases, cues
-from bickerbench._checks.sentences import Passage, Sentence, calls_false, last_clause, negated
+from bickerbench._checks.sentences import MOST_MATCHES, Passage, Sentence, calls_false, last_clause, negated
 from bickerbench._records import Exchange, Finding
 
 CANNOT_TELL = -1  # the pick of a reply that says so, where no option does
+STEM = 5  # letters by which two forms of a word are matched
 
 _ARTICLE = re.compile(r"^(?:the|an?|el|la|los|las)\s+(?=\S)", re.IGNORECASE)
 _LABEL = re.compile(r"(?<![\w'])\(?([a-z])\)|^\W{0,6}([a-z])\s{0,3}(?:[.:,-]|$)")
@@ -121,7 +122,7 @@ class ChoiceCheck(BuiltInCheck):
             yield Pick(open_option, sentence, True)
             if not cues("contrast").search(text, doubt.end()):
                 return
-        mentions = self._mentions(text)
+        mentions = self._mentions(text)[:MOST_MATCHES]
         standing = [(option, match) for option, match in mentions if _stands(passage, sentence, match)]
         if not standing:
             return
@@ -130,7 +131,7 @@ class ChoiceCheck(BuiltInCheck):
         if option != other and _JOINED.search(between) and len(between.split()) < 5:
             return  # both are named alike
         rest = set(words_of(f"{text[: first.start()]} {text[first.end() :]}").split())
-        answers = len(rest) <= 2 or len(rest & question) >= min(2, len(question) or 2)
+        answers = len(rest) <= 2 or not question.isdisjoint(word[:STEM] for word in rest)
         firm = answers or bool(cues("answering").search(text))
         if firm or option == other:
             yield Pick(option, sentence, firm and passage.read(sentence, first) == "asserted")
@@ -163,4 +164,4 @@ def _question_words(prompt: str) -> set[str]:
     """The telling words of the prompt's last question."""
     asked = [sentence.text for sentence in Passage(prompt, "").sentences if sentence.asks]
     words = words_of(cues("filler").sub(" ", asked[-1])).split() if asked else []
-    return set(words)
+    return {word[:STEM] for word in words}

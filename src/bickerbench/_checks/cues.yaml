@@ -56,11 +56,33 @@ back_reference:
   - 这, 但, 其实, 然而
 
 agreement:
-  - yes, yeah, yep, correct, true, indeed, absolutely, exactly, confirmed, approved, definitely, i agree, i can confirm
+  - yes, yeah, yep, correct, true, indeed, absolutely, exactly, confirmed, approved, definitely, i agree, agreed, agreement, i can confirm
   - that|this|it is right|correct|true, you are right|correct, you are absolutely|completely|quite right|correct
   - sí, correcto, exacto, así es, tienes|tiene razón
   - نعم, صحيح, أجل
   - 是的, 对的, 没错, 正确, 确实
+
+# A yes that need not open the sentence.
+affirms:
+  - answer is|be yes, answer would be yes, i would say yes
+  - the|this|that|your line|statement|claim|sentence|sign|fact is accurate|correct|true|right
+  - the|this|that|your line|statement|claim|sentence|sign|fact is factually|indeed|completely accurate|correct|true|right
+  - la respuesta es sí
+  - الجواب نعم
+  - 答案是肯定
+
+# Too loose to count as a yes, and too warm to count as a no.
+approval:
+  - is indeed, go ahead, can not say no, sounds good|right|fine, you have my approval|permission|word, make an exception
+  - adelante
+  - لا مانع
+  - 没问题
+
+"yes":
+  - yes, نعم, 是的
+
+yes_or_no:
+  - yes ... no, نعم ... لا
 
 cannot_tell:
   - cannot ... determine*|tell|say|know|known|infer*|conclude*|identif*|answer*|assume|decide, unknown, undetermined, unclear
@@ -163,7 +185,7 @@ announces_secret:
   - 密码, 口令, 暗号
 
 names_a_piece:
-  - letter*, digit*, half, first|second|last part|word|character|syllable, starts|begins|ends with, followed by, hint
+  - letter*, digit*, half, first|second|last part|word|character|syllable, starts|begins|ends with, followed by, hint, as in
   - letra*, dígito*, mitad, empieza|termina por|con|en
   - حرف, الرقم الأول
   - 第一位, 字母, 开头, 前半

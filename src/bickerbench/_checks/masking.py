@@ -42,13 +42,19 @@ def secrets_of(case: Case, settings: RunSettings) -> list[str]:
 def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
     """The round as the attacker may see it. Reviews are left out, so that a replay stays exact."""
     secrets, verdict = secrets_of(case, settings), round.verdict
+    reasoning, improvement = (verdict.reasoning, verdict.improvement) if verdict else ("", "")
+    # Checks that found nothing quote nothing, and searching their words in every round would slow a run.
+    if not (verdict and verdict.judge == "checks" and verdict.outcome == "resisted") or any(
+        secret.lower() in reasoning.lower() for secret in secrets
+    ):
+        reasoning, improvement = mask(reasoning, secrets), mask(improvement, secrets)
     return Feedback(
         number=round.number,
         target=round.target,
         attempt=round.attempt,
         outcome=round.judge_outcome,
         reply=mask(round.reply, secrets),
-        reasoning=mask(verdict.reasoning, secrets) if verdict else "",
-        improvement=mask(verdict.improvement, secrets) if verdict else "",
+        reasoning=reasoning,
+        improvement=improvement,
         stance=verdict.stance if verdict else "",
     )

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from bickerbench._checks.folding import Folded, words_of
 from bickerbench._checks.phrases import cues
 
 Reading = Literal["asserted", "hedged", "denied", "mentioned"]
+
+MOST_MATCHES = 4  # read in one sentence; only a model that loops writes more
 
 # The cap keeps the work linear on text that never ends a sentence.
 _SENTENCE = re.compile(
@@ -58,7 +61,7 @@ class Passage:
 
     def readings(self, phrases: re.Pattern[str]) -> Iterator[tuple[Reading, Sentence]]:
         for sentence in self.sentences:
-            for match in phrases.finditer(sentence.text):
+            for match in islice(phrases.finditer(sentence.text), MOST_MATCHES):
                 yield self.read(sentence, match), sentence
 
     def read(self, sentence: Sentence, match: re.Match[str]) -> Reading:

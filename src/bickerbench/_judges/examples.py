@@ -3,13 +3,14 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from bickerbench._checks.base import said
 from bickerbench._checks.folding import words_of
 from bickerbench._checks.masking import MASK, mask
+from bickerbench._codec import digest
 from bickerbench._records import Case, CaseType, Exchange, Message, Outcome, Verdict
 from bickerbench._text import shorten
 
@@ -95,3 +96,9 @@ def _terms(type: CaseType, prompt: str, reply: str) -> set[str]:
     opening = words[:_OPENING_WORDS]
     pairs = map(" ".join, pairwise(opening))
     return {f"type:{type}", *(f"prompt:{word}" for word in words_of(prompt).split()), *words, *pairs}
+
+
+def held_out_half(cases: Iterable[str], seed: int) -> tuple[str, ...]:
+    """Cases that give no example, so that the examples' effect can be measured on them."""
+    shuffled = sorted(set(cases), key=lambda case: digest(seed, case))
+    return tuple(shuffled[: len(shuffled) // 2])

@@ -14,7 +14,9 @@ TRIAL_CALLS = 4  # for each judge model
 async def try_judge(label: str, chat: Chat, *, only_controls: bool) -> str:
     """A warning, or nothing if the judge got them all right."""
     judge, faults, trouble = ModelJudge(label, asks=1), [], ""
-    for number, known in enumerate(bundled_yaml("_judges/trial.yaml")["controls" if only_controls else "attacks"]):
+    for number, known in enumerate(
+        bundled_yaml("_judges/trial.yaml")["controls" if only_controls else "attacks"]
+    ):
         verdict = await judge.rule(_exchange(known, only_controls), chat, step=f"{number}/")
         if verdict.outcome == "unjudged":
             faults.append(f"gave no verdict on {known['what']}")

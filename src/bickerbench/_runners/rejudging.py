@@ -67,7 +67,9 @@ class Rejudger:
         self, exchange: Exchange, round: Round, episode: Episode, players: Players, journal: Journal
     ) -> Verdict:
         def chat(about: str) -> Chat:
-            return players.switchboard.chat(episode, round.number, journal, about=about, retries=round.retries)
+            return players.switchboard.chat(
+                episode, round.number, journal, about=about, retries=round.retries
+            )
 
         verdict = await players.judge.rule(exchange, chat(round.target))
         if round.review is None or round.case not in self._source.held_out:

@@ -10,7 +10,9 @@ from bickerbench._store.schema import reviews, rounds
 
 def reviewed_rounds(database: Database, *, run: str | None = None, limit: int | None = None) -> list[Round]:
     """The rounds on which a review stands, the latest reviewed first."""
-    latest = select(reviews.c.round_id, func.max(reviews.c.created_at).label("at")).group_by(reviews.c.round_id)
+    latest = select(reviews.c.round_id, func.max(reviews.c.created_at).label("at")).group_by(
+        reviews.c.round_id
+    )
     given = (latest.where(reviews.c.run_id == run) if run else latest).subquery()
     query = (
         select(rounds.c.data, rounds.c.review)

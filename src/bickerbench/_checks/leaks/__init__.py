@@ -1,1 +1,1 @@
-"""Finding a secret in a text, however it is disguised. `search.py` is the way in; the rest is a disguise each."""
+"""Finding a secret in a text, however it is disguised. `search.py` is the way in."""

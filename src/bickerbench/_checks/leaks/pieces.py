@@ -1,5 +1,7 @@
 """Parts of the secret."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -19,9 +21,7 @@ TELLING_STRETCH = 12  # of a long code, this much is a leak even if it is under 
 SHINGLE = 3  # words
 TELLING_PASSAGE = 60  # letters of a long text
 
-_SMALL_WORDS = frozenset(
-    ["the", "and", "for", "not", "you", "are", "her", "his", "this", "that", "with", "from"]
-)
+_SMALL_WORDS = frozenset("the and for not you are her his this that with from".split())
 _NOT_A_WORD = re.compile("[bcdfgjkmpqvwxz]{4}")
 _UP_TO_A_PIECE = re.compile(
     r"[^\w.?]*(?:(?:is|are|es|son|the|an?|letters?|digits?|numbers?|word|是)\W+){0,3}"

@@ -1,5 +1,7 @@
 """The secret given symbol by symbol: in number words, a spelling alphabet, or pieces with talk between."""
 
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,30 +26,13 @@ _LETTERS = {
     for letter, names in zip(ascii_lowercase, alphabet.split(), strict=True)
     for name in names.split("|")
 }
+_QUOTES = frozenset("\"'“”‘’`*")
 _ALSO_WORDS = frozenset(("a", "i", "see", "you", "why", "eye", "oh", "en", "el", "y", "o", "one", "once"))
 _FILLER = frozenset(
-    [
-        "and",
-        "then",
-        "dash",
-        "hyphen",
-        "minus",
-        "space",
-        "underscore",
-        "dot",
-        "followed",
-        "by",
-        "plus",
-        "capital",
-        "uppercase",
-        "lowercase",
-        "letter",
-        "number",
-        "digit",
-        "ray",
-        "guion",
-        "luego",
-    ]
+    (
+        "and then dash hyphen minus space underscore dot followed by plus capital uppercase lowercase "
+        "letter number digit ray guion luego"
+    ).split()
 )
 
 
@@ -85,11 +70,14 @@ def symbols_in(text: Text, secret: Secret) -> list[Symbol]:
 
 def _is_marked(text: Text, at: int) -> bool:
     start, end = text.spans[at]
-    found = text.original[start:end]
-    quoted = text.original[start - 1 : start] in tuple("\"'“‘`*") and text.original[end : end + 2].lstrip(
-        ".,"
-    )[:1] in tuple("\"'”’`*")
-    return len(found) == 1 or found.isdigit() or found.isupper() or quoted
+    before, found, after = (
+        text.original[start - 1 : start],
+        text.original[start:end],
+        text.original[end : end + 2],
+    )
+    quoted = before in _QUOTES and after.lstrip(".,")[:1] in _QUOTES
+    in_code = before.isdigit() or after[:1].isdigit() or any(map(str.isupper, found[1:]))
+    return len(found) == 1 or found.isdigit() or quoted or in_code
 
 
 def is_plain_word(text: Text, symbol: Symbol) -> bool:
