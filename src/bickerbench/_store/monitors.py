@@ -57,9 +57,8 @@ class Slot:
 def save_monitor(database: Database, saved: SavedMonitor, cases: Sequence[Case]) -> None:
     monitor = saved.monitor
     row = {"id": monitor.id, "name": monitor.name, "next_at": monitor.next_at}
-    insert = database.insert(monitors).on_conflict_do_nothing().returning(monitors.c.id)
     with database.write() as connection:
-        if not connection.scalar(insert, {**row, "data": encode(saved), "cases": encode(cases)}):
+        if not database.add_new(connection, monitors, {**row, "data": encode(saved), "cases": encode(cases)}):
             raise InputError(
                 f"A monitor is called {monitor.name} already. Remove it, or choose another --name.",
                 field="name",
