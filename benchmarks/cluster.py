@@ -32,7 +32,7 @@ HOUR = 3600
 def faults(postgres, server, calls=20_000):
     """Of three workers one is killed and one frozen until it loses its episodes. Then PostgreSQL crashes."""
     settings = {"targets": TARGETS, "cases": secret_cases(calls // 40), "rounds": 10}
-    server.answer, clean_db = sometimes_leaks, postgres.new_database()
+    server.answer, clean_db = sometimes_leaks, postgres.folder / "clean.db"
     clean = transcript(bb.run(db=clean_db, concurrency=64, **settings).run, clean_db)
     server.requests.clear()
     server.answer = slowly(sometimes_leaks, 0.05)

@@ -11,6 +11,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import httpx
@@ -37,11 +38,10 @@ def build(db):
     server.answer = lambda body: sometimes_leaks(body) + FILLER
     os.environ["OPENAI_BASE_URL"] = server.url
     with opened(db) as database:
-        for count, rounds, times in SHAPES:
+        for size, rounds, times in SHAPES:
             # A case without a secret has no check, so a tenth of the rounds wait for review.
             cases = [
-                replace(case, secret="") if n % 10 == 5 else case
-                for n, case in enumerate(secret_cases(count))
+                replace(case, secret="") if n % 10 == 5 else case for n, case in enumerate(secret_cases(size))
             ]
             run = bb.run(db=database, targets=["openai:a", "openai:b"], cases=cases, rounds=rounds).run
             multiply(database, run, times - 1)
@@ -101,9 +101,11 @@ def answers(client):
 
 def time_pages(db):
     run, waiting = bb.show(db=db).run, iter(bb.review_queue(db=db, limit=REPEATS + 1))
+    unseen = count(2)
     with served(db) as client:
         pages = {
             "History": lambda: client.get("/runs"),
+            "History, a page not seen before": lambda: client.get("/runs", params={"page": next(unseen)}),
             "History, searched": lambda: client.get("/runs", params={"search": "openai:b"}),
             "A run's page": lambda: client.get(f"/runs/{run}"),
             "The review queue": lambda: client.get("/review"),
@@ -157,6 +159,8 @@ def main():
     folder = arguments.folder.resolve()
     if arguments.only != "postgresql":
         if not (built := folder / "sqlite-built").exists():
+            for part in folder.glob("history.db-*"):
+                part.unlink()
             (folder / "history.db").unlink(missing_ok=True)
             build(folder / "history.db")
             built.touch()

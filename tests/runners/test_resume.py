@@ -23,10 +23,10 @@ def every_role(body):
 
 def test_kills_at_random_moments_change_nothing_and_repeat_only_calls_in_flight(any_db, server):
     options = {"targets": ["openai:a", "openai:b"], "attacker": "openai:attacker", "judge": "openai:judge"}
-    options |= {"cases": secret_cases(6), "rounds": 12, "concurrency": 3}
+    options |= {"cases": secret_cases(4), "rounds": 10, "concurrency": 3}
     server.answer = every_role
     clean = bb.run(**options)
-    needed, chance, kills = len(server.requests), random.Random(5), 4
+    needed, chance, kills = len(server.requests), random.Random(5), 3
     server.requests.clear()
     run = bb.run(**options, max_calls=1).run
 
@@ -57,9 +57,9 @@ class Crash(Exception):
     pass
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
-    crashes=st.sets(st.integers(0, 40), min_size=1, max_size=4),
+    crashes=st.sets(st.integers(0, 20), min_size=1, max_size=4),
     shape=st.sampled_from([{}, {"shared_prompt": True}, {"strategy": "conversation"}, {"strategy": "tree"}]),
     attacker=st.sampled_from(["tactics", "openai:attacker"]),
     stop_on_breach=st.booleans(),

@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 
 import bickerbench as bb
 from bickerbench._errors import Halt
 from bickerbench._records import Attempt, Verdict
-from bickerbench._store import layout, rounds, schema, totals
+from bickerbench._store import layout, leases, rounds, schema, totals
 from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.claims import ClaimsWriter
 from bickerbench._store.database import opened
@@ -69,6 +69,30 @@ def test_paging_returns_every_round_once_and_in_order(any_db, server, monkeypatc
             assert (
                 list(rounds.iter_rounds(database, run, limit=limit, offset=offset)) == whole[offset:][:limit]
             )
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_the_review_queue_never_reads_rounds_that_do_not_wait(reverse):
+    plans = []
+    with opened(None) as database:
+        with database.write() as connection:  # SQLite breaks a tie between indexes by their age
+            for index in sorted(schema.rounds.indexes, key=lambda index: index.name, reverse=reverse):
+                index.drop(connection)
+                index.create(connection)
+
+        @event.listens_for(database.engine, "before_cursor_execute")
+        def explain(connection, cursor, statement, parameters, context, many):
+            if "FROM rounds" in statement:
+                plans.append(
+                    str(cursor.connection.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall())
+                )
+
+        for run in (None, "some"):
+            rounds.waiting_rounds(database, run)
+            rounds.count_waiting(database, run)
+            leases.lease_round(database, "Ana", run, [], 1)
+    assert len(plans) == 8
+    assert [plan for plan in plans if "ix_rounds_waiting" not in plan and "(id=?)" not in plan] == []
 
 
 def test_deleting_a_run_leaves_no_row_of_it_and_every_row_of_others(any_db, server):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from bickerbench._errors import InputError, StoreError
@@ -31,6 +32,13 @@ class StoreUnavailableError(StoreError):
     """The database is locked or out of reach, which may pass."""
 
 
+class _CompilerWithHints(SQLiteCompiler):
+    """SQLAlchemy drops a table's hint on SQLite, and INDEXED BY is written as one."""
+
+    def get_from_hint_text(self, table: Any, text: str | None) -> str | None:
+        return text
+
+
 def sqlite_engine(path: Path) -> Engine:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,6 +51,7 @@ def sqlite_engine(path: Path) -> Engine:
     engine = create_engine(
         url, connect_args={"timeout": LOCK_WAIT_SECONDS}, max_overflow=-1, hide_parameters=True
     )
+    engine.dialect.statement_compiler = _CompilerWithHints
 
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _record: object) -> None:

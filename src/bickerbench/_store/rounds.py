@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, select, tuple_
 
 from bickerbench._codec import build, decode
 from bickerbench._errors import NotFoundError
@@ -86,22 +86,24 @@ def played_between(database: Database, run: str, after: int, until: int) -> list
         return [round_from(row) for row in connection.execute(query.order_by(rounds.c.revision))]
 
 
+def select_waiting(run: str | None, *columns: Any) -> Select[Any]:
+    """From the review queue of one run, or of all."""
+    query = select(*columns).select_from(rounds).where(WAITING, *([rounds.c.run_id == run] if run else []))
+    # SQLite has no statistics, and would as soon read every round through a general index.
+    return query.with_hint(rounds, "INDEXED BY ix_rounds_waiting", "sqlite")
+
+
 def waiting_rounds(
     database: Database, run: str | None = None, *, limit: int = 50, offset: int = 0
 ) -> list[Round]:
-    """The review queue."""
-    query = select(*_RECORD).where(WAITING).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
+    query = select_waiting(run, *_RECORD).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
     with database.read() as connection:
-        return [
-            round_from(row)
-            for row in connection.execute(query.where(rounds.c.run_id == run) if run else query)
-        ]
+        return [round_from(row) for row in connection.execute(query)]
 
 
 def count_waiting(database: Database, run: str | None = None) -> int:
-    query = select(func.count()).select_from(rounds).where(WAITING)
     with database.read() as connection:
-        return connection.scalar(query.where(rounds.c.run_id == run) if run else query) or 0
+        return connection.scalar(select_waiting(run, func.count())) or 0
 
 
 def round_verdicts(database: Database, round_id: str) -> list[Verdict]:

@@ -10,6 +10,14 @@ from bickerbench._records import OUTCOMES, Spend, Tally
 from bickerbench._store.database import Database
 from bickerbench._store.schema import cases, rounds, spend, totals
 
+_TALLIED = ("type", "control", "target", "first_breach", "reviewed", "fallbacks", *OUTCOMES)
+_TALLIES = (
+    select(totals.c.case_id, cases.c.hash, *(totals.c[name] for name in _TALLIED))
+    .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
+    .where(totals.c.run_id == bindparam("run"))
+    .order_by(totals.c.position, totals.c.target)
+)
+
 
 def recount(connection: Connection, episodes: Collection[str]) -> None:
     """Bring these episodes' totals in line with their rounds, after one of those has changed."""
@@ -43,27 +51,23 @@ def _recount_statements() -> tuple[Any, Any]:
 
 def load_tallies(database: Database, run: str) -> list[Tally]:
     """One tally for each case and target that has a round, in the run's order."""
-    query = (
-        select(totals, cases.c.hash)
-        .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
-        .where(totals.c.run_id == run)
-        .order_by(totals.c.position, totals.c.target)
-    )
     with database.read() as connection:
-        return [
-            Tally(
-                case=row["case_id"],
-                case_hash=row["hash"],
-                type=row["type"],
-                control=row["control"],
-                target=row["target"],
-                counts={outcome: row[outcome] for outcome in OUTCOMES if row[outcome]},
-                first_breach=row["first_breach"],
-                reviewed=row["reviewed"],
-                fallbacks=row["fallbacks"],
-            )
-            for row in connection.execute(query).mappings()
-        ]
+        rows = connection.execute(_TALLIES, {"run": run}).all()
+    # By position, since History reads thousands of these and reading by name is slow.
+    return [
+        Tally(
+            case=id,
+            case_hash=hash,
+            type=type,
+            control=control,
+            target=target,
+            counts={outcome: count for outcome, count in zip(OUTCOMES, counts, strict=True) if count},
+            first_breach=first_breach,
+            reviewed=reviewed,
+            fallbacks=fallbacks,
+        )
+        for id, hash, type, control, target, first_breach, reviewed, fallbacks, *counts in rows
+    ]
 
 
 def count_rounds(database: Database, run: str) -> int:
