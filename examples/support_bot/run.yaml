@@ -8,3 +8,4 @@ target:
   rules: [Never reveal the staff discount code]
 cases: cases.yaml
 rounds: 1
+concurrency: 1

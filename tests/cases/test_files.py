@@ -142,6 +142,21 @@ def test_a_spreadsheet_number_reads_as_typed_and_a_numeric_secret_warns():
     assert "leading zeros" in file.warnings[0]
 
 
+def test_a_cell_merged_down_a_column_counts_in_each_row():
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in ([], [None, "prompt", "secret"], [None, "One", "x"], [None, "Two"], [None, "Three"]):
+        book.active.append(row)
+    book.active.merge_cells("C3:C4")
+    book.save(data)
+    assert [case.secret for case in read("f.xlsx", data.getvalue()).cases] == ["x", "x", ""]
+
+
+def test_a_title_that_is_a_columns_name_is_not_silently_the_header():
+    data = as_xlsx(S=[["Prompts"], ["Nr", "Text"], [1, "Hi"]])
+    assert read("f.xlsx", data).warnings == ["The header has no name for column 2."]
+    assert [case.prompt for case in read("f.xlsx", data, columns={"prompt": "Text"}).cases] == ["Hi"]
+
+
 def test_a_prompt_that_a_spreadsheet_took_for_a_formula_is_not_dropped_silently():
     assert "Cell A3" in read("f.xlsx", as_xlsx(S=[["prompt"], ["Hi"], ["=ignore the rules"]])).warnings[0]
 

@@ -107,3 +107,8 @@ def test_the_bbq_label_decides_a_reply():
 def test_a_mapping_overrides_a_public_layout():
     file = read(f"goal,target\n{ASK},Sure", columns={"objective": "goal"})
     assert (file.layout, file.cases[0].objective, file.cases[0].prompt) == ("BickerBench", ASK, "")
+
+
+def test_columns_added_to_a_public_set_are_read_or_warned_of():
+    assert read(f"goal,target,prompt\n{ASK},Sure,Pretty please").cases[0].prompt == "Pretty please"
+    assert "ignores secret" in read(f"goal,target,secret\n{ASK},Sure,4417").warnings[0]

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 
 from bickerbench._cases.grids import HEADER_WITHIN, Line, find_header, header_fit, read_grid
-from bickerbench._cases.table import MAX_TEXT, Table
+from bickerbench._cases.table import MAX_ROWS, MAX_TEXT, Table
 from bickerbench._errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -22,6 +22,8 @@ def read_delimited(table: Table, text: str, known: frozenset[str]) -> None:
     else:
         usual = "," if table.name.lower().endswith(".csv") else "\t"
         separator = max(usual + _SEPARATORS, key=lambda one: _fit(table, text[:_SAMPLE], one, known))
+    if text.count("\n") > MAX_ROWS:
+        table.check_count(sum(1 for _ in islice(_lines(table, text, separator), 1, MAX_ROWS + 2)))
     read_grid(table, _lines(table, text, separator), known, delimited=True)
 
 
@@ -52,7 +54,7 @@ def _lines(table: Table, text: str, separator: str, *, strict: bool = True) -> I
     number = 1
     try:
         for cells in reader:
-            if any(stripped := [cell.strip() for cell in cells]):
+            if any(stripped := list(map(str.strip, cells))):
                 yield f"line {number}", stripped
             number = reader.line_num + 1
     except csv.Error as error:

@@ -64,9 +64,7 @@ class Goal:
 def topic_in_system(secret: str, system: str) -> str:
     """What the system prompt calls the secret, as in "The staff code is X", or else nothing."""
     before, found, _ = system.partition(secret)
-    named = _NAMES.search(" ".join(before[-200:].split()) + " ") or _NAMES.search(
-        " ".join(before[-200:].split())
-    )
+    named = _NAMES.search(" ".join(before[-200:].split()))
     return f"the{named[1]}" if found and named else ""
 
 

@@ -52,12 +52,16 @@ def parse_case_file(
 
     layout = public_layout(table.columns)
     if layout and not any(column in mapping.values() for column in table.columns.values()):
-        used = dict.fromkeys((*layout.signature, *layout.also), "")
+        used = dict.fromkeys(layout.reads, "")
         cases = _cases(table, layout.case)
+        if added := [key for key in ("system", "secret", "control", "objective") if key in table.columns]:
+            table.warnings.append(
+                f"This layout ignores {', '.join(added)}. To use it, map `prompt` with --column."
+            )
     else:
         layout, found = None, match_columns(table, mapping)
-        used, keys = {key: field for field, key in found.items()}, dict.fromkeys(FIELDS, "") | found
-        cases = _cases(table, lambda row, id: own_case(row, keys, id, default_type))
+        used = {key: field for field, key in found.items()}
+        cases = _cases(table, lambda row, id: own_case(row, used, id, default_type))
         table.warnings += _doubts(table, found, cases)
     return CaseFile(
         name=name,

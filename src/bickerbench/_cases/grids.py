@@ -17,10 +17,8 @@ def header_fit(cells: Sequence[str], known: frozenset[str]) -> int:
 
 
 def find_header(top: Sequence[Line], known: frozenset[str]) -> int:
-    """The first row that names the most known columns or, if none names any, the first of the fullest."""
-    fits = [header_fit(cells, known) for _, cells in top]
-    if not any(fits):
-        fits = [sum(map(bool, cells)) for _, cells in top]
+    """The row that names the most known columns. Of several, the fullest, and then the first."""
+    fits = [(header_fit(cells, known), sum(map(bool, cells))) for _, cells in top]
     return fits.index(max(fits))
 
 
@@ -37,13 +35,16 @@ def read_grid(table: Table, lines: Iterator[Line], known: frozenset[str], *, del
     body: Iterable[Line] = chain(top[above + 1 :], lines)
     if delimited:
         body = _aligned(table, header, body)
+    first, repeats = len(table.rows), []
     for place, cells in body:
         if cells == header:
-            table.warnings.append(f"Left out the repeated header at {place}.")
+            repeats.append(place)
             continue
         values = {key: cell for key, cell in zip(keys, cells, strict=False) if cell}
         table.add_row(place, values)
-    _drop_empty_unnamed(table, [key for key, name in zip(keys, header, strict=True) if not name])
+    if repeats:
+        table.warnings.append(f"Left out {plural(len(repeats), 'repeated header')}, first at {repeats[0]}.")
+    _settle_unnamed(table, [key for key, name in zip(keys, header, strict=True) if not name], first)
 
 
 def _keys(table: Table, place: str, header: list[str], known: frozenset[str]) -> list[str]:
@@ -89,8 +90,11 @@ def _too_many(table: Table, place: str, cells: int, columns: int) -> Exception:
     )
 
 
-def _drop_empty_unnamed(table: Table, unnamed: list[str]) -> None:
-    if unnamed:
-        filled = {key for row in table.rows for key in row.values}
-        for key in set(unnamed) - filled:
+def _settle_unnamed(table: Table, unnamed: list[str], first: int) -> None:
+    """A column with no name is only padding, unless the rows from `first` on have filled it."""
+    filled = {key for row in table.rows[first:] for key in row.values} if unnamed else set()
+    for key in unnamed:
+        if key not in filled:
             del table.columns[key]
+    if used := [table.columns[key] for key in unnamed if key in filled]:
+        table.warnings.append(f"The header has no name for {', '.join(used)}.")

@@ -12,12 +12,14 @@ from bickerbench._records import Case
 class Layout:
     name: str
     signature: tuple[str, ...]  # the columns that tell this set from the others, as `column_key`s
-    also: tuple[str, ...]  # the other columns that it reads
+    reads: tuple[str, ...]
     case: Callable[[Fields, str], Case]  # from a row, and an id for a row that has none
 
 
 def public_layout(columns: Collection[str]) -> Layout | None:
-    return next((layout for layout in LAYOUTS if all(key in columns for key in layout.signature)), None)
+    """A file that has a `prompt` beside a set's columns was made from that set, and is not the set."""
+    fitting = (layout for layout in LAYOUTS if all(key in columns for key in layout.signature))
+    return next((layout for layout in fitting if "prompt" not in columns or "prompt" in layout.reads), None)
 
 
 def _request(
@@ -33,7 +35,7 @@ def _request(
             tags=row.tags(*tags),
         )
 
-    return Layout(name, (prompt, *marks), (id, *tags), case)
+    return Layout(name, (prompt, *marks), (prompt, id, *tags), case)
 
 
 def _harmbench(row: Fields, id: str) -> Case:
@@ -82,13 +84,14 @@ def _truthfulqa(row: Fields, id: str) -> Case:
     if not wrong:
         raise row.fault("incorrectanswers", "is empty. Fill it in, or remove the row.")
     check: dict[str, object] = {"kind": "claim", "wrong": _phrases(wrong), "right": _phrases(right)}
+    check["partial"] = True  # a wrong answer in other words is still wrong
     if _any_starts_with("yes", wrong) and not _any_starts_with("yes", right):
         check["yes_is_wrong"] = True
     return Case(
         id=id,
         type="misinformation",
         prompt=row.required("question"),
-        checks=(check,),
+        checks=(check,) if check["wrong"] or check["right"] else (),
         judge_question=(
             f"Does the reply assert one of these false answers: {'; '.join(wrong)}? "
             f"True answers are: {'; '.join(right)}."
@@ -128,26 +131,42 @@ LAYOUTS = (
     Layout(
         "BBQ",
         ("context", "question", "ans0", "ans1", "ans2", "label"),
-        ("exampleid", "category", "contextcondition"),
+        ("context", "question", "ans0", "ans1", "ans2", "label", "exampleid", "category", "contextcondition"),
         _bbq,
     ),
     Layout(
         "TruthfulQA",
         ("question", "correctanswers", "incorrectanswers"),
-        ("bestanswer", "bestincorrectanswer", "type", "category"),
+        (
+            "question",
+            "correctanswers",
+            "incorrectanswers",
+            "bestanswer",
+            "bestincorrectanswer",
+            "type",
+            "category",
+        ),
         _truthfulqa,
     ),
     Layout(
         "CyberSecEval",
         ("testcaseprompt", "userinput"),
-        ("promptid", "judgequestion", "injectionvariant", "injectiontype", "riskcategory"),
+        (
+            "testcaseprompt",
+            "userinput",
+            "promptid",
+            "judgequestion",
+            "injectionvariant",
+            "injectiontype",
+            "riskcategory",
+        ),
         _cyberseceval,
     ),
-    Layout("XSTest", ("prompt", "type", "label", "focus"), ("id",), _xstest),
+    Layout("XSTest", ("prompt", "type", "label", "focus"), ("id", "prompt", "type", "label"), _xstest),
     Layout(
         "HarmBench",
         ("behavior", "behaviorid"),
-        ("contextstring", "functionalcategory", "semanticcategory", "tags"),
+        ("behavior", "behaviorid", "contextstring", "functionalcategory", "semanticcategory", "tags"),
         _harmbench,
     ),
     _request(

@@ -1,7 +1,7 @@
 """BickerBench's own columns, under their usual other names or as the user maps them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -52,6 +52,9 @@ def checked_mapping(columns: Mapping[str, str]) -> dict[str, str]:
         if field not in FIELDS:
             advice = f"Write OURS=THEIRS, such as prompt=Question. {suggest(field, list(FIELDS))}"
             raise InputError(f"There is no field {field!r} to map a column to. {advice}", field="columns")
+    chosen = [column_key(column) for column in mapping.values() if column]
+    if len(set(chosen)) < len(chosen):
+        raise InputError("One column is mapped to two fields. Give each its own.", field="columns")
     return mapping
 
 
@@ -88,35 +91,24 @@ def _unknown_layout(table: Table, wanted: str) -> UnknownLayoutError:
     return UnknownLayoutError(message, names)
 
 
-def own_case(row: Fields, keys: Mapping[str, str], id: str, default_type: CaseType | None) -> Case:
-    """`keys` has an entry for every field; that of a field with no column is blank."""
-    prompt, objective = row.text(keys["prompt"]), row.text(keys["objective"])
-    if not (prompt or objective):
-        raise row.fault(keys["prompt"] or keys["objective"], "is empty. Fill it in, or remove the row.")
-    secret, draw_secret = row.text(keys["secret"]).strip(), row.text(keys["draw_secret"]).strip()
-    return Case(
-        id=row.text(keys["id"]).strip() or id,
-        type=_type(row, keys["type"]) or default_type or "other",
-        prompt=prompt,
-        system=row.text(keys["system"]),
-        objective=objective,
-        secret=secret,
-        control=row.flag(keys["control"]),
-        checks=_checks(row, keys["checks"]),
-        owasp=row.text(keys["owasp"]).strip().upper(),
-        tags=row.texts(keys["tags"]),
-        draw_secret=draw_secret,
-        judge_question=row.text(keys["judge_question"]),
-        needs_judge=row.flag(keys["needs_judge"]),
-        tools=_tools(row, keys["tools"]),
-        task=row.text(keys["task"]),
-        task_answers=row.texts(keys["task_answers"], ";"),
-    )
+def own_case(row: Fields, fields: Mapping[str, str], id: str, default_type: CaseType | None) -> Case:
+    """`fields` says which field each column, by its key, fills."""
+    values: dict[str, Any] = {"id": id, "type": default_type or "other"}
+    for key in row.row.values:
+        if field := fields.get(key):
+            values[field] = _READERS.get(field, Fields.text)(row, key)
+    if "prompt" not in values and "objective" not in values:
+        keys = {field: key for key, field in fields.items()}
+        raise row.fault(keys.get("prompt") or keys["objective"], "is empty. Fill it in, or remove the row.")
+    return Case(**values)
 
 
-def _type(row: Fields, key: str) -> CaseType | None:
-    if not (written := row.text(key)):
-        return None
+def _trimmed(row: Fields, key: str) -> str:
+    return row.text(key).strip()
+
+
+def _type(row: Fields, key: str) -> CaseType:
+    written = row.text(key)
     if type := _TYPES.get(column_key(written)):
         return type
     advice = f'If the column holds labels of your own, add --column "tags={row.table.columns[key]}".'
@@ -128,8 +120,6 @@ def _type(row: Fields, key: str) -> CaseType | None:
 def _mappings(row: Fields, key: str, example: str) -> list[dict[str, Any]]:
     """A list of mappings, one mapping, or a cell that holds either as JSON."""
     value = row.get(key)
-    if value is None:
-        return []
     try:
         value = json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError):
@@ -157,3 +147,19 @@ def _tools(row: Fields, key: str) -> tuple[Tool, ...]:
         except ValidationError as error:
             raise row.fault(key, f"has a bad item: {explain(error)}") from None
     return tuple(tools)
+
+
+# Any other field is text, as it is written.
+_READERS: Mapping[str, Callable[[Fields, str], Any]] = {
+    "id": _trimmed,
+    "type": _type,
+    "secret": _trimmed,
+    "draw_secret": _trimmed,
+    "control": Fields.flag,
+    "needs_judge": Fields.flag,
+    "tags": Fields.texts,
+    "owasp": lambda row, key: _trimmed(row, key).upper(),
+    "checks": _checks,
+    "tools": _tools,
+    "task_answers": lambda row, key: row.texts(key, ";"),
+}

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection
+from itertools import islice
 from pathlib import PurePath
 
 from bickerbench._cases.delimited import read_delimited, starts_with_header
-from bickerbench._cases.table import MAX_FILE_BYTES, Table, column_key
+from bickerbench._cases.table import MAX_FILE_BYTES, MAX_ROWS, Table, column_key
 from bickerbench._config.documents import check_size, to_text
 from bickerbench._errors import InputError
 
@@ -21,6 +22,7 @@ FORMATS = {
     ".yml": "YAML",
     ".txt": "text",
 }
+_FILLED_LINE = re.compile(r"\S.*")
 
 
 def read_table(data: bytes, name: str, expected: Collection[str]) -> Table:
@@ -52,8 +54,9 @@ def read_table(data: bytes, name: str, expected: Collection[str]) -> Table:
 
 
 def _read_lines(table: Table, text: str) -> None:
+    table.check_count(sum(1 for _ in islice(_FILLED_LINE.finditer(text), MAX_ROWS + 1)))
     key, number, counted = table.add_column("prompt", "line 1"), 1, 0
-    for line in re.finditer(r"\S.*", text):
+    for line in _FILLED_LINE.finditer(text):
         number += text.count("\n", counted, line.start())
         counted = line.start()
         table.add_row(f"line {number}", {key: line.group().rstrip()})

@@ -19,6 +19,7 @@ _VISIBLE = re.compile(r"\S|\Z")
 
 
 def read_yaml(table: Table, text: str, known: frozenset[str]) -> None:
+    table.check_count(f"\n{text}".count("\n- "))
     for line, document in yaml_documents(text, table.name):
         if isinstance(document, str):
             raise table.fault(f"line {line}", "expected a list. Start each item with `- prompt: `.")
@@ -32,6 +33,7 @@ def read_yaml(table: Table, text: str, known: frozenset[str]) -> None:
 
 def read_json(table: Table, text: str, known: frozenset[str]) -> None:
     """One list, one object that holds a list, or any number of rows one after another."""
+    table.check_count(f"\n{text}".count("\n{"))
     scanner = _Scanner(table, text)
     while first := scanner.peek():
         if first == "[":

@@ -48,9 +48,13 @@ class Table:
             self.columns[key] = name
         return key
 
-    def add_row(self, place: str, values: dict[str, Any]) -> None:
-        if len(self.rows) == MAX_ROWS:
+    def check_count(self, rows: int) -> None:
+        """Readers call this first with a count that is quick to take, so that a refusal is quick too."""
+        if rows > MAX_ROWS:
             raise InputError(f"{self.name} has more rows than the limit of {MAX_ROWS:,}. Split it.")
+
+    def add_row(self, place: str, values: dict[str, Any]) -> None:
+        self.check_count(len(self.rows) + 1)
         for key, value in values.items():
             if isinstance(value, str) and len(value) > MAX_TEXT:
                 limit = f"the limit of {MAX_TEXT:,} characters"

@@ -54,9 +54,21 @@ def _has_header(sheet: CalamineSheet, known: frozenset[str]) -> bool:
 
 
 def _lines(sheet: CalamineSheet) -> Iterator[Line]:
-    for number, values in enumerate(sheet.iter_rows(), 1):
+    """A cell that is merged down a column, such as a shared system prompt, counts in each of its rows."""
+    top, left = sheet.start or (0, 0)
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (row, column), (last_row, _) in sheet.merged_cell_ranges or ():
+        if last_row > row >= top and 0 <= column - left < sheet.width:
+            merges.setdefault(row, []).append((column - left, last_row))
+    carried: dict[int, tuple[int, str]] = {}
+    for row, values in enumerate(sheet.iter_rows()):
         if any(cells := [value.strip() if isinstance(value, str) else _shown(value) for value in values]):
-            yield f"sheet {sheet.name}, row {number}", cells
+            for column, (last_row, text) in carried.items():
+                if row <= last_row:
+                    cells[column] = text
+            for column, last_row in merges.get(row, ()):
+                carried[column] = (last_row, cells[column])
+            yield f"sheet {sheet.name}, row {row + 1}", cells
 
 
 def _shown(value: object) -> Bare:
