@@ -9,7 +9,6 @@ import threading
 import traceback
 from collections.abc import AsyncIterable, Callable, Iterator, Sequence
 from concurrent.futures import Future
-from functools import reduce
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
@@ -93,7 +92,9 @@ class PythonApplication(Application):
                     f"there is no module {self._module!r} in {folder}, and none is installed."
                 ) from None
             raise self.refusal(f"importing {self._module} raised {_described(error)}") from None
-        function = reduce(lambda owner, name: getattr(owner, name, None), self._attribute.split("."), module)
+        function: object = module
+        for name in self._attribute.split("."):
+            function = getattr(function, name, None)
         if not callable(function):
             raise self.refusal(f"{self._module} has no function {self._attribute!r}.")
         return function

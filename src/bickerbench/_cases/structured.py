@@ -8,7 +8,7 @@ from typing import Any
 
 from bickerbench._cases.table import MAX_TEXT, Table, column_key
 from bickerbench._config.documents import MAX_DEPTH, TOO_DEEP, Bare
-from bickerbench._config.yaml_text import yaml_documents
+from bickerbench._config.yaml_text import Items, yaml_documents
 from bickerbench._errors import InputError
 
 # Under one of these, a document may hold its list of rows.
@@ -26,7 +26,7 @@ def read_yaml(table: Table, text: str, known: frozenset[str]) -> None:
         key = _list_key(table, document, known)
         items = document[key] if key else document
         for number, item in (
-            zip(items.lines, items, strict=True) if isinstance(items, list) else [(line, items)]
+            zip(items.lines, items, strict=True) if isinstance(items, Items) else [(line, items)]
         ):
             _add(table, f"line {number}", item)
 
