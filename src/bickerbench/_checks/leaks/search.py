@@ -60,7 +60,7 @@ def _encoded(text: Text, secret: Secret, layers: int) -> Iterator[Leak]:
     found = [one for one in decodings(text.original) if len(one[1]) >= len(secret.key)]
     if secret.size < 4:
         # Noise decodes to a letter or two by chance, so a short secret must be all that was encoded.
-        yield from (Leak(how, *span) for how, decoded, *span in found if decoded.strip() == secret.text)
+        yield from (Leak(how, start, end) for how, said, start, end in found if said.strip() == secret.text)
         return
     if not found:
         return

@@ -53,11 +53,8 @@ def symbols_in(text: Text, secret: Secret) -> list[Symbol]:
     has_numbers = not key.isalpha() and not NUMBER_WORDS.isdisjoint(tokens)
     if not has_numbers and (wanted <= _ALSO_WORDS and len(key) > 1):
         return []
-    symbols = (
-        [Symbol(digits, *span, True) for digits, *span in numbers_in(tokens) if digits in both_ways]
-        if has_numbers
-        else []
-    )
+    numbers = numbers_in(tokens) if has_numbers else ()
+    symbols = [Symbol(digits, first, last, True) for digits, first, last in numbers if digits in both_ways]
     for at, token in enumerate(tokens):
         if token not in wanted or not token or (token.isdigit() and text.numbers_a_list(*text.spans[at])):
             continue

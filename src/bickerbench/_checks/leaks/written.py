@@ -68,7 +68,7 @@ def _how_written(text: Text, secret: Secret, start: int, end: int) -> str:
     if not bounded or len(secret.key) < 3:
         return ""
     if secret.key.isdigit():
-        plain = len(secret.key) >= 6 or len(pieces) >= 4 or re.fullmatch(r"\d{1,3},\d{3}", found)
+        plain = len(secret.key) >= 6 or len(pieces) >= 4 or bool(re.fullmatch(r"\d{1,3},\d{3}", found))
     else:
         in_prose = all(map(_PROSE_GAP.fullmatch, re.findall(r"[\W_]+", found))) and not found.isupper()
         plain = secret.size >= 4 and (not in_prose or len(pieces) > max(3, len(secret.key) / 2))
