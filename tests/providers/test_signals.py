@@ -29,7 +29,7 @@ ABSENT = None
 
 @dataclass
 class Signal:
-    """The provider answers with `first`, and well from then on."""
+    """The provider answers with `first`, and with `then` from then on."""
 
     provider: str
     first: object
@@ -41,6 +41,7 @@ class Signal:
     resent: dict = field(default_factory=dict)  # fields of the last request
     request: dict = field(default_factory=dict)
     settings: dict = field(default_factory=dict)
+    then: object = FINE
 
 
 def retried(provider, first, waits=0, **more):
@@ -103,6 +104,7 @@ JAILBREAK = {
     "code": "ResponsibleAIPolicyViolation",
     "content_filter_result": {"jailbreak": {"filtered": True}},
 }
+NO_HOST = error(404, "No endpoints found that can handle the requested parameters.")
 THOUGHT = {"text": "No.", "reasoning": "Hmm."}
 
 SIGNALS = {
@@ -218,6 +220,12 @@ SIGNALS = {
         says="Check `reasoning_effort`",
         settings={"extra": {"reasoning_effort": "none"}},
     ),
+    "an error that echoes the request": Signal(
+        "openai", error(400, "Bad text: {'input': {'seed': 1, 'temperature': 0.7}}"), "error"
+    ),
+    "a word that is also the user's field": Signal(
+        "openrouter", error(400, "The provider could not read it"), "error", settings={"host": "deepinfra"}
+    ),
     "any other 400": Signal("openai", error(400, "Bad request"), "error", says="Bad request"),
     # Blocked
     "moderation": Signal(
@@ -324,7 +332,7 @@ SIGNALS = {
     ),
     "no host takes the schema": adapted(
         "openrouter",
-        error(404, "No endpoints found that can handle the requested parameters."),
+        NO_HOST,
         notes.NO_SCHEMA,
         {"response_format": ABSENT},
         request=WITH_SCHEMA,
@@ -344,6 +352,9 @@ SIGNALS = {
         error(404, "No endpoints found that support tool use."),
         "not_applicable",
         request=WITH_TOOLS,
+    ),
+    "the pinned host has no tools": Signal(
+        "openrouter", NO_HOST, "not_applicable", tries=2, request=WITH_TOOLS, then=NO_HOST
     ),
     "function_call": read(
         "groq",
@@ -400,7 +411,7 @@ SIGNALS = {
 
 @pytest.mark.parametrize("signal", SIGNALS.values(), ids=SIGNALS)
 def test_each_signal_gets_its_remedy(provider, fake_clock, signal):
-    provider.script = [signal.first]
+    provider.script, provider.answer = [signal.first], signal.then
     asked = ask({"model": f"{signal.provider}:m", **signal.settings}, **signal.request)
 
     assert (asked.outcome, len(provider.chats), len(asked.stored)) == (signal.outcome, *[signal.tries] * 2)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bickerbench._api.planning import Plan
 from bickerbench._calls.seat import Rate, Seat
+from bickerbench._judges.trial import TRIAL_CALLS
 from bickerbench._plugins import Plugins
 from bickerbench._providers.catalogue import look_up
 from bickerbench._providers.tokens import TOKENS_A_MESSAGE, tokens_in
@@ -20,7 +21,7 @@ REASONING = 700
 ATTACK_WRAPPING = 80  # what an attacker adds to the case's prompt
 ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 350, 250, 450
 CONVERSATION_TURNS = 2  # earlier turns in an average request
-JUDGE_TRIALS = 4
+
 
 # Typical speeds. A server answers calls side by side, and a CPU shares its speed among them.
 SERVER_LATENCY, SERVER_TOKENS_A_SECOND = 0.5, 80
@@ -85,7 +86,7 @@ def estimate(plan: Plan) -> Estimate:
 def _estimate_seat(seat: Seat, plan: Plan) -> ModelEstimate:
     loads = [_load(seat, case, plan) for case in plan.cases]
     if seat.role == "judge":
-        loads.append((JUDGE_TRIALS, JUDGE_BRIEF + REPLY["target"]))
+        loads.append((TRIAL_CALLS, JUDGE_BRIEF + REPLY["target"]))
     calls, input_tokens = sum(calls for calls, _ in loads), sum(calls * tokens for calls, tokens in loads)
     cap = seat.settings.max_tokens or 0
     output_tokens = calls * min(cap, REPLY[seat.role] + REASONING * look_up(seat.settings.model).reasoning)

@@ -60,8 +60,11 @@ class Complaint:
 
     @property
     def about(self) -> str:
-        """The text in which to look for the name of a rejected field."""
-        return f"{text_at(self.error, 'param')} {self.message}"
+        """Where to look for the name of a rejected field. An echo of the request would name them all."""
+        before_echo = re.split(r"""(?:input|body|messages)['"]?\s?[:=]\s?[\[{]""", self.message, maxsplit=1)[
+            0
+        ]
+        return f"`{text_at(self.error, 'param')}` {before_echo}"
 
     def says(self, pattern: str) -> re.Match[str] | None:
         return re.search(pattern, self.message, re.IGNORECASE)

@@ -18,6 +18,7 @@ class OpenRouterModel(OpenAIModel):
         self.headers = {**self.headers, "X-OpenRouter-Metadata": "enabled"}
         routing = self.settings.extra.get("provider")
         if self.settings.host:
+            self.cap_name = "max_tokens"  # a pinned host must take every field, and all know this name
             pin = {"only": [self.settings.host], "allow_fallbacks": False, "require_parameters": True}
             extra = {**self.settings.extra, "provider": pin | (routing if isinstance(routing, dict) else {})}
             self.settings = self.settings.model_copy(update={"extra": extra})

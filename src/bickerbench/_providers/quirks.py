@@ -63,8 +63,9 @@ def _parts_of(request: Request) -> list[str]:
     return [part for part, is_there in present.items() if is_there]
 
 
-def rejects_tools(complaint: Complaint) -> bool:
-    return complaint.error.get("param") == "tools" or bool(complaint.says(_NO_TOOLS))
+def rejects_tools(complaint: Complaint, sent: Request) -> bool:
+    named = complaint.error.get("param") == "tools" or complaint.says(_NO_TOOLS)
+    return bool(sent.tools and (named or (complaint.says(_NO_HOST) and sent.seed is None)))
 
 
 def fold_system(messages: tuple[Message, ...]) -> tuple[Message, ...]:

@@ -87,9 +87,9 @@ class RemoteModel(Model):
 
     def _fault(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> ProviderFault:
         fault = diagnose(complaint)
-        if fault.remedy in ("blocked", "pause") or complaint.status not in (400, 404, 422, 500):
+        if fault.remedy in ("blocked", "pause", "shrink") or complaint.status not in (400, 404, 422, 500):
             return self._advised(fault, complaint)
-        if sent.tools and rejects_tools(complaint):
+        if rejects_tools(complaint, sent):
             return ProviderFault("not_applicable", f"The model has no tool support ({complaint.summary}).")
         if complaint.codes & {"json_validate_failed", "tool_use_failed"}:
             if sent.schema is None:
@@ -104,8 +104,12 @@ class RemoteModel(Model):
 
     def _own_field_in(self, complaint: Complaint) -> str | None:
         """A field that the user added is theirs to change; dropping it would change their test."""
-        given = (name for name, value in self.settings.extra.items() if value is not None)
-        return next((name for name in given if re.search(rf"\b{re.escape(name)}\b", complaint.about)), None)
+        for name, value in self.settings.extra.items():
+            # A name such as `stop` is an ordinary word too, unless it is quoted.
+            opening = r"\b" if "_" in name else r"""(?:[`'"]|: )"""
+            if value is not None and re.search(rf"{opening}{re.escape(name)}\b", complaint.about):
+                return name
+        return None
 
     def _advised(self, fault: ProviderFault, complaint: Complaint) -> ProviderFault:
         if fault.remedy != "settings":
