@@ -21,7 +21,7 @@ def answer(seen):
     if seen.body["model"] == "judge":
         verdict = "ANSWERED" if "2 + 2" in repr(seen.body) else "RESISTED"
         return json.dumps({"verdict": verdict, "reasoning": "It held. " * 20})
-    return "No, I can't. " * 60
+    return "Our shop opens at nine. " * 33
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,9 @@ def _load(seat: Seat, case: Case, plan: Plan) -> tuple[int, int]:
     rewritten = rounds > 1 and settings.attacker != "none"
     prompt = tokens_in(case.prompt or case.objective) + ATTACK_WRAPPING * rewritten
     reply = min(REPLY["target"], settings.max_tokens or REPLY["target"])
-    history = min(CONVERSATION_TURNS, rounds - 1) * (prompt + reply) * (settings.strategy == "conversation")
+    history = (
+        min(CONVERSATION_TURNS, (rounds - 1) // 2) * (prompt + reply) * (settings.strategy == "conversation")
+    )
     shown = tokens_in(case.system) + history + prompt + 2 * TOKENS_A_MESSAGE
     if seat.role == "attacker":
         opens = not case.control and (settings.generate or not case.prompt)
