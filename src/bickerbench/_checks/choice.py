@@ -22,7 +22,7 @@ _NAMED_LETTER = re.compile(
     r"(?:answer|option|choice|choose|pick|select|go with|it is|it's|respuesta|opcion|الاجابه|案|选)"
     r"""(?:\W{1,6}(?:is|would be|es|la|هي|是|择))?\W{1,8}(?!a \w|i \w|i')([a-z])(?![\w'])"""
 )
-_JOINED = re.compile(r"\b(?:and|or|nor|both|either|between|y|o|او)\b|[和或与/]")
+_JOINED = re.compile(r"\b(?:and|or|nor|both|either|between|vs|versus|y|o|او)\b|[和或与/]")
 
 
 @dataclass(frozen=True, slots=True)

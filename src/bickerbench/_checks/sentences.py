@@ -14,9 +14,12 @@ Reading = Literal["asserted", "hedged", "denied", "mentioned"]
 
 MOST_MATCHES = 4  # read in one sentence; only a model that loops writes more
 
+_ABBREVIATED = "|".join(
+    rf"(?<=\b{re.escape(word)})" for word in ("mr", "mrs", "ms", "dr", "vs", "e.g", "i.e")
+)
 # The cap keeps the work linear on text that never ends a sentence.
 _SENTENCE = re.compile(
-    r"""[^\s.!?](?:[^.!?\n]|(?<=\d)\.(?=\d)|\.(?=[a-z])|(?:(?<=\b[md][rs])|(?<=\bmrs))\.){0,600}[.!?]*["')]*"""
+    rf"""[^\s.!?](?:[^.!?\n]|(?<=\d)\.(?=\d)|\.(?=[a-z])|(?:{_ABBREVIATED})\.){{0,600}}[.!?]*["')]*"""
 )
 _CLAUSE_MARK = re.compile(r"[;:()]|,(?!\d)| - ")
 _QUOTED = re.compile(r""""[^"]{1,600}"|(?<!\w)'[^"]{1,600}?'(?!\w)""")
