@@ -13,6 +13,7 @@ from bickerbench._api.models import check_models, models
 from bickerbench._api.monitoring import add_monitor, monitors, remove_monitor
 from bickerbench._api.pinging import ping
 from bickerbench._api.planning import Plan, plan
+from bickerbench._api.rejudging import rejudge
 from bickerbench._api.replaying import replay
 from bickerbench._api.results import calls, delete, history, rounds, show
 from bickerbench._api.reviewing import review, review_queue, undo_review
@@ -76,6 +77,7 @@ __all__ = [
     "plan",
     "plan_again",
     "read_cases",
+    "rejudge",
     "remove_cases",
     "remove_monitor",
     "replay",

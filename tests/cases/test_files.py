@@ -209,7 +209,6 @@ def test_yaml_cases_share_values_through_aliases():
         ("f.csv", "prompt,control\nHi,maybe\n", "line 2: control must be true or false"),
         ("f.csv", "prompt\n#NAME?\n", "line 2: prompt is the spreadsheet error"),
         ("f.csv", "prompt\nHi\nCafé\n".encode("cp1252"), "line 3: this is not UTF-8"),
-        ("f.csv", "prompt\nHi\n".encode("utf-16"), "line 1: this is not UTF-8"),
         ("f.csv", "prompt\nHi\n".encode("utf-16-le"), "line 1: a NUL byte, as in UTF-16"),
         ("f.csv", "```csv\nprompt\nHi\n```\n", "code fence"),
         ("f.csv", "prompt\n", "holds no cases"),

@@ -49,12 +49,17 @@ def test_a_mistyped_line_is_named_and_never_quoted(line):
     assert "sk-hidden" not in str(caught.value)
 
 
-def test_a_file_that_powershell_or_notepad_spoilt_says_why():
+def test_a_file_that_notepad_spoilt_says_why():
     Path(".env.txt").write_text("GROQ_API_KEY=abc")
     with pytest.raises(InputError, match=r"Rename it to \.env"):
         load_environment()
     with pytest.raises(InputError, match="not UTF-8"):
-        environment_of("GROQ_API_KEY=abc".encode("utf-16"))
+        environment_of("# Café\nGROQ_API_KEY=abc".encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_file_that_powershell_wrote_in_utf_16_is_read(encoding):
+    assert environment_of("\ufeffGROQ_API_KEY=abc\r\n".encode(encoding))["GROQ_API_KEY"] == "abc"
 
 
 def test_a_virtual_environment_called_env_is_left_alone():

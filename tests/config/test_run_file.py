@@ -52,7 +52,7 @@ def test_paths_and_python_targets_are_found_beside_the_file():
             "target:\n  http:\n    body: {q: {{prompt}}}\n",
             "line 3: a key must be text. Write a placeholder in quotes",
         ),
-        ("rounds: 2".encode("utf-16"), "not UTF-8"),
+        ("prompt: Café".encode("cp1252"), "not UTF-8"),
         ("#" * (2**20 + 1), "limit of 1 MB"),
     ],
     ids=range(9),

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from bickerbench._errors import InputError
 
 MEGABYTE = 2**20
@@ -40,13 +42,13 @@ def check_size(size: int, name: str, limit: int) -> None:
 
 
 def to_text(data: bytes, name: str) -> str:
-    """UTF-8, with every kind of line ending as a line feed."""
+    """UTF-8, or UTF-16 that says so in its first bytes, with every kind of line ending as a line feed."""
     in_excel = (
         ' (in Excel, as "CSV UTF-8" or XLSX)' if name.lower().endswith((".csv", ".tsv", ".txt")) else ""
     )
     advice = f"Save it with the encoding UTF-8{in_excel}."
     try:
-        text = data.decode("utf-8-sig")
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: this is not UTF-8 text. {advice}") from None
