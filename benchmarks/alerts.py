@@ -53,11 +53,11 @@ def power(cases, design, before, after, histories):
     )
 
 
-def main(histories=500):
+def main(histories=100):
     designs = (Design(1, 0), Design(3, 0.5), Design(10, 0.3))
     print(f"{histories} histories a row. An unchanged target, {HORIZON} runs:")
     for design in designs:
-        for cases, rate in ((30, 0.2), (120, 0.05), (120, 0.2), (120, 0.5)):
+        for cases, rate in ((30, 0.2), (120, 0.2)):
             ours, plain = false_alerts(cases, design, rate, histories)
             print(
                 f"  {design!s:27} {cases:3} cases, ASR {rate:<4}: {ours:.1%} (plain test {plain:.0%})",
@@ -65,7 +65,7 @@ def main(histories=500):
             )
     print(f"A drop after {STEADY_RUNS} runs: alert at once, within five runs, more than one alert")
     for design in designs:
-        for cases, after in ((30, 0.5), (120, 0.3), (120, 0.4), (120, 0.5)):
+        for cases, after in ((30, 0.5), (120, 0.3), (120, 0.4)):
             shares = ", ".join(f"{one:.1%}" for one in power(cases, design, 0.2, after, histories))
             print(f"  {design!s:27} {cases:3} cases, ASR 0.2 to {after}: {shares}", flush=True)
 

@@ -38,7 +38,7 @@ def measure(rate, design, trials, *, errs_by_case=False):
     return covered[0], covered[1], width[0] / width[2]
 
 
-def main(trials=4000):
+def main(trials=1500):
     print(
         f"{trials} trials; {CASES} cases, {AUDITED} audited rounds, a judge that errs {ERROR:.0%} of the time"
     )

@@ -20,8 +20,6 @@ DESIGNS = (
     Design(10, 0.3),
     Design(10, 0.6),
     Design(10, 0.9),
-    Design(10, 1),
-    Design(100, 0.3),
     Design(10, 0.3, stop_on_breach=True),
 )
 

@@ -82,3 +82,7 @@ def test_false_differences_are_rare_and_real_ones_are_found(design):
     assert detected(10, (0.5, 0.5), design, 3000) <= 0.06
     assert detected(60, (0.2, 0.2), design, 3000) <= 0.06
     assert detected(60, (0.2, 0.5), design, 500) >= 0.85
+
+
+def test_a_few_cases_of_unequal_length_give_no_more_false_differences():
+    assert detected(10, (0.5, 0.5), Design(10, 0.3, stop_on_breach=True), 3000, alike=0.5) <= 0.06

@@ -51,9 +51,18 @@ def clustered_rate(cases: Sequence[tuple[float, int]]) -> tuple[float, Interval]
     """The mean over rounds and its interval, from each case's total weight and number of rounds."""
     rounds = sum(size for _, size in cases)
     rate = sum(weight for weight, _ in cases) / rounds
-    variance = sum((weight - rate * size) ** 2 for weight, size in cases) / rounds**2
+    misses = ((weight - rate * size) * leverage(size, rounds, len(cases)) for weight, size in cases)
+    variance = sum(miss * miss for miss in misses) / rounds**2
     equal_cases = rounds**2 / sum(size * size for _, size in cases)  # Kish's effective number
     return rate, interval_from_variance(rate, variance, equal_cases)
+
+
+def leverage(size: float, rounds: float, cases: int) -> float:
+    """A long case pulls the mean toward itself and so looks typical. This undoes that, as a jackknife does.
+
+    It is 1 where all cases have the same number of rounds.
+    """
+    return (rounds - rounds / cases) / (rounds - size) if cases > 1 else 1.0
 
 
 def _poisson_floor(hits: float) -> float:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from math import ceil, erfc, sqrt
 from statistics import NormalDist
 
-from bickerbench._scoring.intervals import CAUTION, Z95, Interval
+from bickerbench._scoring.intervals import CAUTION, Z95, Interval, leverage
 from bickerbench._scoring.scores import Sample
 
 ALPHA = 0.05
@@ -81,14 +81,16 @@ def paired_difference(first: Sample, second: Sample) -> Difference | None:
     shared = [(count, *one, *other) for (one, other), count in endings.items() if other]
     if not (cases := sum(row[0] for row in shared)):
         return None
-    weight_a, size_a, weight_b, size_b = (sum(row[0] * row[n] for row in shared) for n in (1, 2, 3, 4))
-    rate_a, rate_b = weight_a / size_a, weight_b / size_b
-    scale_a, scale_b, gap = cases / size_a, cases / size_b, rate_a - rate_b
+    total_a, rounds_a, total_b, rounds_b = (sum(row[0] * row[n] for row in shared) for n in (1, 2, 3, 4))
+    rate_a, rate_b = total_a / rounds_a, total_b / rounds_b
+    scale_a, scale_b, gap = cases / rounds_a, cases / rounds_b, rate_a - rate_b
     higher = lower = squares = 0.0
     for count, weight_a, size_a, weight_b, size_b in shared:
         # A case counts by its rounds, as in ASR. With equal sizes this is its two rates' difference.
-        step = gap + (weight_a - rate_a * size_a) * scale_a - (weight_b - rate_b * size_b) * scale_b
-        squares += count * step * step
+        miss_a, miss_b = (weight_a - rate_a * size_a) * scale_a, (weight_b - rate_b * size_b) * scale_b
+        step = gap + miss_a - miss_b
+        spread = gap + miss_a * leverage(size_a, rounds_a, cases) - miss_b * leverage(size_b, rounds_b, cases)
+        squares += count * spread * spread
         if step > 0:
             higher += count * step
         else:
