@@ -80,6 +80,7 @@ cases = Table(
     _required("position", Integer),
     _required("hash", Text),
     _required("data", Text),  # with the secret that was drawn
+    Index("ix_cases_order", "run_id", "position"),
 )
 
 episodes = Table(

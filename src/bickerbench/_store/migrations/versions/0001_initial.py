@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("data", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("run_id", "id"),
     )
+    op.create_index("ix_cases_order", "cases", ["run_id", "position"])
     op.create_table(
         "episodes",
         sa.Column("id", sa.Text(), nullable=False),
