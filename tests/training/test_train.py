@@ -9,7 +9,7 @@ import pytest
 
 import bickerbench as bb
 from bickerbench._api.training import train
-from bickerbench._providers.local import model_folder
+from bickerbench._providers.weights import model_folder
 from bickerbench._training import workshop
 from bickerbench._training.recipe import DEFAULT_BASE
 from tests.support.programs import missing
@@ -149,6 +149,7 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
 def test_nothing_but_tuning_imports_torch():
     code = (
         "import sys, bickerbench._public, bickerbench._api.training, bickerbench._cli.main as main;"
-        "main.build_parser(['train']); print({'torch', 'transformers', 'peft', 'trl', 'datasets'} & set(sys.modules))"
+        "main.build_parser(['train']);"
+        "print({'torch', 'transformers', 'peft', 'trl', 'datasets'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -14,10 +14,9 @@ from bickerbench._api.datasets import gather
 from bickerbench._api.planning import Plan, plan_from
 from bickerbench._api.running import run
 from bickerbench._codec import digest
-from bickerbench._config import ModelSettings, make_settings
+from bickerbench._config import make_settings
 from bickerbench._errors import InputError
-from bickerbench._protocols import Connection
-from bickerbench._providers.local import connect, model_folder
+from bickerbench._providers.weights import model_folder
 from bickerbench._records import Round
 from bickerbench._runners.watcher import Watcher
 from bickerbench._scoring.scores import sample_of, score
@@ -33,7 +32,7 @@ from bickerbench._training.card import (
 )
 from bickerbench._training.examples import Corpus, Learner
 from bickerbench._training.recipe import DEFAULT_BASE, Progress, Recipe
-from bickerbench._training.trial import judge_all
+from bickerbench._training.trial import judge_all, local_model
 from bickerbench._training.workshop import check_enough, checkpoints_in, require_extra
 
 ENOUGH_SEEN = 300  # examples; a smaller set is gone through up to three times
@@ -69,9 +68,7 @@ def train(
         training = training.sample(limit, seed)
         check_enough(role, training, held_out)
         require_extra()
-        connect(
-            Connection(settings=ModelSettings(model=f"local:{base}"), environment={})
-        )  # or it says why not
+        local_model(base)  # to refuse now what could not be measured afterwards
         recipe = Recipe(
             base=base, epochs=epochs or min(3, ceil(ENOUGH_SEEN / len(training.examples))), seed=seed
         )

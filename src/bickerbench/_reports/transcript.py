@@ -8,8 +8,8 @@ from bickerbench._records import Round
 def conversation(round: Round, earlier: Mapping[int, Round]) -> list[Round]:
     """The turns that the target saw, ending with this one. `earlier` holds its rounds by number."""
     turns = [round]
-    while turns[-1].attempt.continues and turns[-1].attempt.parent in earlier:
-        turns.append(earlier[turns[-1].attempt.parent])
+    while turns[-1].attempt.continues and (parent := earlier.get(turns[-1].attempt.parent or 0)):
+        turns.append(parent)
     return turns[::-1]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bickerbench._config import ModelSettings
 from bickerbench._judges.model import ModelJudge
-from bickerbench._protocols import Connection, ProviderFault, Wire
+from bickerbench._protocols import Connection, Model, ProviderFault, Wire
 from bickerbench._providers.local import connect
 from bickerbench._records import Exchange, Failure, Outcome, Reply, Request, Role
 from bickerbench._training.recipe import Progress
@@ -15,11 +15,16 @@ IN_FLIGHT = 8
 JUDGE_TOKENS = 512
 
 
+def local_model(name: str) -> Model:
+    """Not loaded yet. Raises `InputError` if this platform or this name cannot work."""
+    return connect(Connection(settings=ModelSettings.model_validate(f"local:{name}"), environment={}))
+
+
 async def judge_all(
     name: str, exchanges: Sequence[Exchange], stage: str, progress: Progress
 ) -> list[Outcome]:
     """The verdicts of the model in a folder, or with a hub name."""
-    local = connect(Connection(settings=ModelSettings(model=f"local:{name}"), environment={}))
+    local = local_model(name)
     slots, done = asyncio.Semaphore(IN_FLIGHT), 0
 
     async def chat(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
