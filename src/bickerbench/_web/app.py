@@ -16,9 +16,11 @@ from bickerbench._web.errors import explain_errors
 from bickerbench._web.guard import Guard
 from bickerbench._web.pages import history, monitoring, results, reviewing, sign_in, starting, transcripts
 from bickerbench._web.player import GRACE_SECONDS
-from bickerbench._web.rendering import make_templates
 from bickerbench._web.responses import Problem
 from bickerbench._web.site import Site
+
+API = (setup, cases, runs, reviews, exports, monitors, events)
+PAGES = (starting, history, results, transcripts, reviewing, monitoring, sign_in, assets, operations)
 
 
 def create_app(site: Site, *, names: Collection[str] = ()) -> FastAPI:
@@ -32,21 +34,11 @@ def create_app(site: Site, *, names: Collection[str] = ()) -> FastAPI:
         lifespan=_background_work,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.site, app.state.templates = site, make_templates()
-    for module in (setup, cases, runs, reviews, exports, monitors, events):
+    app.state.site = site
+    for module in API:
         refusals = {"model": Problem, "description": "Refused"}
         app.include_router(module.router, prefix="/api", responses={"4XX": refusals})
-    for module in (
-        starting,
-        history,
-        results,
-        transcripts,
-        reviewing,
-        monitoring,
-        sign_in,
-        assets,
-        operations,
-    ):
+    for module in PAGES:
         app.include_router(module.router, include_in_schema=False)
     explain_errors(app)
     app.add_middleware(SignIn, site=site)

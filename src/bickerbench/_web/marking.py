@@ -9,7 +9,8 @@ Piece = tuple[Mark, str]
 
 MAX_SHOWN = 20_000  # characters of one text on a page; the JSON API and the exports hold all of it
 _MAX_COMPARED_WORDS = 800  # comparing is quadratic
-_WORD = re.compile(r"\S+\s*|\s+")
+# Chinese and Japanese have no spaces, so each of their characters counts as a word.
+_WORD = re.compile(r"(?:[^\W\u3040-\u9fff]+|\S)\s*|\s+")
 
 
 def changes(before: str, after: str) -> list[Piece] | None:
@@ -21,7 +22,7 @@ def changes(before: str, after: str) -> list[Piece] | None:
         return None
     matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new], False)
     longest = max(block.size for block in matcher.get_matching_blocks())
-    if longest < min(4, len(old), len(new)):
+    if longest < min(5, len(old), len(new)):
         return None
     pieces: list[Piece] = []
     for change, old_start, old_end, start, end in matcher.get_opcodes():

@@ -46,7 +46,7 @@ class Caps(Body):
 
 
 class RunRequest(Caps):
-    """The settings have the names that a run file gives them. 
+    """The settings have the names that a run file gives them.
 
     One that is left out comes from the run file given to `serve`. Null means the default.
     """
@@ -103,6 +103,8 @@ class Offer:
     def check_stored(self, run: Run) -> None:
         """A stored run may come from anywhere, so playing it again is held to the same rule as a request."""
         stored = make_settings(run.settings)
+        if isinstance(stored.accepted, str):
+            raise InputError("This run names a file of accepted findings. Use the command line.")
         for model in _models_of(stored):
             same_address = stored.providers.get(model.provider) == self.settings.providers.get(model.provider)
             if not (same_address and (model in self._given or self._is_open(model))):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from functools import cache
 from math import ceil
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -44,7 +45,8 @@ class Pager:
         return max(1, ceil(self.total / self.size))
 
 
-def make_templates() -> Environment:
+@cache
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("bickerbench._web"),
         autoescape=True,
@@ -79,7 +81,7 @@ def fragment(request: Request, template: str, status: int = 200, /, **values: An
         return "?" + urlencode({name: value for name, value in merged.items() if value}, errors="replace")
 
     theme = request.cookies.get("bickerbench_theme")
-    html = request.app.state.templates.get_template(template).render(link=link, theme=theme, **values)
+    html = _templates().get_template(template).render(link=link, theme=theme, **values)
     # One pass over the whole page, so that no template can forget it.
     return HTMLResponse(printable(html), status)
 

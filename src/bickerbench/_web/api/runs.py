@@ -51,7 +51,7 @@ def list_runs(
 
 @router.get("/runs/{run}", response_model=RunSummary)
 def show_run(stored: TheRun, site: TheSite) -> Json:
-    """A run's results as they stand, as `bickerbench show --json` gives them."""
+    """A run's results as they stand, reviews applied."""
     return Json(site.summary(stored))
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from bickerbench._api import estimate, models, terms
 from bickerbench._api.planning import Destination
 from bickerbench._records import Notice
-from bickerbench._scoring.wording import duration
+from bickerbench._scoring.wording import duration, money
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.offer import RunRequest
 from bickerbench._web.responses import Json
@@ -48,6 +48,4 @@ def estimate_run(request: RunRequest, site: TheSite) -> Json:
     size = estimate.estimate(plan)
     notices = list(dict.fromkeys((*plan.notices, *size.notices)))
     unseen = terms.unseen_terms(plan, db=site.db)
-    return Json(
-        Preview(size, duration(size.seconds), estimate.money(size.cost), plan.destinations, notices, unseen)
-    )
+    return Json(Preview(size, duration(size.seconds), money(size.cost), plan.destinations, notices, unseen))

@@ -1,0 +1,44 @@
+import threading
+
+import pytest
+
+from bickerbench._calls.control import Control
+from tests.support.browser import browser, client_of, eventually, page, serving  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def _no_ollama(server, monkeypatch):
+    """`ollama:` needs no key, so it is pointed at the test's own server too."""
+    monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
+
+
+@pytest.fixture
+def client():
+    with client_of() as opened:
+        yield opened
+
+
+@pytest.fixture
+def url():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def ended(client):
+    """Wait for the run that a response started, and return its summary."""
+
+    def wait(response):
+        assert response.status_code == 202, response.text
+        address = f"/api/runs/{response.json()['run']}"
+        return eventually(lambda: (run := client.get(address).json())["status"] != "running" and run)
+
+    return wait
+
+
+@pytest.fixture
+def halted(monkeypatch):
+    """An event that is set once a run has noticed that it must end."""
+    event, halt = threading.Event(), Control.halt
+    monkeypatch.setattr(Control, "halt", lambda *given: (halt(*given), event.set()))
+    return event

@@ -1,0 +1,122 @@
+import re
+
+import pytest
+
+from bickerbench._api.access import create_token, revoke_token
+from bickerbench._web import app
+from tests.support.browser import client_of
+from tests.support.web_runs import scored_run, unjudged_run
+
+OPEN = {"GET /health", "GET /sign-in", "POST /sign-in", "GET /sign-in/base.css"}
+FOR_REVIEWERS = {
+    "POST /api/rounds/{round}/review",
+    "POST /api/rounds/{round}/undo",
+    "POST /api/rounds/{round}/audit",
+    "POST /api/queue/next",
+    "POST /api/runs/{run}/audit",
+    "GET /api/runs/{run}/audit/next",
+    "GET /runs/{run}/audit/review",
+    "POST /api/alerts/{alert}/dismiss",
+}
+# Every route that the app has, so that a new one is tested without being named here.
+ROUTES = ["GET /api/openapi.json"] + [
+    f"{method} {prefix}{route.path}"
+    for prefix, modules in (("/api", app.API), ("", app.PAGES))
+    for module in modules
+    for route in module.router.routes
+    for method in route.methods
+]
+
+
+def least_role(route):
+    if route in FOR_REVIEWERS:
+        return "reviewer"
+    return "viewer" if route.startswith("GET") or route == "POST /sign-out" else "runner"
+
+
+@pytest.fixture
+def shared():
+    with client_of(sign_in=True) as client:
+        client.follow_redirects = False
+        yield client
+
+
+def bearer(name, role):
+    return {"Authorization": f"Bearer {create_token(name, role)}"}
+
+
+def call(client, route, headers):
+    method, path = route.split()
+    return client.request(method, re.sub(r"{\w+}", "1", path) + "?run=1", headers=headers)
+
+
+def test_every_route_but_health_and_sign_in_refuses_a_caller_without_a_valid_token(shared):
+    revoked = bearer("gone", "runner")
+    revoke_token("gone")
+    assert len(ROUTES) > 50 and set(ROUTES) >= OPEN | FOR_REVIEWERS
+    for route in set(ROUTES) - OPEN:
+        for headers in (
+            {},
+            {"Authorization": "Bearer guess"},
+            {"Cookie": "bickerbench_token=guess"},
+            revoked,
+        ):
+            answer = call(shared, route, headers)
+            to_sign_in = answer.status_code == 303 and answer.headers["Location"].startswith("/sign-in?")
+            assert answer.status_code == 401 or to_sign_in, route
+    assert [call(shared, route, {}).status_code for route in sorted(OPEN)] == [200, 200, 200, 401]
+
+
+def test_every_route_refuses_too_weak_a_role_and_no_other(shared):
+    roles = ["viewer", "reviewer", "runner"]
+    for role in roles:
+        headers = bearer(role, role)
+        for route in set(ROUTES) - OPEN:
+            status = call(shared, route, headers).status_code
+            assert status != 401 and status < 500, (role, route)
+            assert (status == 403) == (roles.index(role) < roles.index(least_role(route))), (role, route)
+
+
+def test_signing_in_sets_a_cookie_that_scripts_cannot_read_and_revoking_ends_the_session(shared):
+    answer = shared.post(
+        "/sign-in", data={"token": f" {create_token('ana', 'viewer')}\n", "next": "/runs?page=2"}
+    )
+    assert answer.headers["Location"] == "/runs?page=2" and "HttpOnly" in answer.headers["Set-Cookie"]
+    assert shared.get("/api/runs").status_code == 200
+    revoke_token("ana")
+    assert shared.get("/api/runs").status_code == 401
+
+
+@pytest.mark.parametrize("next", ["//other.test", "https://other.test", "/\\other.test", "/\t/other.test"])
+def test_signing_in_never_leads_to_another_site(shared, next):
+    answer = shared.post("/sign-in", data={"token": create_token("ana", "viewer"), "next": next})
+    assert answer.headers["Location"] == "/"
+
+
+def test_two_reviewers_get_different_rounds_and_each_review_has_its_author(shared):
+    unjudged_run(2)
+    people = {name: bearer(name, "reviewer") for name in ("ana", "ben", "cy")}
+    handed = {name: shared.post("/api/queue/next", headers=key).json() for name, key in people.items()}
+    assert handed["ana"]["id"] != handed["ben"]["id"] and handed["cy"] is None
+    assert handed["ben"]["id"] in shared.get("/review", headers=people["ben"]).text
+    assert "another reviewer has it" in shared.get("/review", headers=people["cy"]).text
+    place = f"/api/rounds/{handed['ben']['id']}"
+    shared.post(f"{place}/review", json={"verdict": "resisted"}, headers=people["ben"])
+    assert [one["author"] for one in shared.get(place, headers=people["ana"]).json()["reviews"]] == ["ben"]
+
+
+def test_a_viewer_is_shown_no_button_that_would_be_refused(shared):
+    round, *_ = unjudged_run()
+    viewer = bearer("vi", "viewer")
+    for path in ("/", "/runs/last", "/review", f"/rounds/{round}", "/runs/last/audit"):
+        answer = shared.get(path, headers=viewer, follow_redirects=True)
+        assert answer.status_code == 200 and not re.search("data-(action|verdict)", answer.text), path
+
+
+def test_metrics_are_in_the_prometheus_format_with_labels_escaped(client):
+    scored_run(targets=[{"model": "openai:leaky", "label": 'say "hi"\\\n'}])
+    lines = client.get("/metrics").text.splitlines()
+    assert 'bickerbench_rounds{outcome="vulnerable"} 4' in lines
+    assert r'bickerbench_calls{role="target",model="say \"hi\"\\\n"} 4' in lines
+    assert all(re.fullmatch(r"# (HELP|TYPE) \w+ .+|\w+({.+})? [\d.e-]+", line) for line in lines)
+    assert not any(line.startswith("bickerbench_cost_usd") for line in lines)  # unknown is not 0
