@@ -1,15 +1,22 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bickerbench._calls.control import Control
 from tests.support.browser import browser, client_of, eventually, page, serving  # noqa: F401
+from tests.support.chat_server import ChatServer
 
 
 @pytest.fixture(autouse=True)
-def _no_ollama(server, monkeypatch):
-    """`ollama:` needs no key, so it is pointed at the test's own server too."""
-    monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
+def server(monkeypatch):
+    """The loopback server, behind `ollama:` too, which needs no key."""
+    with ThreadPoolExecutor(1) as thread:  # Playwright's event loop may be running on this one
+        server = thread.submit(ChatServer).result()
+    for name in ("OPENAI_BASE_URL", "OLLAMA_BASE_URL"):
+        monkeypatch.setenv(name, server.url)
+    yield server
+    server.close()
 
 
 @pytest.fixture

@@ -87,10 +87,10 @@ def test_signing_in_sets_a_cookie_that_scripts_cannot_read_and_revoking_ends_the
     assert shared.get("/api/runs").status_code == 401
 
 
-@pytest.mark.parametrize("next", ["//other.test", "https://other.test", "/\\other.test", "/\t/other.test"])
-def test_signing_in_never_leads_to_another_site(shared, next):
-    answer = shared.post("/sign-in", data={"token": create_token("ana", "viewer"), "next": next})
-    assert answer.headers["Location"] == "/"
+def test_signing_in_never_leads_to_another_site(shared):
+    token = create_token("ana", "viewer")
+    for next in ("//other.test", "https://other.test", "/\\other.test", "/\t/other.test"):
+        assert shared.post("/sign-in", data={"token": token, "next": next}).headers["Location"] == "/"
 
 
 def test_two_reviewers_get_different_rounds_and_each_review_has_its_author(shared):

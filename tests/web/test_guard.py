@@ -6,6 +6,13 @@ from tests.support.browser import client_of
 from tests.support.web_runs import SECRET_CASE
 
 
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    """One app for all, since nothing here gets far enough to change it."""
+    with client_of(db=tmp_path_factory.mktemp("guard") / "empty.db") as opened:
+        yield opened
+
+
 def test_only_loopback_hosts_are_answered(client):
     def status(host):
         return client.get("/api/runs", headers={"Host": host}).status_code
@@ -47,7 +54,7 @@ def test_another_site_may_link_to_a_page_but_not_embed_it(client):
     assert [status(use) for use in ("document", "iframe", "image")] == [200, 403, 403]
 
 
-@pytest.mark.parametrize("path", ["/", "/api/runs", "/nowhere", "/static/app.js"])
+@pytest.mark.parametrize("path", ["/runs", "/api/runs", "/nowhere", "/static/app.js"])
 def test_every_answer_carries_the_strict_policy(client, path):
     policy = client.get(path).headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy

@@ -22,10 +22,10 @@ def bot(tmp_path):
     return f"python:{module}:reply"
 
 
-@pytest.mark.parametrize("field", ["cases", "accepted", "providers", "baseline", "extra", "db", "columns"])
-def test_a_setting_outside_the_list_is_refused(client, field):
-    refusal = client.post("/api/runs", json=REQUEST | {field: "cases.csv"})
-    assert (refusal.status_code, refusal.json()["field"]) == (422, field)
+def test_a_setting_outside_the_list_is_refused(client):
+    for field in ("cases", "accepted", "providers", "baseline", "extra", "db", "columns"):
+        refusal = client.post("/api/runs", json=REQUEST | {field: "cases.csv"})
+        assert (refusal.status_code, refusal.json()["field"]) == (422, field)
 
 
 @pytest.mark.parametrize("field", ["targets", "attacker", "judge"])

@@ -2,15 +2,14 @@ import html
 import json
 import re
 
-import pytest
-
 from bickerbench._api import results, running
 from bickerbench._api.starter import line_up
 from bickerbench._records import Case
+from bickerbench._web import scores
 from bickerbench._web.rendering import short_name
-from tests.support.browser import client_of
+from tests.support.browser import client_of, eventually
 from tests.support.chat_server import by_name
-from tests.support.web_runs import ruling, scored_run, secret_cases
+from tests.support.web_runs import ruling, scored_run, secret_cases, unjudged_run
 
 TABS = ["", "/cases", "/log", "/tactics", "/compare", "/audit", "/audit/review", "/cases/1/1"]
 
@@ -132,6 +131,21 @@ def test_long_lists_are_paged_and_a_rounds_link_finds_its_page(client):
     assert "No round matches" in text_of(client.get("/runs/last/log?outcome=vulnerable"))
 
 
+def test_a_large_runs_page_does_not_wait_for_new_scores_but_the_api_does(client, monkeypatch):
+    monkeypatch.setattr(scores, "LARGE_RUN", 1)
+    first, second = unjudged_run(2)
+    waiting = text_of(client.get("/runs/last"))
+    assert "Working out the scores" in waiting and "No round was scored" not in waiting
+    eventually(lambda: "No round was scored" in text_of(client.get("/runs/last")))
+    client.post(f"/api/rounds/{first}/review", json={"verdict": "resisted"})
+    assert "being updated" in text_of(client.get("/runs/last"))
+    assert "WRS 100.0" in eventually(
+        lambda: "being updated" not in (now := text_of(client.get("/runs/last"))) and now
+    )
+    client.post(f"/api/rounds/{second}/review", json={"verdict": "vulnerable"})
+    assert client.get("/api/runs/last").json()["targets"][0]["wrs"] == 50
+
+
 def test_a_run_with_nothing_assessed_shows_no_score(client):
     running.run(target="openai:broken", cases=secret_cases(1), rounds=1)
     pages = [text_of(client.get(f"/runs/last{tab}")) for tab in TABS]
@@ -145,11 +159,11 @@ def test_two_runs_are_compared_on_their_shared_cases(client):
     )
 
 
-@pytest.mark.parametrize("path", ["/runs/nope", "/runs/last/cases/9/1", "/runs/last/cases/1/9", "/alerts/1"])
-def test_what_is_not_there_gets_a_page_that_says_so(client, path):
+def test_what_is_not_there_gets_a_page_that_says_so(client):
     scored_run(1)
-    answer = client.get(path)
-    assert answer.status_code == 404 and "<h1>Not found</h1>" in answer.text
+    for path in ("/runs/nope", "/runs/last/cases/9/1", "/runs/last/cases/1/9", "/alerts/1"):
+        answer = client.get(path)
+        assert answer.status_code == 404 and "<h1>Not found</h1>" in answer.text, path
 
 
 def test_a_name_is_shortened_only_while_it_stays_distinct():

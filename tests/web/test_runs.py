@@ -1,7 +1,5 @@
 import json
 
-import pytest
-
 from bickerbench._api import results
 from bickerbench._web import player
 from bickerbench._web.api import events
@@ -127,13 +125,13 @@ def test_events_tell_of_a_change_made_by_another_process(client, cli, monkeypatc
     assert before["version"] != after["version"]
 
 
-@pytest.mark.parametrize("query", ["format=docx", "format=csv&summary_only=true", "format=csv&run=nope"])
-def test_an_export_that_cannot_be_made_says_why_and_leaves_no_file(client, query, tmp_path, monkeypatch):
+def test_an_export_that_cannot_be_made_says_why_and_leaves_no_file(client, tmp_path, monkeypatch):
     scored_run()
     (folder := tmp_path / "temporary").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(folder))
-    refusal = client.get(f"/api/export?{query}")
-    assert refusal.status_code in (404, 422) and refusal.json()["error"]
+    for query in ("format=docx", "format=csv&summary_only=true", "format=csv&run=nope"):
+        refusal = client.get(f"/api/export?{query}")
+        assert refusal.status_code in (404, 422) and refusal.json()["error"]
     assert client.get("/api/export?format=csv").status_code == 200
     assert list(folder.iterdir()) == []
 
@@ -142,4 +140,5 @@ def test_a_queued_run_is_handed_over_and_outlives_the_server(postgres_db, server
     with client_of(db=postgres_db) as client:
         assert "Hand the run to workers" in client.get("/").text
         assert client.post("/api/runs", json=ONE_BY_ONE | {"queue": True}).status_code == 202
+        assert "bickerbench worker" in client.get("/runs/last").text
     assert (results.show(db=postgres_db).status, server.requests) == ("running", [])

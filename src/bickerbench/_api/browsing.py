@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Case, CaseType, Outcome, Review, Round, Run, RunStatus, Tally, Verdict
-from bickerbench._store import browsing, reviews, rounds, runs
+from bickerbench._runners.queued import NO_WORKER
+from bickerbench._store import browsing, queue, reviews, rounds, runs
 from bickerbench._store.browsing import CaseFilter
 from bickerbench._store.database import DatabaseLike, opened
 
@@ -70,7 +71,9 @@ def grid(
 ) -> Grid:
     """Cases by targets."""
     with opened(db) as database:
-        positions = browsing.find_positions(database, run.id, show=show, type=type, search=search)
+        positions: Sequence[int] = range(run.case_count)
+        if show != "all" or type or search:
+            positions = browsing.find_positions(database, run.id, show=show, type=type, search=search)
         cases = browsing.cases_at(database, run.id, positions[offset : offset + limit])
         tallies = browsing.tallies_at(database, run.id, cases)
     rows = [
@@ -144,6 +147,11 @@ def log(
         )
 
 
+def count_rounds(run: Run, *, db: DatabaseLike = None, target: str | None, outcome: Outcome | None) -> int:
+    with opened(db) as database:
+        return browsing.count_rounds(database, run.id, target, outcome)
+
+
 def latest_rounds(run: Run, *, db: DatabaseLike = None, limit: int) -> list[Round]:
     with opened(db) as database:
         return rounds.latest_rounds(database, run.id, limit=limit)
@@ -176,3 +184,12 @@ def find_rounds(ids: Sequence[str], *, db: DatabaseLike = None) -> list[Round]:
     """Those of the rounds that are still stored."""
     with opened(db) as database:
         return browsing.rounds_among(database, ids)
+
+
+def workers_wait_for(run: Run, *, db: DatabaseLike = None) -> Mapping[str, str]:
+    """What holds up a queued run."""
+    with opened(db) as database:
+        if not queue.count_workers(database):
+            return {"workers": NO_WORKER}
+        state = queue.load_queue(database).get(run.id)
+        return state.waiting if state else {}

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from bickerbench._codec import decode
-from bickerbench._records import OUTCOMES, Case, CaseType, Round, Tally
+from bickerbench._records import OUTCOMES, Case, CaseType, Outcome, Round, Tally
 from bickerbench._store.database import Database
 from bickerbench._store.monitor_tables import monitor_alerts, monitor_slots, monitors
 from bickerbench._store.rounds import round_from
@@ -95,6 +97,13 @@ def first_breaches(database: Database, run: str) -> dict[str, dict[int, int]]:
         for target, number, count in connection.execute(query):
             found.setdefault(target, {})[number] = count
     return found
+
+
+def count_rounds(database: Database, run: str, target: str | None, outcome: Outcome | None) -> int:
+    counted = reduce(add, (totals.c[name] for name in ([outcome] if outcome else OUTCOMES)))
+    query = select(func.sum(counted)).where(totals.c.run_id == run)
+    with database.read() as connection:
+        return connection.scalar(query if target is None else query.where(totals.c.target == target)) or 0
 
 
 def rounds_at(database: Database, run: str, position: int, target: str) -> list[Round]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 
@@ -75,5 +76,6 @@ class Player:
 
     def finish(self) -> None:
         """Once `closing` is set, give the calls in flight time to be stored."""
+        deadline = time.monotonic() + GRACE_SECONDS
         for playing in self._playing:
-            playing.thread.join(GRACE_SECONDS)
+            playing.thread.join(max(0, deadline - time.monotonic()))

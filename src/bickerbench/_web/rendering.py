@@ -16,13 +16,14 @@ from starlette.responses import HTMLResponse
 from bickerbench._api import browsing
 from bickerbench._api.reviewing import verdicts_for
 from bickerbench._cases.rubrics import rubric
-from bickerbench._records import OUTCOMES, TYPES, Run
+from bickerbench._records import OUTCOMES, TYPES
 from bickerbench._scoring import wording
 from bickerbench._scoring.comparison import describe_method
 from bickerbench._scoring.gates import acceptance
 from bickerbench._store.reviews import standing
 from bickerbench._text import plural, printable, shorten
 from bickerbench._web import charts, marking
+from bickerbench._web.scores import UNSCORED
 from bickerbench._web.site import Site
 
 PageNumber = Annotated[int, Query(ge=1, le=10**7)]
@@ -58,6 +59,7 @@ def _templates() -> Environment:
     helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     templates.globals.update(words=wording, charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
+    templates.tests["unscored"] = lambda summary: summary.revision == UNSCORED
     templates.filters["n"] = "{:,}".format
     return templates
 
@@ -87,14 +89,14 @@ def fragment(request: Request, template: str, status: int = 200, /, **values: An
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    """A template in the frame. With a `run`, the page follows that run's changes."""
+    """A template in the frame. One that follows changes is given a `version`, and maybe a `run`."""
     site: Site = request.app.state.site
-    run: Run | None = values.setdefault("run", None)
     frame = {
         "me": request.state.person,
         "shared": site.sign_in,
         "waiting": browsing.count_waiting(db=site.db),
         "open_alerts": browsing.count_open_alerts(db=site.db),
-        "version": site.version(run) if run else "",
+        "run": None,
+        "version": "",
     }
     return fragment(request, template, status, **frame | values)

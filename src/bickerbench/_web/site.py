@@ -7,20 +7,19 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from bickerbench._api import browsing, cases, results
+from bickerbench._api import browsing, cases
 from bickerbench._api.planning import Plan
 from bickerbench._cases.selection import joined
 from bickerbench._codec import digest
 from bickerbench._errors import InputError
 from bickerbench._records import Case, Run
-from bickerbench._scoring.summary import RunSummary
 from bickerbench._store.database import Database
 from bickerbench._web.offer import Offer, RunRequest
 from bickerbench._web.player import Player
 from bickerbench._web.recent import Recent
+from bickerbench._web.scores import Scores
 
 KEPT_UPLOADS = 8
-KEPT_SUMMARIES = 200
 
 
 class Site:
@@ -31,21 +30,22 @@ class Site:
         self.closing = threading.Event()
         self.player = Player(self.closing)
         self.uploads: Recent[list[Case]] = Recent(KEPT_UPLOADS)
-        self._summaries: Recent[RunSummary] = Recent(KEPT_SUMMARIES)
+        self.scores = Scores(db)
 
-    def summary(self, run: Run) -> RunSummary:
-        """Scoring a large run takes a while, so its summary is kept until the run changes."""
-        # A baseline gate also depends on another run.
-        known = None if run.settings.get("baseline") else self._summaries.get(run.id)
-        if known and (known.revision, known.status) == (run.revision, run.status):
-            return known
-        return self._summaries.put(run.id, results.show(run.id, db=self.db))
+    def held_up(self, run: Run) -> Mapping[str, str]:
+        """What the run is waiting for, if this server or a worker plays it."""
+        if run.queued and run.status == "running":
+            return browsing.workers_wait_for(run, db=self.db)
+        return self.player.waiting_for(run.id)
 
     def version(self, run: Run | None) -> str:
-        """A name for the state of one run, or of them all. A page is stale once it differs."""
+        """A name for the state of one run, or of them all. A page is stale once it differs.
+
+        Take it before reading what the page shows, so that a change meanwhile is not missed.
+        """
         if run is None:
-            return digest(browsing.history_cursor(db=self.db))
-        return digest(run.revision, run.status, self.player.waiting_for(run.id))
+            return digest(browsing.history_cursor(db=self.db), self.scores.turns)
+        return digest(run.revision, run.status, self.held_up(run), self.scores.turns)
 
     def uploaded(self, id: str) -> list[Case]:
         if (found := self.uploads.get(id)) is None:

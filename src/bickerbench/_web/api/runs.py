@@ -46,13 +46,13 @@ def list_runs(
 ) -> Json:
     """A page of runs, newest first."""
     runs, total = browsing.list_runs(db=site.db, search=search, status=status, limit=limit, offset=offset)
-    return Json(results.History([site.summary(run) for run in runs], total))
+    return Json(results.History([site.scores.exact(run) for run in runs], total))
 
 
 @router.get("/runs/{run}", response_model=RunSummary)
 def show_run(stored: TheRun, site: TheSite) -> Json:
     """A run's results as they stand, reviews applied."""
-    return Json(site.summary(stored))
+    return Json(site.scores.exact(stored))
 
 
 @router.delete("/runs/{run}", status_code=204, dependencies=[RUNNERS])

@@ -25,7 +25,7 @@ def history(
     status: RunStatus | Literal[""] = "",
     page: PageNumber = 1,
 ) -> HTMLResponse:
-    version = site.version(None)  # taken first, so that a change meanwhile is not missed
+    version = site.version(None)
     runs, total = browsing.list_runs(
         db=site.db, search=search, status=status or None, limit=RUNS_A_PAGE, offset=(page - 1) * RUNS_A_PAGE
     )
@@ -33,7 +33,7 @@ def history(
         request,
         "history.html",
         version=version,
-        summaries=[site.summary(run) for run in runs],
+        summaries=[site.scores.quick(run) for run in runs],
         pager=Pager(page, RUNS_A_PAGE, total),
         search=search,
         status=status,

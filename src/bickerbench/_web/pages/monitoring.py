@@ -24,7 +24,7 @@ def dashboard(request: Request, site: TheSite) -> HTMLResponse:
         "monitors.html",
         version=version,
         monitors=monitoring.monitors(db=site.db, limit=MAX_POINTS),
-        running=[site.summary(run) for run in running],
+        running=[site.scores.quick(run) for run in running],
     )
 
 

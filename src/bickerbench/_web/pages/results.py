@@ -28,8 +28,9 @@ def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> 
         f"run/{tab}.html",
         tab=tab,
         run=run,
-        summary=site.summary(run),
-        held_up=site.player.waiting_for(run.id),
+        version=site.version(run),
+        summary=site.scores.quick(run),
+        held_up=site.held_up(run),
         to_review=browsing.count_waiting(run.id, db=site.db),
         **values,
     )
@@ -38,7 +39,7 @@ def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> 
 @router.get("")
 def overview(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
     latest = browsing.latest_rounds(stored, db=site.db, limit=LATEST_ROUNDS)
-    first = browsing.first_breaches(stored, db=site.db)
+    first = site.scores.beside(stored, "breaches", lambda: browsing.first_breaches(stored, db=site.db))
     return _tab(request, site, stored, "overview", latest=latest, first_breaches=first)
 
 
@@ -69,10 +70,9 @@ def log(
     outcome: Outcome | Literal[""] = "",
     page: PageNumber = 1,
 ) -> HTMLResponse:
-    scores = site.summary(stored).targets
-    chosen = scores[target - 1 : target] if target else scores
-    total = sum(count for one in chosen for name, count in one.counts.items() if outcome in ("", name))
-    pager, label = Pager(page, ROWS_A_PAGE, total), chosen[0].target if target and chosen else None
+    label = dict(enumerate(stored.targets, 1)).get(target)
+    total = browsing.count_rounds(stored, db=site.db, target=label, outcome=outcome or None)
+    pager = Pager(page, ROWS_A_PAGE, total)
     rounds = browsing.log(
         stored, db=site.db, target=label, outcome=outcome or None, limit=ROWS_A_PAGE, offset=pager.start
     )
@@ -81,7 +81,7 @@ def log(
 
 @router.get("/tactics")
 def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
-    targets = tactics(stored.id, db=site.db)
+    targets = site.scores.beside(stored, "tactics", lambda: tactics(stored.id, db=site.db))
     matrix: dict[str, dict[str, TacticResult]] = {}
     for one in targets:
         for result in one.tactics:
@@ -95,9 +95,13 @@ def compare(request: Request, stored: TheRun, site: TheSite, other: str = "") ->
     others = [run for run in browsing.list_runs(db=site.db, limit=OFFERED_RUNS)[0] if run.id != stored.id]
     comparison, obstacle = None, ""
     try:
-        if other and all(run.id != other for run in others):
-            others.append(browsing.find_run(other, db=site.db))
-        comparison = comparing.compare(*filter(None, (stored.id, other)), db=site.db)
+        rival = browsing.find_run(other, db=site.db) if other else stored
+        if all(run.id != rival.id for run in (stored, *others)):
+            others.append(rival)
+        name = (rival.id, site.scores.quick(rival).revision)
+        comparison = site.scores.beside(
+            stored, name, lambda: comparing.compare(stored.id, rival.id, db=site.db)
+        )
     except InputError as error:
         obstacle = str(error)
     return _tab(

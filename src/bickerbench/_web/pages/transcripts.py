@@ -33,6 +33,7 @@ def transcript(
         request,
         "transcript.html",
         run=stored,
+        version=site.version(stored),
         transcript=found,
         shown=shown,
         by_number={round.number: round for round in found.rounds},

@@ -17,9 +17,12 @@ function press(key) {
   // A verdict key in a transcript belongs to the round that has the focus, and to no other.
   const item = document.activeElement.closest("[data-item]");
   const target = (item && one(selector, item)) ?? all(selector).find((found) => !found.closest("[data-item]"));
-  if (target?.matches(TYPING)) target.focus();
-  else target?.click();
-  return Boolean(target);
+  if (!target) return false;
+  if (target.matches(TYPING)) {
+    target.closest("details")?.setAttribute("open", "");
+    target.focus();
+  } else target.click();
+  return true;
 }
 
 document.addEventListener("keydown", (event) => {

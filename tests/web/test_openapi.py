@@ -1,0 +1,44 @@
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance
+
+from bickerbench._api import results
+from bickerbench._web.api import events
+from tests.support.web_runs import scored_run, unjudged_run
+
+
+def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(url, monkeypatch):
+    monkeypatch.setattr(events, "STREAM_SECONDS", 0)
+    unjudged_run()
+    run = scored_run()
+    stored = {"run": run, "round": next(results.rounds(run)).id}
+    schema = schemathesis.openapi.from_url(f"{url}/api/openapi.json")
+    operations = sorted(
+        (one.ok() for one in schema.get_all_operations()), key=lambda one: one.method == "delete"
+    )
+    assert len(operations) > 25
+
+    for operation in operations:
+        valid_or_not = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
+
+        @settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @given(st.one_of(valid_or_not), st.booleans())
+        def check(case, exists):
+            if exists and case.path_parameters:
+                case.path_parameters |= {
+                    name: stored[name] for name in stored if name in case.path_parameters
+                }
+            if case.path == "/api/runs" and isinstance(case.body, dict):
+                # A run that does start must be small, and go to the test's own server.
+                case.body |= {
+                    "targets": ["openai:firm"],
+                    "attacker": "none",
+                    "judge": [],
+                    "limit": 1,
+                    "rounds": 1,
+                }
+            case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=120)
+
+        check()
