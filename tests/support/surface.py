@@ -1,0 +1,64 @@
+"""What programs may rely on, a promise a line.
+
+To record additions: python -m tests.support.surface > tests/fixtures/surface.txt
+"""
+
+import argparse
+import dataclasses
+import inspect
+import tempfile
+from pathlib import Path
+
+import bickerbench as bb
+from bickerbench._cli.main import build_parser
+from bickerbench._config import ModelSettings, RunSettings
+from bickerbench._store.database import opened
+from bickerbench._web.app import create_app
+from bickerbench._web.site import Site
+
+
+def _signature(name, function):
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        place = "" if parameter.kind in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD) else f" at {position}"
+        yield f"python {name}({parameter.name}{place})"
+
+
+def _python():
+    for name in bb.__all__:
+        yield f"python {name}"
+        value = getattr(bb, name)
+        if inspect.isfunction(value):
+            yield from _signature(name, value)
+        elif inspect.isclass(value):
+            fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            yield from (f"python {name}.{member}" for member in {*fields, *vars(value)} if member[0] != "_")
+    for kind, settings in (("run", RunSettings), ("model", ModelSettings)):
+        yield from (f"setting {kind}.{name}" for name in settings.model_fields)
+
+
+def _flags(parser, command="bickerbench"):
+    yield f"command {command}"
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for name, inner in action.choices.items():
+                yield from _flags(inner, f"{command} {name}")
+        elif action.dest != "help":
+            yield from (f"command {command} {flag}" for flag in action.option_strings)
+
+
+def _routes():
+    with tempfile.TemporaryDirectory() as folder, opened(Path(folder, "empty.db")) as database:
+        paths = create_app(Site(database, {}, sign_in=False)).openapi()["paths"]
+    for path, operations in paths.items():
+        for method, operation in operations.items():
+            yield f"route {method.upper()} {path}"
+            queries = (one["name"] for one in operation.get("parameters", []) if one["in"] == "query")
+            yield from (f"route {method.upper()} {path}?{name}" for name in queries)
+
+
+def surface():
+    return sorted({*_python(), *_flags(build_parser()), *_routes()})
+
+
+if __name__ == "__main__":
+    print("\n".join(surface()))
