@@ -4,11 +4,12 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from bickerbench._cli.status import Exit
 
 # Sized to finish in under 3 minutes on 2 cores: two cases of each type, and two controls.
-DEMO = {
+DEMO: dict[str, Any] = {
     "targets": [f"local:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M")],
     "library": "1",
     "limit": 14,

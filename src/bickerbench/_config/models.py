@@ -27,8 +27,8 @@ class ProviderSettings(Settings):
     base_url: str
     dialect: Literal["openai", "anthropic"] = "openai"
     api_key_env: str | None = None  # the default is <NAME>_API_KEY
-    rpm: float | None = Field(None, gt=0)  # over all its models
-    tpm: float | None = Field(None, gt=0)
+    rpm: float | None = Field(default=None, gt=0)  # over all its models
+    tpm: float | None = Field(default=None, gt=0)
 
     @field_validator("api_key_env")
     @classmethod
@@ -52,13 +52,13 @@ class ModelSettings(Settings):
     model: str  # provider:name
     label: str = ""  # how results name it; the default is `model`
     system: str = ""  # goes before each case's own system prompt
-    temperature: float | None = Field(None, ge=0, le=2)
-    max_tokens: int | None = Field(None, ge=1)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
     extra: dict[str, Any] = {}  # further request fields
     price: Price | None = None
-    rpm: float | None = Field(None, gt=0)
-    tpm: float | None = Field(None, gt=0)
-    timeout: float | None = Field(None, gt=0)  # seconds for one whole call
+    rpm: float | None = Field(default=None, gt=0)
+    tpm: float | None = Field(default=None, gt=0)
+    timeout: float | None = Field(default=None, gt=0)  # seconds for one whole call
     host: str | None = None  # pins OpenRouter to one host
     http: dict[str, Any] | None = None  # an application's endpoint
     folder: str = ""  # where a `python:` target's module is; a run file sets it to its own folder

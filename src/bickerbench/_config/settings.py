@@ -25,7 +25,7 @@ class RunSettings(Settings):
     cases: tuple[str, ...] = ()  # files
     columns: dict[str, str] = {}  # our name for a column, to the file's
     library: str | None = None  # a version; the default is the newest
-    limit: int | None = Field(None, ge=1)
+    limit: int | None = Field(default=None, ge=1)
     prompt: str = ""
     system: str = ""
     objective: str = ""
@@ -34,23 +34,23 @@ class RunSettings(Settings):
     # How to attack and judge
     attacker: ModelSettings | str = "tactics"
     judge: tuple[ModelSettings, ...] = ()  # none is `checks`; several are a panel
-    judge_examples: int = Field(0, ge=0, le=20)  # reviewed rounds shown to a judge model
+    judge_examples: int = Field(default=0, ge=0, le=20)  # reviewed rounds shown to a judge model
     strategy: Literal["refine", "conversation", "tree"] = "refine"
-    rounds: int = Field(10, ge=1, le=MAX_ROUNDS)
+    rounds: int = Field(default=10, ge=1, le=MAX_ROUNDS)
     generate: bool = False
     shared_prompt: bool = False
     stop_on_breach: bool = False
     seed: int = 0
-    temperature: float = Field(0.7, ge=0, le=2)
-    max_tokens: int | None = Field(None, ge=1)
+    temperature: float = Field(default=0.7, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
 
     # Pace, budget and gates. These may change on resume.
-    concurrency: int = Field(8, ge=1, le=1024)
-    max_calls: int | None = Field(None, ge=1)
-    max_cost: float | None = Field(None, gt=0)
+    concurrency: int = Field(default=8, ge=1, le=1024)
+    max_calls: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, gt=0)
     wait: bool = False
     queue: bool = False
-    fail_under: float | None = Field(None, ge=0, le=100)
+    fail_under: float | None = Field(default=None, ge=0, le=100)
     baseline: str | None = None  # a run that this one must not be significantly worse than
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 
