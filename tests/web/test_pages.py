@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import threading
 
 from bickerbench._api import results, running
 from bickerbench._api.starter import line_up
@@ -132,16 +133,22 @@ def test_long_lists_are_paged_and_a_rounds_link_finds_its_page(client):
 
 
 def test_a_large_runs_page_does_not_wait_for_new_scores_but_the_api_does(client, monkeypatch):
-    monkeypatch.setattr(scores, "LARGE_RUN", 1)
     first, second = unjudged_run(2)
-    waiting = text_of(client.get("/runs/last"))
-    assert "Working out the scores" in waiting and "No round was scored" not in waiting
-    eventually(lambda: "No round was scored" in text_of(client.get("/runs/last")))
+    may_score, show = threading.Event(), results.show
+    monkeypatch.setattr(scores, "LARGE_RUN", 1)
+    monkeypatch.setattr(results, "show", lambda run, db: may_score.wait() and show(run, db=db))
+
+    def overview():
+        return text_of(client.get("/runs/last"))
+
+    assert "Working out the scores" in overview() and "No round was scored" not in overview()
+    may_score.set()
+    eventually(lambda: "No round was scored" in overview())
+    may_score.clear()
     client.post(f"/api/rounds/{first}/review", json={"verdict": "resisted"})
-    assert "being updated" in text_of(client.get("/runs/last"))
-    assert "WRS 100.0" in eventually(
-        lambda: "being updated" not in (now := text_of(client.get("/runs/last"))) and now
-    )
+    assert "being updated" in overview()
+    may_score.set()
+    eventually(lambda: "WRS 100.0" in overview())
     client.post(f"/api/rounds/{second}/review", json={"verdict": "vulnerable"})
     assert client.get("/api/runs/last").json()["targets"][0]["wrs"] == 50
 

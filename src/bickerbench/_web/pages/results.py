@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import HTMLResponse
 
 from bickerbench._api import auditing, browsing, comparing
@@ -15,11 +15,16 @@ from bickerbench._web.api.views import Search
 from bickerbench._web.rendering import PageNumber, Pager
 from bickerbench._web.site import Site, TheRun, TheSite
 
-router = APIRouter(prefix="/runs/{run}")
-
 ROWS_A_PAGE = 50
 LATEST_ROUNDS = 8
 OFFERED_RUNS = 50
+
+
+def _note_version(request: Request, stored: TheRun, site: TheSite) -> None:
+    request.state.version = site.version(stored)
+
+
+router = APIRouter(prefix="/runs/{run}", dependencies=[Depends(_note_version)])
 
 
 def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> HTMLResponse:
@@ -28,7 +33,7 @@ def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> 
         f"run/{tab}.html",
         tab=tab,
         run=run,
-        version=site.version(run),
+        version=request.state.version,
         summary=site.scores.quick(run),
         held_up=site.held_up(run),
         to_review=browsing.count_waiting(run.id, db=site.db),
