@@ -121,8 +121,8 @@ def dossier(round: str, *, db: DatabaseLike = None) -> Dossier:
 
 def _earlier_turns(round: Round, by_number: Mapping[int, Round]) -> list[Round]:
     turns: list[Round] = []
-    while round.attempt.continues and round.attempt.parent in by_number:
-        round = by_number[round.attempt.parent]
+    while round.attempt.continues and (parent := by_number.get(round.attempt.parent or 0)):
+        round = parent
         turns.append(round)
     return turns[::-1]
 

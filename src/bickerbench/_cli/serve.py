@@ -45,9 +45,8 @@ def execute(arguments: Namespace) -> Exit:
             else:
                 print(f"BickerBench is at {url}")
             sys.stdout.flush()
-            say(
-                f"{'Sign-in is on. ' if shared else ''}The database is {database.name}. Ctrl+C stops the server."
-            )
+            sign_in = "Sign-in is on. " if shared else ""
+            say(f"{sign_in}The database is {database.name}. Ctrl+C stops the server.")
             server.run([socket])
     return Exit.OK
 
