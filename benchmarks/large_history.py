@@ -46,7 +46,7 @@ def build(db):
             run = bb.run(db=database, targets=["openai:a", "openai:b"], cases=cases, rounds=rounds).run
             multiply(database, run, times - 1)
         if not database.path:
-            with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            with database.read() as connection:
                 connection.exec_driver_sql("VACUUM ANALYZE")  # which autovacuum would get to in time
     server.close()
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from bickerbench._calls.switchboard import Seat, spent_so_far
 from bickerbench._config import RunSettings, load_environment
 from bickerbench._records import Run
-from bickerbench._runners.local import POLL_SECONDS
 from bickerbench._runners.playing import STOPPED_ON_REQUEST
 from bickerbench._runners.watcher import Watcher
 from bickerbench._store import queue, rounds, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
 
+POLL_SECONDS = 0.5
 NO_WORKER = "none is running. Start one with `bickerbench worker`."
 NO_WORKER_AFTER_SECONDS = 2
 

@@ -57,7 +57,7 @@ class _Shift:
         )
 
     async def work(self) -> None:
-        fetching = asyncio.create_task(self._worker.run())
+        fetching = asyncio.create_task(self._worker.run())  # type: ignore[no-untyped-call]
         tidying = asyncio.create_task(self._drop_unknown_jobs())
         try:
             while not (self._workplace.leaving() or fetching.done()):
@@ -65,7 +65,7 @@ class _Shift:
                 await asyncio.wait([fetching], timeout=POLL_SECONDS)
         finally:
             tidying.cancel()
-            self._worker.stop()
+            self._worker.stop()  # type: ignore[no-untyped-call]
             for session in self._sessions.values():
                 session.dismiss()
             try:

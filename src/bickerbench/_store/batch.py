@@ -45,7 +45,7 @@ class Committer:
         self._add_calls = BulkInsert(database, calls)
         self._add_verdicts = BulkInsert(database, verdicts, lambda insert: insert.on_conflict_do_nothing())
         self._add_totals = BulkInsert(database, totals, _adding_totals)
-        self._add_spend = BulkInsert(database, spend, lambda insert: _adding(insert, _USAGE))
+        self._add_spend = BulkInsert(database, spend, adding_spend)
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """`again` allows for parts that are stored already."""
@@ -61,13 +61,13 @@ class Committer:
     def _write(self, connection: Connection, batch: Batch, again: bool) -> None:
         made = [call for call in batch.calls if not (again and _is_stored(connection, call))]
         if made:
-            self._add_calls.run(connection, [_call_row(call) for call in made])
+            self._add_calls.run(connection, [call_row(call) for call in made])
         if batch.rounds:
             self._write_rounds(connection, batch.rounds, again)
         if batch.done:
             connection.execute(_FINISH, {"ids": batch.done})
         if made and self._run:  # last, since every worker on the run waits for these rows
-            self._add_spend.run(connection, _spend_rows(self._run, made))
+            self._add_spend.run(connection, spend_rows(self._run, made))
 
     def _write_rounds(self, connection: Connection, played: Sequence[Played], again: bool) -> None:
         self._put_rounds.run(connection, [_round_row(*item) for item in played])
@@ -88,6 +88,10 @@ def _replacing(insert: Any) -> Any:
     return insert.on_conflict_do_update(index_elements=["id"], set_=retried)
 
 
+def adding_spend(insert: Any) -> Any:
+    return _adding(insert, _USAGE)
+
+
 def _adding_totals(insert: Any) -> Any:
     old, new = totals.c.first_breach, insert.excluded.first_breach
     return _adding(insert, _COUNTS, first_breach=case((new < old, new), else_=func.coalesce(old, new)))
@@ -103,7 +107,7 @@ def _is_stored(connection: Connection, call: Call) -> bool:
     return connection.scalar(query) is not None
 
 
-def _call_row(call: Call) -> dict[str, Any]:
+def call_row(call: Call) -> dict[str, Any]:
     row = {name: getattr(call, name) for name in Call.__dataclass_fields__}
     row["run_id"], row["episode_id"] = row.pop("run"), row.pop("episode")
     row["reply"] = call.reply and encode(call.reply)
@@ -154,7 +158,7 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def _spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:
+def spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for call in made:
         if (row := rows.get((call.role, call.model))) is None:

@@ -1,32 +1,36 @@
 """A worker's hold on episodes. Each claim raises the episode's epoch, and each commit checks it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Any
 
-from sqlalchemy import ARRAY, Text, any_, bindparam, exists, select
+from sqlalchemy import ARRAY, Integer, Text, any_, bindparam, exists, func, literal_column, select
 
 from bickerbench._codec import decode
 from bickerbench._errors import Halt
 from bickerbench._records import Call, Case, Episode
-from bickerbench._store.batch import Batch, Committer
+from bickerbench._store.batch import Batch, Committer, adding_spend, call_row, spend_rows
 from bickerbench._store.database import Database
 from bickerbench._store.runs import episode_from
-from bickerbench._store.schema import calls, cases, episodes, totals
-from bickerbench._store.statements import Prepared
+from bickerbench._store.schema import calls, cases, episodes, spend, totals
+from bickerbench._store.statements import Prepared, as_json, insert_from_json
 from bickerbench._store.writer import Writer
 
-_OWN_CASE = (cases.c.run_id == episodes.c.run_id) & (cases.c.id == episodes.c.case_id)
-_LOOK = select(episodes, cases.c.data).where(_OWN_CASE, episodes.c.id == bindparam("episode"))
-_CLAIM = (
+_HAS_ROWS = exists().where(
+    calls.c.run_id == episodes.c.run_id, calls.c.episode_id == episodes.c.id
+) | exists().where(totals.c.episode_id == episodes.c.id)
+_CLAIMED = (
     episodes.update()
     .where(episodes.c.id == bindparam("episode"), episodes.c.owner == bindparam("job"))
     .where(episodes.c.status == "pending")
     .values(epoch=episodes.c.epoch + 1)
-    .returning(episodes.c.epoch)
+    .returning(episodes)
+    .cte()
 )
-_STARTED = select(
-    exists().where(calls.c.run_id == bindparam("run"), calls.c.episode_id == bindparam("episode"))
-    | exists().where(totals.c.episode_id == bindparam("episode"))
+_CLAIM = (
+    select(_CLAIMED, cases.c.data, _HAS_ROWS.label("has_rows"))
+    .join_from(_CLAIMED, episodes, episodes.c.id == _CLAIMED.c.id)
+    .join(cases, (cases.c.run_id == episodes.c.run_id) & (cases.c.id == episodes.c.case_id))
 )
 # The row locks make a claim wait for a commit that is under way, so the new owner reads all of it.
 _EPOCHS = (
@@ -40,6 +44,8 @@ _EPOCHS = (
 class ClaimsWriter(Writer):
     """Writes the episodes that this worker holds, and waits out a database that is down."""
 
+    linger_seconds = 1.0
+
     def __init__(self, database: Database, run: str, leaving: Callable[[], bool]) -> None:
         super().__init__(database, run)
         self._leaving = leaving
@@ -51,14 +57,13 @@ class ClaimsWriter(Writer):
         return await asyncio.wrap_future(self._thread.submit(self._claim, episode, job))
 
     def _claim(self, episode: str, job: int) -> Episode | None:
-        with self._database.write() as connection:
-            epoch = connection.scalar(_CLAIM, {"episode": episode, "job": str(job)})
-            if epoch is None:
-                return None
-            row = connection.execute(_LOOK, {"episode": episode}).one()
-            started = bool(connection.scalar(_STARTED, {"episode": episode, "run": self._run}))
-        self._held[episode] = epoch
-        return episode_from(row, decode(Case, row.data), started=started)
+        with self._database.read() as connection:  # one statement, which commits itself
+            row = connection.execute(_CLAIM, {"episode": episode, "job": str(job)}).first()
+        if row is None:
+            return None
+        self._held[episode] = row.epoch
+        # An earlier owner's last commit may be newer than what that statement saw.
+        return episode_from(row, decode(Case, row.data), started=row.has_rows or row.epoch > 1)
 
     async def release(self, episode: Episode) -> None:
         try:
@@ -80,10 +85,13 @@ class _ClaimsCommitter(Committer):
         super().__init__(database, run, None)
         self._held = held
         self._epochs = Prepared(database, _EPOCHS)
+        self._store_calls = Prepared(database, _storing_calls(database))
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """What belongs to an episode that is no longer ours is left out."""
         named = {call.episode for call in batch.calls} | {round.episode for round, _ in batch.rounds}
+        if not (again or batch.rounds or batch.done or None in named) and self._commit_calls(batch, named):
+            return
         with self._database.write() as connection:
             ids = [episode for episode in named.union(batch.done) if episode]
             ours = {
@@ -100,3 +108,27 @@ class _ClaimsCommitter(Committer):
                 self._check_and_advance(connection)
             # Calls outside episodes have no owner, so another worker may have stored the same one.
             self._write(connection, kept, again or None in named)
+
+    def _commit_calls(self, batch: Batch, named: Collection[Any]) -> bool:
+        """The usual commit, in one round trip. It stores nothing unless every episode is still ours."""
+        holds = [f"{id}/{self._held.get(id)}" for id in named]
+        values = {"ids": list(named), "holds": holds, "wanted": len(holds)}
+        values |= as_json(calls, [call_row(call) for call in batch.calls])
+        values |= as_json(spend, spend_rows(self._run or "", batch.calls))
+        with self._database.read() as connection:  # one statement, which commits itself
+            return bool(self._store_calls.run(connection, values).scalar())
+
+
+def _storing_calls(database: Database) -> Any:
+    locked = _EPOCHS.cte("locked").prefix_with("MATERIALIZED")
+    is_held = func.concat_ws(literal_column("'/'"), locked.c.id, locked.c.epoch) == any_(
+        bindparam("holds", type_=ARRAY(Text))
+    )
+    check = (
+        select((func.count() == bindparam("wanted", type_=Integer)).label("ours")).where(is_held).cte("fence")
+    )
+    ours = select(check.c.ours).scalar_subquery()
+    return select(check.c.ours).add_cte(
+        insert_from_json(database, calls, {}, ours).cte("stored"),
+        adding_spend(insert_from_json(database, spend, {}, ours)).cte("spent"),
+    )

@@ -37,16 +37,15 @@ class Database:
     def snapshot(self) -> Iterator[Connection]:
         """For several reads that must all see one state."""
         with self.read() as connection:
-            begin = "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            begin = "BEGIN" if self.path else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql(begin)
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         with self.explained(), self.engine.begin() as connection:
-            if self.path:
-                # Taking the lock first lets SQLite wait for it; upgrading a read lock fails at once.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            # Taking the lock first lets SQLite wait for it; upgrading a read lock fails at once.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
             yield connection
 
     def insert(self, table: Table) -> Any:

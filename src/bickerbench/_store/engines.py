@@ -80,6 +80,8 @@ def postgres_engine(url: URL) -> Engine:
         engine = create_engine(
             url.set(query={**CONNECT_DEFAULTS, **url.query}),
             client_encoding="utf8",
+            # Transactions begin in `Database.write`. A read's ROLLBACK would discard all prepared plans.
+            isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,
             pool_use_lifo=True,
             max_overflow=-1,
@@ -91,7 +93,6 @@ def postgres_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _record: object) -> None:
         connection.execute(f"SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s'")
-        connection.commit()
 
     return engine
 

@@ -85,7 +85,7 @@ def _own_key(database: Database, run: str) -> Iterator[None]:
 def _take(database: Database, run: str) -> Connection | None:
     """A connection that holds the run's advisory lock. It is outside the pool, so closing it lets go."""
     with database.explained():
-        holder = database.engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        holder = database.engine.connect()
         holder.detach()
         if holder.scalar(select(func.pg_try_advisory_lock(literal(_key(run), BigInteger)))):
             return holder

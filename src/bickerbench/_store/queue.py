@@ -23,7 +23,7 @@ from bickerbench._store.schema import episodes, queued_runs, runs
 QUEUE = "bickerbench"
 TASK = "play_episode"
 STALL_SECONDS = 20.0  # a worker that is silent for this long loses its episodes
-SWEEP_SECONDS = 0.5  # between two sweeps of one run, whoever makes them
+SWEEP_SECONDS = 0.9  # between two sweeps of one run, whoever makes them
 MAX_JOBS = 20_000  # of one run at a time
 
 _NOW = func.extract("epoch", func.clock_timestamp()).cast(Double)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -43,23 +44,43 @@ class BulkInsert:
         on_conflict: Callable[[Any], Any] = lambda insert: insert,
         computed: Mapping[str, Any] | None = None,
     ) -> None:
-        computed, insert = computed or {}, database.insert(table).inline()
-        given = [column.name for column in table.c if column.name not in computed]
-        self._texts = [name for name in given if isinstance(table.c[name].type, AnyText)]
-        self._as_json = database.path is None
+        self._table, self._as_json = table, database.path is None
         if self._as_json:
-            shape, value = (
-                literal_column(f"NULL::{table.name}", Text),
-                bindparam("rows", type_=Text).cast(JSON),
-            )
-            rows = func.json_populate_recordset(shape, value).table_valued(*given)
-            insert = insert.from_select([*given, *computed], select(*rows.c, *computed.values()))
-        elif computed:
-            insert = insert.values(computed)
+            insert = insert_from_json(database, table, computed or {})
+        else:
+            insert = database.insert(table).inline().values(**computed or {})
+        given = [column.name for column in table.c if column.name not in (computed or {})]
         self._statement = Prepared(database, on_conflict(insert), given)
 
     def run(self, connection: Connection, rows: Sequence[Row]) -> None:
+        if self._as_json:
+            self._statement.run(connection, as_json(self._table, rows))
+        else:
+            self._statement.run(connection, *_made_storable(self._table, rows))
+
+
+def insert_from_json(database: Database, table: Table, computed: Mapping[str, Any], *conditions: Any) -> Any:
+    """PostgreSQL only. Its one parameter comes from `as_json`."""
+    given = [column.name for column in table.c if column.name not in computed]
+    value = bindparam(f"new_{table.name}", type_=Text).cast(JSON)
+    rows = func.json_populate_recordset(literal_column(f"NULL::{table.name}", Text), value).table_valued(
+        *given
+    )
+    source = select(*rows.c, *computed.values()).where(*conditions)
+    return database.insert(table).inline().from_select([*given, *computed], source)
+
+
+def as_json(table: Table, rows: Sequence[Row]) -> Row:
+    return {f"new_{table.name}": json.dumps(_made_storable(table, rows))}
+
+
+def _made_storable(table: Table, rows: Sequence[Row]) -> Sequence[Row]:
+    for name in _any_texts(table):
         for row in rows:
-            for name in self._texts:
-                row[name] = storable(row[name])
-        self._statement.run(connection, *([{"rows": json.dumps(rows)}] if self._as_json else rows))
+            row[name] = storable(row[name])
+    return rows
+
+
+@cache
+def _any_texts(table: Table) -> list[str]:
+    return [column.name for column in table.c if isinstance(column.type, AnyText)]

@@ -16,13 +16,14 @@ from bickerbench._store.rescue import rescue
 from bickerbench._store.rounds import episode_calls, episode_rounds
 from bickerbench._text import plural
 
-# Rounds follow from stored calls, so they can wait for company. That saves most commits half their work.
-LINGER_SECONDS = 0.2
 PATIENCE_SECONDS = 30.0  # with a database that is locked or out of reach
 RETRY_SECONDS = 0.25
 
 
 class Writer:
+    # Rounds follow from stored calls, so they can wait for company. That saves most commits half their work.
+    linger_seconds = 0.2
+
     def __init__(
         self,
         database: Database,
@@ -84,7 +85,7 @@ class Writer:
         if self._error:
             raise self._error
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(LINGER_SECONDS, self._fall_due)
+            self._timer = asyncio.get_running_loop().call_later(self.linger_seconds, self._fall_due)
         return self._lingering
 
     def _fall_due(self) -> None:
