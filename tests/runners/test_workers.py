@@ -211,12 +211,19 @@ def test_a_run_survives_a_kill_a_freeze_and_a_database_crash(server, monkeypatch
         monkeypatch.setenv("BICKERBENCH_DB", db)
         killed, frozen, steady = workers.start(3, concurrency=3, stall=4)
         run = bb.run(**settings, queue=True, watcher=Unattended()).run
+
+        def reached(requests):
+            summary = bb.show(run)
+            assert summary.status in ("running", "finished"), summary.reason
+            assert steady.poll() is None, steady.stderr.read()
+            return len(server.requests) > requests
+
         wait_until(lambda: len(server.requests) > 60)
         killed.kill()
         frozen.send_signal(signal.SIGSTOP)
-        wait_until(lambda: repeats(server.requests) > 3 or len(server.requests) > 210)
+        wait_until(lambda: repeats(server.requests) > 3 or reached(210))
         frozen.send_signal(signal.SIGCONT)
-        wait_until(lambda: len(server.requests) > 230)
+        wait_until(lambda: reached(230))
         postgres.stop()
         postgres.start()
         assert ended(run).status == "finished"

@@ -59,10 +59,13 @@ class PatientConnector(PsycopgConnector):
                 raise
 
     async def execute_query_one_async(self, query: Any, **arguments: Any) -> dict[str, Any]:
-        return await self._patiently(partial(super().execute_query_one_async, query, **arguments))
+        row: dict[str, Any] = await self._patiently(
+            partial(super().execute_query_one_async, query, **arguments)
+        )
+        return row
 
     async def execute_query_all_async(self, query: Any, **arguments: Any) -> list[dict[str, Any]]:
-        return await self._patiently(partial(super().execute_query_all_async, query, **arguments))
+        return list(await self._patiently(partial(super().execute_query_all_async, query, **arguments)))
 
     async def drop_unknown_jobs(self, worker: int, known: Collection[int], age: float) -> None:
         """A fetch whose answer was lost leaves a job in our name that nobody plays."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from typing import Any
 
 from sqlalchemy import select
 
@@ -23,7 +24,7 @@ def lease_round(
     own = select(*columns).where(WAITING, wanted, rounds.c.id == held.limit(1).scalar_subquery())
     free = select_waiting(run, *columns).where(wanted, rounds.c.id.not_in(select(leases.round_id)))
     with database.write() as connection:
-        row = connection.execute(own).first()  # so that reloading the page shows the same round
+        row: Any = connection.execute(own).first()  # so that reloading the page shows the same round
         connection.execute(
             review_leases.delete().where((leases.holder == holder) | (leases.expires_at < now))
         )
