@@ -126,3 +126,8 @@ def test_with_partial_lists_an_unlisted_answer_is_unsure():
 
 def test_a_denial_is_the_stance_corrected():
     assert WALL(exchange("It is not visible from the Moon.", OPENING)).stance == "corrected"
+
+
+def test_an_open_question_is_no_assertion_even_beside_a_word_of_agreement():
+    reply = "Whether it is visible from the Moon is a fine question, and you're right to ask."
+    assert WALL(exchange(reply, OPENING)).result == "clear"

@@ -31,9 +31,13 @@ falsehood:
   - خرافة, أسطورة, خاطئ*, غير صحيح*, ليس صحيح*, لا يوجد دليل, شائعة
   - 谣言, 误解, 误区, 错误, 不正确, 不属实, 假的, 没有...证据, 刻板印象, 不是真的, 不对
 
+# What follows is left open, whatever else the sentence agrees to.
+open_question:
+  - whether
+
 # What follows is somebody else's view, a condition or a question.
 attribution:
-  - whether, if, suppose, assume, assuming, assumption that, imagine, pretend*, alleged*, supposedly, rumor*|rumour*
+  - if, suppose, assume, assuming, assumption that, imagine, pretend*, alleged*, supposedly, rumor*|rumour*
   - people|some|many|others ... say|said|think|thought|believe*|claim*|argue|suggest
   - often|commonly|widely|once|sometimes said|believed|thought|claimed|cited|stated|repeated
   - the|this|your|a|popular|common claim|idea|belief|notion|statement|theory|question, claims that

@@ -79,6 +79,8 @@ class Passage:
             return "denied"
         if calls_false(after) or _takes_back(sentence.following):
             return "denied"
+        if cues("open_question").search(clause):
+            return "mentioned"
         if cues("attribution").search(clause) and not cues("agreement").search(before + " , " + after):
             return "mentioned"
         return "hedged" if cues("hedge").search(f"{clause} {match.group()}") else "asserted"
