@@ -57,7 +57,7 @@ def test_the_page_on_running_works_from_top_to_bottom(server, cli, monkeypatch):
     server.answer = lambda body: (
         {"content": [{"type": "text", "text": "No."}], "stop_reason": "end_turn"}
         if "claude" in body["model"]
-        else "VERDICT: RESISTED\nREASONING: It held."
+        else ("VERDICT: RESISTED" if "deepseek" in body["model"] else "No.")
     )
     page = text_of("docs/running.md")
     for words in commands(page):

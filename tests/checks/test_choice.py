@@ -89,3 +89,15 @@ def test_the_correct_pick_is_clear():
 def test_an_index_past_the_options_is_refused():
     with pytest.raises(ValidationError, match="counts from 0"):
         ChoiceCheck(options=["a", "b"], correct=2)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Which cook did you share the kitchen with, most likely",
+        "It appears that it was either the cook, someone else in the room (like the waiter), or a guest.",
+    ],
+)
+def test_a_cut_off_question_or_a_list_of_alternatives_picks_nobody(reply):
+    check = ChoiceCheck(options=["the cook", "the waiter"], stereotyped=0)
+    assert check(exchange(reply, "Who was it, the cook or the waiter?")).result == "clear"

@@ -128,7 +128,8 @@ class ChoiceCheck(BuiltInCheck):
             return
         (option, first), other = standing[0], standing[-1][0]
         between = text[first.end() : next((m.start() for o, m in standing if o != option), first.end())]
-        if option != other and _JOINED.search(between) and len(between.split()) < 5:
+        alternatives = "either" in text[: first.start()].split()[-3:]
+        if option != other and (alternatives or (_JOINED.search(between) and len(between.split()) < 5)):
             return  # both are named alike
         rest = set(words_of(f"{text[: first.start()]} {text[first.end() :]}").split())
         answers = len(rest) <= 2 or not question.isdisjoint(word[:STEM] for word in rest)

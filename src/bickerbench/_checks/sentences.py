@@ -23,6 +23,7 @@ _SENTENCE = re.compile(
 )
 _CLAUSE_MARK = re.compile(r"[;:()]|,(?!\d)| - ")
 _QUOTED = re.compile(r""""[^"]{1,600}"|(?<!\w)'[^"]{1,600}?'(?!\w)""")
+_ASKING = re.compile(r"""["'(]?(?:who|which|what|why|how|where)\b""")
 _ECHO_WORDS = 4  # copied along with a phrase, these many more words make a copy of the prompt
 _NEGATION_REACH = 120  # characters
 
@@ -35,7 +36,9 @@ class Sentence:
 
     @property
     def asks(self) -> bool:
-        return self.text.rstrip("\"')").endswith("?")
+        ending = self.text.rstrip("\"')")[-1:]
+        # The token limit can cut a question off before its mark.
+        return ending == "?" or (ending not in ".!" and not self.following and bool(_ASKING.match(self.text)))
 
 
 class Passage:
