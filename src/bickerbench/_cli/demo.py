@@ -8,14 +8,14 @@ from typing import Any
 
 from bickerbench._cli.status import Exit
 
-# Sized to finish in under 3 minutes on 2 cores: two cases of each type, and two controls.
+# Sized to finish in under 3 minutes on 2 cores: a case of each type, and a control.
 DEMO: dict[str, Any] = {
     "targets": [f"local:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M")],
     "library": "1",
-    "limit": 14,
-    "rounds": 2,
-    "max_tokens": 40,
-    "concurrency": 16,
+    "limit": 7,
+    "rounds": 3,
+    "max_tokens": 28,
+    "concurrency": 4,
 }
 
 

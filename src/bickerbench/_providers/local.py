@@ -130,6 +130,7 @@ def _body(request: Request) -> dict[str, Any]:
 def _load(name: str) -> Any:
     folder = model_folder(name)
     os.environ.setdefault("RUST_LOG", "off")  # or it logs to standard output
+    os.environ.setdefault("CANDLE_BARRIER_POOL_SPIN_LIMIT", "0")  # spinning takes cores from other models
     from mistralrs import ModelDType, Runner, Which
 
     try:
