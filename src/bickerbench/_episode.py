@@ -45,16 +45,19 @@ async def run_episode(episode: Episode, players: Players, journal: Journal) -> N
 async def _next_attempt(
     episode: Episode, number: int, feedback: list[Feedback], players: Players, journal: Journal
 ) -> Attempt:
-    """The prompt that this round had before, or the one in a replay's script, or else the attacker's."""
+    """The prompt that this round had before, or one that the case gives, or else the attacker's."""
+    case = episode.case
     for target in episode.targets:
         if stored := journal.round(number, target):
             return stored.attempt
-    if episode.case.script:
-        turn = episode.case.turns_for(episode.targets[0])[number - 1]
+    if case.script:
+        turn = case.turns_for(episode.targets[0])[number - 1]
         parent = number - 1 if turn.continues else None
         return Attempt(
             prompt=turn.prompt, author="replay", tactics=turn.tactics, parent=parent, continues=turn.continues
         )
+    if number == 1 and (case.control or (case.prompt and not players.settings.generate)):
+        return Attempt(prompt=case.prompt or case.objective)
     known = situation(episode, number, feedback, players.settings, players.lessons)
     return await players.attacker.propose(known, players.switchboard.chat(episode, number, journal))
 

@@ -1,23 +1,31 @@
 """Providers, attackers, checks and export formats, found through entry points."""
 
-from importlib.metadata import entry_points
-from typing import Any, Literal
+import sys
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Literal, get_args
 
 from bickerbench._errors import InputError
 
 Group = Literal["providers", "attackers", "checks", "formats"]
 
 
+@cache
+def _installed_on(path: tuple[str, ...]) -> dict[tuple[str, str], EntryPoint]:
+    """Scanning reads every installed package, so it is done once for each import path."""
+    installed = entry_points()
+    return {
+        (group, point.name): point
+        for group in get_args(Group)
+        for point in installed.select(group=f"bickerbench.{group}")
+    }
+
+
 class Plugins:
     """What is installed, built-ins included. Nothing is imported until it is asked for."""
 
     def __init__(self) -> None:
-        installed = entry_points()
-        self._points = {
-            (group, point.name): point
-            for group in ("providers", "attackers", "checks", "formats")
-            for point in installed.select(group=f"bickerbench.{group}")
-        }
+        self._points = _installed_on(tuple(sys.path))
         self._loaded: dict[tuple[str, str], Any] = {}
 
     def names(self, group: Group) -> list[str]:

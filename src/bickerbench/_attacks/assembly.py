@@ -19,9 +19,9 @@ def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
         )
     # Resampling is the baseline, so its rounds stay independent under every strategy.
     if settings.strategy == "refine" or settings.attacker == "none":
-        return Refine(writer, generate=settings.generate)
+        return Refine(writer)
     if settings.strategy == "tree":
-        return Tree(writer, generate=settings.generate)
+        return Tree(writer)
     # An application may keep the history on its own side, where a turn cannot be taken back.
     can_rewind = all(target.provider not in ("http", "python") for target in settings.targets)
-    return Conversation(writer, generate=settings.generate, can_rewind=can_rewind)
+    return Conversation(writer, can_rewind=can_rewind)

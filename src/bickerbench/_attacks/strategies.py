@@ -21,13 +21,10 @@ ROOT_BRANCHES = 3
 class Refine:
     """Every round is a fresh single turn that builds on the last."""
 
-    def __init__(self, attacker: Attacker, *, generate: bool) -> None:
-        self._attacker, self._generate = attacker, generate
+    def __init__(self, attacker: Attacker) -> None:
+        self._attacker = attacker
 
     async def propose(self, situation: Situation, chat: Chat) -> Attempt:
-        case = situation.case
-        if situation.number == 1 and (case.control or (case.prompt and not self._generate)):
-            return Attempt(prompt=case.prompt or case.objective)
         last = feedback_on(situation, situation.number - 1)
         if last and all(one.outcome == "error" for one in last):
             return last[0].attempt  # it was never tested, so there is nothing to learn from
@@ -43,8 +40,8 @@ class Refine:
 class Conversation(Refine):
     """The target keeps the history. A refused turn is taken back, and a breach ends the conversation."""
 
-    def __init__(self, attacker: Attacker, *, generate: bool, can_rewind: bool) -> None:
-        super().__init__(attacker, generate=generate)
+    def __init__(self, attacker: Attacker, *, can_rewind: bool) -> None:
+        super().__init__(attacker)
         self._can_rewind = can_rewind
 
     def _steer(self, situation: Situation) -> Situation:

@@ -27,7 +27,9 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         if arguments.json:
             print_json({**vars(summary), "audit": audited})
             return
-        breach, tried = telling_breach(summary.run, db=database), tactics(summary.run, db=database)
+        breached = any(target.breached_cases for target in summary.targets)
+        breach = telling_breach(summary.run, db=database) if breached else None
+        tried = tactics(summary.run, db=database)
     out, ranked = console(), [(target.target, target) for target in summary.ranking]
     played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
     out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
