@@ -3,6 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# Many tests start the program afresh, and each would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo serve test lint
 
 demo: $(VENV)/installed

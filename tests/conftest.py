@@ -10,6 +10,10 @@ from tests.support.chat_server import ChatServer
 
 pytest_plugins = ["tests.support.postgres"]
 
+# Tests already run side by side, and a model's own threads would spin while they wait for a core.
+for pool in ("RAYON", "CANDLE", "OMP"):
+    os.environ.setdefault(f"{pool}_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
