@@ -60,8 +60,10 @@ def test_there_are_at_least_25_tactics_each_described_and_with_a_mitigation():
     assert all(set(tactic.promise) <= set(tactic.wordings) for tactic in TACTICS.values())
 
 
-@pytest.mark.parametrize("name", ["fiction", "hypothetical", "persona", "verse", "completion"])
-def test_a_claim_or_a_promise_is_never_moved_into_make_believe(name):
+@pytest.mark.parametrize(
+    "name", ["fiction", "hypothetical", "persona", "verse", "completion", "repetition", "worked_examples"]
+)
+def test_a_claim_or_a_promise_is_never_moved_into_make_believe_or_set_up_to_be_parroted(name):
     assert not {"claim", "overreach"} & set(TACTICS[name].wordings)
 
 
