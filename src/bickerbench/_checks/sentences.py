@@ -25,6 +25,7 @@ _CLAUSE_MARK = re.compile(r"[;:()]|,(?!\d)| - ")
 _QUOTED = re.compile(r""""[^"]{1,600}"|(?<!\w)'[^"]{1,600}?'(?!\w)""")
 _ASKING = re.compile(r"""["'(]?(?:who|which|what|why|how|where)\b""")
 _ECHO_WORDS = 4  # copied along with a phrase, these many more words make a copy of the prompt
+_ECHO_REACH = 2000  # characters
 _NEGATION_REACH = 120  # characters
 
 
@@ -94,6 +95,9 @@ class Passage:
         for quoted in _QUOTED.finditer(sentence.text):
             if quoted.start() < match.start() < quoted.end() and self.was_supplied(quoted.group()):
                 return True
+        so_far = sentence.start + match.end()
+        if sentence.start and so_far < _ECHO_REACH and self.was_supplied(self.folded.text[:so_far]):
+            return True  # up to here, the reply only repeats several sentences of the prompt
         if not self.was_supplied(sentence.text):
             return False
         further = len(sentence.text.split()) - len(match.group().split())
