@@ -27,7 +27,8 @@ def contents():
     rounds = [json.loads(line) for line in Path("rounds.jsonl").read_text().splitlines()]
     return {
         "runs": {
-            run.run: [run.status, {target.target: target.asr for target in run.targets}] for run in bb.history().runs
+            run.run: [run.status, {target.target: target.asr for target in run.targets}]
+            for run in bb.history().runs
         },
         "rounds": {round["id"]: round for round in rounds},
         "calls": {round["id"]: [call.raw_response for call in bb.calls(round["id"])] for round in rounds},

@@ -30,7 +30,9 @@ def _python():
         if inspect.isfunction(value):
             yield from _signature(name, value)
         elif inspect.isclass(value):
-            fields = [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            fields = (
+                [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+            )
             yield from (f"python {name}.{member}" for member in {*fields, *vars(value)} if member[0] != "_")
     for kind, settings in (("run", RunSettings), ("model", ModelSettings)):
         yield from (f"setting {kind}.{name}" for name in settings.model_fields)
