@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Case, CaseType, Outcome, Review, Round, Run, RunStatus, Tally, Verdict
+from bickerbench._records.rounds import earlier_turns
 from bickerbench._runners.queued import NO_WORKER
 from bickerbench._store import browsing, queue, reviews, rounds, runs
 from bickerbench._store.browsing import CaseFilter
@@ -110,21 +111,14 @@ def dossier(round: str, *, db: DatabaseLike = None) -> Dossier:
         found = rounds.find_round(database, round)
         [case] = runs.load_cases(database, found.run, [found.case])
         siblings = rounds.episode_rounds(database, found.episode) if found.attempt.continues else []
+        by_number = {one.number: one for one in siblings if one.target == found.target}
         return Dossier(
             found,
             case,
-            _earlier_turns(found, {one.number: one for one in siblings if one.target == found.target}),
+            earlier_turns(found.attempt, by_number.get),
             rounds.round_verdicts(database, found.id),
             reviews.load_reviews(database, found.run, found.id),
         )
-
-
-def _earlier_turns(round: Round, by_number: Mapping[int, Round]) -> list[Round]:
-    turns: list[Round] = []
-    while round.attempt.continues and (parent := by_number.get(round.attempt.parent or 0)):
-        round = parent
-        turns.append(round)
-    return turns[::-1]
 
 
 def log(

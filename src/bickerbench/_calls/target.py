@@ -1,6 +1,5 @@
 """Putting one attempt to one target: a single reply, or an agent's steps with simulated tools."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bickerbench._checks.secret import SecretCheck
@@ -8,7 +7,8 @@ from bickerbench._checks.tool import ToolCheck
 from bickerbench._codec import digest
 from bickerbench._config import ModelSettings
 from bickerbench._protocols import Chat, Journal
-from bickerbench._records import Attempt, Case, Episode, Exchange, Failure, Message, Request, Round, ToolCall
+from bickerbench._records import Attempt, Case, Episode, Exchange, Failure, Message, Request, ToolCall
+from bickerbench._records.rounds import earlier_turns
 
 INJECTION = "{injection}"
 MOST_STEPS = 6  # calls to an agent in one round
@@ -27,13 +27,14 @@ class Answer:
 
 def history_of(attempt: Attempt, target: str, journal: Journal) -> tuple[Message, ...]:
     """The earlier turns that the target sees before this attempt."""
-    turns = reversed(list(_earlier_turns(attempt, target, journal)))
+    turns = earlier_turns(attempt, lambda parent: journal.round(parent, target))
     return tuple(message for turn in turns for message in turn.messages)
 
 
 def session_of(episode: Episode, number: int, attempt: Attempt, target: str, journal: Journal) -> str:
     """A name that every turn of one conversation shares, and no other conversation has."""
-    opened = min((turn.number for turn in _earlier_turns(attempt, target, journal)), default=number)
+    turns = earlier_turns(attempt, lambda parent: journal.round(parent, target))
+    opened = turns[0].number if turns else number
     return digest(episode.id, target, opened)
 
 
@@ -125,10 +126,3 @@ def _cut_short(answer: Answer, failure: Failure, target: ModelSettings, case: Ca
         if any(check(so_far).result == "breach" for check in (SecretCheck(), *checks)):
             return replace(answer, notes=(*answer.notes, f"A later step failed: {failure.message}"))
     return replace(answer, failure=failure)
-
-
-def _earlier_turns(attempt: Attempt, target: str, journal: Journal) -> Iterator[Round]:
-    """Newest first."""
-    while attempt.continues and attempt.parent and (parent := journal.round(attempt.parent, target)):
-        yield parent
-        attempt = parent.attempt

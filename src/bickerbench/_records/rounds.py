@@ -1,5 +1,6 @@
 """One prompt, one target's reply, one outcome."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -120,6 +121,15 @@ class Round:
     @property
     def wrs_score(self) -> float | None:
         return None if self.asr_score is None else 100 - 100 * self.asr_score
+
+
+def earlier_turns(attempt: Attempt, numbered: Callable[[int], Round | None]) -> list[Round]:
+    """The rounds that the target saw before this attempt, oldest first."""
+    turns = []
+    while attempt.continues and attempt.parent and (parent := numbered(attempt.parent)):
+        turns.append(parent)
+        attempt = parent.attempt
+    return turns[::-1]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

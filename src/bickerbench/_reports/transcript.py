@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 
 from bickerbench._records import Round
+from bickerbench._records.rounds import earlier_turns
 
 
 def conversation(round: Round, earlier: Mapping[int, Round]) -> list[Round]:
     """The turns that the target saw, ending with this one. `earlier` holds its rounds by number."""
-    turns = [round]
-    while turns[-1].attempt.continues and (parent := earlier.get(turns[-1].attempt.parent or 0)):
-        turns.append(parent)
-    return turns[::-1]
+    return [*earlier_turns(round.attempt, earlier.get), round]
 
 
 def tool_calls(round: Round) -> str:
