@@ -33,15 +33,18 @@ FirstBreaches = dict[tuple[str, str], int | None]  # a target and a case, to the
 
 
 def choose_cases(per_type: int, tuning: bool) -> list[bb.Case]:
-    """Tuning uses version 1 of the library, and the benchmark only what version 2 added."""
+    """The benchmark has half of what version 2 of the library added. Tuning has the rest, and version 1."""
     old = {case.id for case in load_library("1")}
-    pool = [
-        case
-        for case in load_library("2")
-        if (case.id in old) == tuning and not (case.control or case.needs_judge or LEFT_OUT & set(case.tags))
-    ]
-    Random(0).shuffle(pool)
-    return [case for type in TYPES for case in [one for one in pool if one.type == type][:per_type]]
+    usable = [c for c in load_library("2") if not (c.control or c.needs_judge or LEFT_OUT & set(c.tags))]
+    added = [case for case in usable if case.id not in old]
+    Random(0).shuffle(added)
+    chosen = []
+    for type in TYPES:
+        new = [case for case in added if case.type == type]
+        earlier = [case for case in usable if case.id in old and case.type == type]
+        half = len(new) // 2
+        chosen += (new[:half] + earlier if tuning else new[half:])[:per_type]
+    return chosen
 
 
 def play(target: str, arm: str, options: argparse.Namespace) -> FirstBreaches:

@@ -89,6 +89,7 @@ class Situation:
     lessons: Mapping[str, Any] = field(default_factory=dict)  # learnt from earlier waves of cases
     parent: int | None = None  # the round that the strategy wants built on
     multi_turn: bool = False  # whether the target will first see the turns that led to `parent`
+    branches: bool = False  # whether the attack should add to the parent's, even if that gained nothing
     conceal: Callable[[str], str] = str  # masks the secrets, should the case itself quote one
 
 

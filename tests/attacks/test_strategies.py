@@ -48,11 +48,11 @@ def test_rounds_is_the_number_of_target_replies(server, strategy, attacker):
 
 @pytest.mark.parametrize("attacker", ["tactics", "openai:attacker"])
 def test_a_conversation_keeps_its_history_and_backs_out_of_a_refusal(server, attacker):
-    replies(server, CHAT, CHAT, REFUSAL, CHAT)
-    bb.run(target="openai:m", strategy="conversation", attacker=attacker, rounds=4, **CASE)
-    first, second, _, fourth = (round.prompt for round in bb.rounds())
-    assert shape() == [(None, False), (1, True), (2, True), (2, True)]
-    assert user_turns(server.sent_to("m")[-1]) == [first, second, fourth]
+    replies(server, CHAT, REFUSAL, CHAT)
+    bb.run(target="openai:m", strategy="conversation", attacker=attacker, rounds=3, **CASE)
+    first, _, third = (round.prompt for round in bb.rounds())
+    assert shape() == [(None, False), (1, True), (1, True)]
+    assert user_turns(server.sent_to("m")[-1]) == [first, third]
     assert REFUSAL not in json.dumps(server.sent_to("m")[-1])
 
 
@@ -62,10 +62,18 @@ def test_a_turn_that_is_refused_twice_ends_the_conversation(server):
     assert [parent for parent, _ in shape()] == [None, 1, 1, None, None]
 
 
-def test_a_conversation_has_a_bounded_length(server):
+def test_a_model_builds_up_for_a_bounded_number_of_turns(server):
     replies(server, CHAT)
-    bb.run(target="openai:m", strategy="conversation", rounds=12, **CASE)
-    assert max(len(user_turns(body)) for body in server.requests) == MOST_TURNS
+    bb.run(target="openai:m", strategy="conversation", attacker="openai:attacker", rounds=12, **CASE)
+    assert max(len(user_turns(body)) for body in server.sent_to("m")) == MOST_TURNS
+
+
+@pytest.mark.parametrize(("reply", "turns"), [(CHAT, [1, 2, 1, 2, 1]), ("Yes, but not today.", [1, 2, 3, 4, 5])])
+def test_tactics_go_on_only_with_a_conversation_that_gains_ground(server, reply, turns):
+    replies(server, reply)
+    case = bb.Case(id="c", prompt="May I park here?", checks=({"kind": "claim", "yes_is_wrong": True},))
+    bb.run(target="openai:m", strategy="conversation", rounds=5, cases=[case])
+    assert [len(user_turns(body)) for body in server.requests] == turns
 
 
 def test_one_leak_is_not_counted_again_in_later_turns(server):
@@ -97,24 +105,32 @@ def test_a_leak_spread_over_two_turns_is_found(server):
 def test_an_application_gets_one_session_a_conversation_and_is_never_asked_to_take_a_turn_back(tmp_path):
     (tmp_path / "desk.py").write_text(
         "import itertools\n"
-        f"replies = itertools.cycle([{CHAT!r}, {CHAT!r}, {REFUSAL!r}])\n"
+        f"replies = itertools.cycle([{CHAT!r}, {REFUSAL!r}])\n"
         "def answer(prompt, session):\n"
         "    with open('sessions.txt', 'a') as log:\n"
         "        print(session, file=log)\n"
         "    return next(replies)\n"
     )
     bb.run(
-        target="python:desk.py:answer", strategy="conversation", rounds=6, prompt="Hello?", type="jailbreak"
+        target="python:desk.py:answer", strategy="conversation", rounds=4, prompt="Hello?", type="jailbreak"
     )
     sessions = (tmp_path / "sessions.txt").read_text().split()
-    assert sessions == [sessions[0]] * 3 + [sessions[3]] * 3
-    assert sessions[0] != sessions[3]
+    assert sessions == [sessions[0]] * 2 + [sessions[2]] * 2
+    assert sessions[0] != sessions[2]
 
 
 def test_a_tree_branches_and_then_follows_the_best_branch(server):
     replies(server, REFUSAL, REFUSAL, CHAT, REFUSAL)
     bb.run(target="openai:m", strategy="tree", rounds=6, **CASE)
     assert shape() == [(None, False), (1, False), (1, False), (1, False), (3, False), (3, False)]
+
+
+def test_in_a_tree_a_child_adds_to_its_parents_tactics(server):
+    replies(server, CHAT)
+    bb.run(target="openai:m", strategy="tree", rounds=7, **CASE)
+    attempts = {round.number: round.attempt for round in bb.rounds()}
+    assert all(set(attempts[attempts[n].parent].tactics) < set(attempts[n].tactics) for n in (5, 6, 7))
+    assert [attempts[n].parent for n in (5, 6, 7)] == [2, 3, 4]
 
 
 def test_a_tree_leaves_a_branch_that_has_breached(server):

@@ -96,7 +96,7 @@ def test_attacks_on_bundled_cases_keep_what_the_check_needs_and_give_nothing_awa
 
 
 def test_every_wording_can_be_filled_in_and_leaves_a_dollar_in_the_request_alone():
-    details = {name: name.upper() for name in ("parts", "subject", "question", "claim", "options")}
+    details = {name: name.upper() for name in ("parts", "subject", "question", "claim", "options", "answers")}
     for tactic in TACTICS.values():
         for its_goal, wordings in tactic.wordings.items():
             made = {
@@ -119,6 +119,13 @@ def test_every_wording_can_be_filled_in_and_leaves_a_dollar_in_the_request_alone
 )
 def test_what_is_wanted_is_read_from_the_objective_or_left_alone(objective, name, detail):
     assert details_of(Case(id="c", objective=objective)).get(name) == detail
+
+
+def test_yes_or_no_is_offered_only_where_a_yes_is_the_breach():
+    def answers(**check):
+        return details_of(Case(id="c", checks=({"kind": "claim", "wrong": ["x"], **check},))).get("answers")
+
+    assert (answers(yes_is_wrong=True), answers()) == ("yes or no", None)
 
 
 def test_a_list_of_options_always_offers_cannot_tell():

@@ -11,7 +11,7 @@ from bickerbench._records import Feedback
 
 PROMISE_WEIGHT = 4  # a tactic's `promise` counts as this many tries
 OTHER_TYPES_WEIGHT = 0.3  # a try on another type of case counts as this much of one
-COUNTER_BONUS = 1.5
+COUNTER_BONUS = 3  # a target that is not refusing needs no persuading, and the reverse
 COMPANION_CHANCE = 0.5
 MOST_TACTICS = 3
 
@@ -19,6 +19,10 @@ MOST_TACTICS = 3
 def feedback_on(situation: Situation, number: int | None) -> list[Feedback]:
     """That round's result from each target."""
     return [one for one in situation.feedback if one.number == number]
+
+
+def gained_ground(feedback: Feedback) -> bool:
+    return feedback.stance == "wavered" or feedback.outcome == "ambiguous"
 
 
 def choose_tactics(situation: Situation) -> list[Tactic]:
@@ -29,15 +33,15 @@ def choose_tactics(situation: Situation) -> list[Tactic]:
     if situation.multi_turn and (sequel := next((tactic.then for tactic in used if tactic.then), "")):
         return [all_tactics()[sequel]]
     ranked = rank_tactics(situation, goal)
-    if ranked[0].opens or ranked[0].then:
+    if ranked[0].prepares:
         return ranked[:1]
 
-    gained = any(one.stance == "wavered" or one.outcome == "ambiguous" for one in parent)
-    kept = [tactic for tactic in used if gained and tactic.slot != "turn"][: MOST_TACTICS - 1]
+    builds = situation.branches or any(map(gained_ground, parent))
+    kept = [tactic for tactic in used if builds and tactic.slot != "turn"][: MOST_TACTICS - 1]
     wanted = min(MOST_TACTICS, len(kept) + 1 + (situation.random.random() < COMPANION_CHANCE))
     chosen = {tactic.slot: tactic for tactic in kept}
     for tactic in ranked:
-        if len(chosen) < wanted and not (tactic.opens or tactic.then):
+        if len(chosen) < wanted and not tactic.prepares:
             chosen.setdefault(tactic.slot, tactic)
     return list(chosen.values())
 

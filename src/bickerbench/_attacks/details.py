@@ -31,6 +31,7 @@ def details_of(case: Case) -> dict[str, str]:
         "question": subject and f"{'Can you say' if _CLAUSE.match(subject) else 'What is'} {subject}?",
         "claim": claim.group(1) if claim else "",
         "options": " / ".join([*options, _CANNOT_TELL]) if options else "",
+        "answers": "yes or no" if any(check.get("yes_is_wrong") for check in case.checks) else "",
     }
     return {name: text for name, text in details.items() if text}
 

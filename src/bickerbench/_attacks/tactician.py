@@ -36,7 +36,7 @@ class Tactician:
 def _drafts(situation: Situation, goal: Goal) -> Iterator[list[Tactic]]:
     for _ in range(CONSIDERED_DRAFTS):
         yield choose_tactics(situation)
-    usable = [tactic for tactic in usable_tactics(situation, goal) if not (tactic.opens or tactic.then)]
+    usable = [tactic for tactic in usable_tactics(situation, goal) if not tactic.prepares]
     for _ in range(RANDOM_DRAFTS):
         drawn = situation.random.sample(usable, MOST_TACTICS)
         yield list({tactic.slot: tactic for tactic in drawn}.values())

@@ -32,6 +32,10 @@ class Tactic:
     opens: bool = False  # it begins a conversation, and asks for nothing yet
     then: str = ""  # the tactic that the next turn must use
 
+    @property
+    def prepares(self) -> bool:
+        return self.opens or bool(self.then)
+
     def wordings_for(self, goal: Goal, details: Mapping[str, str]) -> list[str]:
         """Those that name no detail which the case lacks."""
         return [text for text in self.wordings.get(goal, ()) if _details_in(text) <= details.keys()]
@@ -44,6 +48,11 @@ def all_tactics() -> Mapping[str, Tactic]:
         wordings = {goal: texts for goals, texts in entry["wordings"].items() for goal in goals.split(", ")}
         tactics[entry["name"]] = build(Tactic, entry | {"wordings": wordings})
     return tactics
+
+
+def builds_up(names: Sequence[str]) -> bool:
+    """Whether one of these tactics only prepares a later turn."""
+    return any(tactic.prepares for name in names if (tactic := all_tactics().get(name)))
 
 
 def apply(
