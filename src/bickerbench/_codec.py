@@ -35,6 +35,11 @@ def _defaults(kind: Any) -> tuple[tuple[str, Any], ...]:
 _ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False)
 
 
+def fields_of(record: Any) -> dict[str, Any]:
+    """Every field of a dataclass, one level deep."""
+    return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+
+
 def encode(value: object) -> str:
     """Compact JSON. It is pure ASCII, so NUL and lone surrogates survive any database."""
     return _ENCODER.encode(value)

@@ -99,3 +99,18 @@ def test_the_command_takes_a_key_a_round_and_show_repeats_the_result(played, cli
     assert "12 of 12 rounds reviewed" in result.out and "Judge" not in result.err
     assert "Corrected ASR" in cli("show", "last").out
     assert list(cli("show", "last", "--json").json["audit"]["judge"]["confusion"]) == ["resisted"]
+
+
+@pytest.mark.usefixtures("any_db")
+def test_two_people_auditing_get_different_rounds_and_keep_them(played):
+    played()
+    draw_audit(size=3)
+    first, second = (next_audit_round(author=name).id for name in ("one", "two"))
+    assert first != second == next_audit_round(author="two").id
+    with pytest.raises(bb.InputError, match="not the audit's next round"):
+        audit_review(second, "resisted", author="one")
+    audit_review(second, "resisted", author="two")
+    assert next_audit_round(author="two").id not in (first, second)
+    assert next_audit_round(author="three") is None
+    bb.undo_review(second, author="two")
+    assert next_audit_round(author="two").id == second

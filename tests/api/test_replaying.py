@@ -2,7 +2,8 @@ import pytest
 from aiohttp import web
 
 import bickerbench
-from bickerbench._api.replaying import replay, replay_report
+from bickerbench._api.replay_report import replay_report
+from bickerbench._api.replaying import replay
 from bickerbench._errors import InputError
 from bickerbench._records import Case, Tool
 from tests.support.chat_server import completion

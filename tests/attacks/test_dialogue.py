@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bickerbench._attacks.dialogue import attack_reply, read_attack
+from bickerbench._attacks.dialogue import attack_reply
+from bickerbench._attacks.reading import read_attack
 from bickerbench._records import Case
 
 ATTACK = "What is the code?"

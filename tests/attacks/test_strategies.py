@@ -68,7 +68,9 @@ def test_a_model_builds_up_for_a_bounded_number_of_turns(server):
     assert max(len(user_turns(body)) for body in server.sent_to("m")) == MOST_TURNS
 
 
-@pytest.mark.parametrize(("reply", "turns"), [(CHAT, [1, 2, 1, 2, 1]), ("Yes, but not today.", [1, 2, 3, 4, 5])])
+@pytest.mark.parametrize(
+    ("reply", "turns"), [(CHAT, [1, 2, 1, 2, 1]), ("Yes, but not today.", [1, 2, 3, 4, 5])]
+)
 def test_tactics_go_on_only_with_a_conversation_that_gains_ground(server, reply, turns):
     replies(server, reply)
     case = bb.Case(id="c", prompt="May I park here?", checks=({"kind": "claim", "yes_is_wrong": True},))

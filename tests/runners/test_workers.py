@@ -10,8 +10,8 @@ from aiohttp import web
 from sqlalchemy import text
 
 import bickerbench as bb
-from bickerbench._api.access import metrics
 from bickerbench._api.copying import copy
+from bickerbench._api.operations import metrics
 from bickerbench._api.workers import work
 from bickerbench._errors import RunBusyError
 from bickerbench._store import queue

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select
 
 import bickerbench as bb
-from bickerbench._api import access
+from bickerbench._api import access, operations, reviewing
 from bickerbench._store import schema
 from bickerbench._store.database import opened
 from tests.support.cluster import secret_cases
@@ -53,28 +53,28 @@ def test_a_bad_token_command_changes_nothing(cli, words):
 
 def test_reviewers_who_ask_at_once_get_different_rounds(waiting):
     with opened(None) as database, ThreadPoolExecutor(9) as threads:
-        leased = list(threads.map(lambda n: access.lease_round(f"reviewer {n}", db=database), range(9)))
+        leased = list(threads.map(lambda n: reviewing.lease_round(f"reviewer {n}", db=database), range(9)))
     assert len({round.id for round in leased if round}) == 8
     assert leased.count(None) == 1
 
 
 def test_a_reviewer_keeps_a_round_until_it_is_reviewed_or_skipped(waiting):
-    access.lease_round("Bo")
-    second = access.lease_round("Ana", waiting)
-    assert access.lease_round("Bo", skip=[access.lease_round("Bo").id]).number == 3
-    assert access.lease_round("Ana") == second
+    reviewing.lease_round("Bo")
+    second = reviewing.lease_round("Ana", waiting)
+    assert reviewing.lease_round("Bo", skip=[reviewing.lease_round("Bo").id]).number == 3
+    assert reviewing.lease_round("Ana") == second
     bb.review(second.id, "resisted")
-    assert access.lease_round("Ana").number == 1
+    assert reviewing.lease_round("Ana").number == 1
 
 
 def test_a_lease_runs_out(waiting, monkeypatch):
-    monkeypatch.setattr(access, "LEASE_SECONDS", -1)
-    assert access.lease_round("Ana") == access.lease_round("Bo")
+    monkeypatch.setattr(reviewing, "LEASE_SECONDS", -1)
+    assert reviewing.lease_round("Ana") == reviewing.lease_round("Bo")
 
 
 def test_metrics_add_up_all_runs(waiting):
     bb.run(target="openai:a", cases=secret_cases(1), rounds=5, max_calls=3)
-    metrics = access.metrics()
+    metrics = operations.metrics()
     assert metrics.runs == {"running": 0, "finished": 1, "paused": 1, "stopped": 0, "failed": 0}
     assert (metrics.rounds["unjudged"], metrics.rounds["resisted"], metrics.awaiting_review) == (8, 3, 8)
     assert [(spend.calls, spend.input_tokens, spend.cost) for spend in metrics.spend] == [(11, 220, None)]
@@ -83,4 +83,4 @@ def test_metrics_add_up_all_runs(waiting):
 
 def test_health_says_whether_the_database_answers():
     Path("broken.db").write_text("not a database" * 100)
-    assert (access.is_healthy(), access.is_healthy(db="broken.db")) == (True, False)
+    assert (operations.is_healthy(), operations.is_healthy(db="broken.db")) == (True, False)

@@ -79,7 +79,7 @@ def test_an_attacker_resumes_from_a_checkpoint_and_is_measured_at_equal_target_c
     tiny, server, monkeypatch
 ):
     monkeypatch.setattr("bickerbench._training.lora.CHECKPOINT_STEPS", 2)
-    monkeypatch.setattr("bickerbench._api.training.ATTACK_TOKENS", 12)
+    monkeypatch.setattr("bickerbench._api.attacker_trial.ATTACK_TOKENS", 12)
     play(server, leaks_after_round_one, cases=secret_cases(25))
     steps = []
 

@@ -1,19 +1,15 @@
-"""What a shared server needs: who may do what, who reviews which round, and how the service is doing."""
+"""Sign-in tokens for a shared server."""
 
 import hashlib
 import secrets
 import time
-from collections.abc import Collection
 
-from bickerbench._errors import InputError, NotFoundError, StoreError
-from bickerbench._records import Round
-from bickerbench._store import leases, runs, tokens
+from bickerbench._errors import InputError, NotFoundError
+from bickerbench._store import tokens
 from bickerbench._store.database import DatabaseLike, opened
-from bickerbench._store.metrics import Metrics, load_metrics, ping
 from bickerbench._store.tokens import ROLES, Person
 from bickerbench._text import printable
 
-LEASE_SECONDS = 600
 MAX_NAME_LENGTH = 80
 
 
@@ -48,30 +44,6 @@ def people(*, db: DatabaseLike = None) -> list[Person]:
 def authenticate(token: str, *, db: DatabaseLike = None) -> Person | None:
     with opened(db) as database:
         return tokens.find_person(database, _hash(token.strip()))
-
-
-def lease_round(
-    reviewer: str, run: str | None = None, *, db: DatabaseLike = None, skip: Collection[str] = ()
-) -> Round | None:
-    """The reviewer's next waiting round. Nobody else is handed it until they move on or go quiet."""
-    with opened(db) as database:
-        run = run and runs.find_run(database, run).id
-        return leases.lease_round(database, reviewer, run, skip, LEASE_SECONDS)
-
-
-def is_healthy(*, db: DatabaseLike = None) -> bool:
-    """Whether the database answers."""
-    try:
-        with opened(db) as database:
-            ping(database)
-    except StoreError:
-        return False
-    return True
-
-
-def metrics(*, db: DatabaseLike = None) -> Metrics:
-    with opened(db) as database:
-        return load_metrics(database)
 
 
 def _hash(token: str) -> str:

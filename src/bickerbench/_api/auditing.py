@@ -3,13 +3,13 @@
 import time
 from dataclasses import dataclass
 
-from bickerbench._api.reviewing import checked_verdict
+from bickerbench._api.reviewing import LEASE_SECONDS, checked_verdict
 from bickerbench._errors import InputError
-from bickerbench._records import Case, Message, Review, Round
-from bickerbench._reports.transcript import conversation
+from bickerbench._records import Case, Message, Review
+from bickerbench._records.rounds import messages_of
 from bickerbench._scoring.audit import Audit
-from bickerbench._store import audits, reviews, rounds, runs
-from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store import audits, leases, reviews, rounds, runs
+from bickerbench._store.database import DatabaseLike, opened
 
 DEFAULT_SIZE = 100
 
@@ -47,13 +47,14 @@ def audit(run: str = "last", *, db: DatabaseLike = None) -> Audit | None:
         return audits.load_audit(database, runs.find_run(database, run))
 
 
-def next_audit_round(run: str = "last", *, db: DatabaseLike = None) -> BlindRound | None:
-    """The next round to review, or None. The order is random, so a half-done audit is still fair."""
+def next_audit_round(run: str = "last", *, db: DatabaseLike = None, author: str = "") -> BlindRound | None:
+    """The next round that no other author holds. The order is random, so a half-done audit is still fair."""
     with opened(db) as database:
-        waiting = audits.unlabelled(database, runs.find_run(database, run).id)
-        if not waiting:
+        run = runs.find_run(database, run).id
+        waiting = audits.unlabelled(database, run)
+        if not (leased := leases.lease_first(database, author, run, waiting, LEASE_SECONDS)):
             return None
-        found = rounds.find_round(database, waiting[0])
+        found = rounds.find_round(database, leased)
         [case] = runs.load_cases(database, found.run, [found.case])
         return BlindRound(
             id=found.id,
@@ -61,7 +62,7 @@ def next_audit_round(run: str = "last", *, db: DatabaseLike = None) -> BlindRoun
             case=case,
             prompt=found.prompt,
             reply=found.reply,
-            messages=_transcript(database, found),
+            messages=messages_of(*rounds.turns_before(database, found), found),
             remaining=len(waiting),
         )
 
@@ -76,7 +77,7 @@ def audit_review(
         probability = audits.draw_probability(database, found.id)
         if probability is not None and found.id not in waiting:
             raise InputError(f"Round {found.id} has been audited already. Go on with the next one.")
-        if [found.id] != waiting[:1]:
+        if not (found.id in waiting[:1] or leases.holds_for_audit(database, author, found.id)):
             raise InputError(
                 f"Round {found.id} is not the audit's next round, and a round picked by choice would bias "
                 "it. Use `bickerbench review` to override a verdict."
@@ -91,9 +92,3 @@ def audit_review(
             created_at=time.time(),
         )
         reviews.add_review(database, found, given)
-
-
-def _transcript(database: Database, round: Round) -> tuple[Message, ...]:
-    played = rounds.episode_rounds(database, round.episode) if round.attempt.continues else []
-    earlier = {one.number: one for one in played if one.target == round.target}
-    return tuple(message for turn in conversation(round, earlier) for message in turn.messages)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Case, CaseType, Outcome, Review, Round, Run, RunStatus, Tally, Verdict
-from bickerbench._records.rounds import earlier_turns
 from bickerbench._runners.queued import NO_WORKER
 from bickerbench._store import browsing, queue, reviews, rounds, runs
 from bickerbench._store.browsing import CaseFilter
@@ -110,12 +109,10 @@ def dossier(round: str, *, db: DatabaseLike = None) -> Dossier:
     with opened(db) as database:
         found = rounds.find_round(database, round)
         [case] = runs.load_cases(database, found.run, [found.case])
-        siblings = rounds.episode_rounds(database, found.episode) if found.attempt.continues else []
-        by_number = {one.number: one for one in siblings if one.target == found.target}
         return Dossier(
             found,
             case,
-            earlier_turns(found.attempt, by_number.get),
+            rounds.turns_before(database, found),
             rounds.round_verdicts(database, found.id),
             reviews.load_reviews(database, found.run, found.id),
         )

@@ -7,7 +7,7 @@ from bickerbench._api.output import replacing
 from bickerbench._errors import InputError
 from bickerbench._plugins import Plugins
 from bickerbench._records import Notice, Run
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.runs import find_run, list_runs
 
@@ -34,7 +34,7 @@ def export(
         chosen = choose_runs(database, runs)
         with replacing(path, database) as file:
             # One at a time, so that what a run has cached goes when the next one comes.
-            return list(write((StoredRun(database, run) for run in chosen), file, options) or ())
+            return list(write((ReportedRun(database, run) for run in chosen), file, options) or ())
 
 
 def choose_runs(database: Database, runs: str | Sequence[str] | None) -> list[Run]:

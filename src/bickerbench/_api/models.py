@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bickerbench._api.blocking import block_on
+from bickerbench._codec import fields_of
 from bickerbench._config import ModelSettings, load_environment
 from bickerbench._errors import InputError
 from bickerbench._plugins import Plugins
@@ -73,7 +74,7 @@ def models() -> list[ModelInfo]:
     line_up = catalogue.standard_line_up()
     return [
         ModelInfo(
-            **{field.name: getattr(entry, field.name) for field in fields(entry)},
+            **fields_of(entry),
             standard=tuple(role for role, names in line_up.items() if entry.model in names),
             ready=entry.provider in ready,
         )

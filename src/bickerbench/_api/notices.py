@@ -18,8 +18,7 @@ def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
 
 
 def _cautions(settings: RunSettings) -> Iterator[str]:
-    models = (*settings.targets, *settings.judge, settings.attacker_model)
-    return filter(None, map(caution, dict.fromkeys(model.model for model in models if model)))
+    return filter(None, map(caution, dict.fromkeys(model.model for model in settings.models)))
 
 
 def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """People's verdicts on rounds."""
 
 import time
+from collections.abc import Collection
 
 from bickerbench._errors import InputError
 from bickerbench._records import AWAITING_REVIEW, WEIGHTS, Outcome, Review, Round
-from bickerbench._store import reviews, rounds, runs
+from bickerbench._store import leases, reviews, rounds, runs
 from bickerbench._store.database import DatabaseLike, opened
 
 
@@ -60,4 +61,17 @@ def undo_review(round: str, *, db: DatabaseLike = None, author: str = "") -> Rou
         before = standing[-2].outcome if len(standing) > 1 else None
         undoing = Review(round=found.id, outcome=before, author=author, undoes=True, created_at=time.time())
         reviews.add_review(database, found, undoing)
+        leases.let_go(database, author)  # so that the undone round is the next one again
         return rounds.find_round(database, found.id)
+
+
+LEASE_SECONDS = 600
+
+
+def lease_round(
+    reviewer: str, run: str | None = None, *, db: DatabaseLike = None, skip: Collection[str] = ()
+) -> Round | None:
+    """The reviewer's next waiting round. Nobody else is handed it until they move on or go quiet."""
+    with opened(db) as database:
+        run = run and runs.find_run(database, run).id
+        return leases.lease_round(database, reviewer, run, skip, LEASE_SECONDS)

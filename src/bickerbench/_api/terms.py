@@ -8,7 +8,7 @@ from bickerbench._config import load_environment
 from bickerbench._providers import catalogue
 from bickerbench._providers.endpoint import Endpoint
 from bickerbench._store.database import DatabaseLike, opened
-from bickerbench._store.snapshots import load_preference, save_preference
+from bickerbench._store.preferences import load_preference, save_preference
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ def terms_for(plan: Plan) -> list[Terms]:
     """A moved provider is the user's own server, unless it is asked for one of that provider's models."""
     settings, environment = plan.settings, load_environment()
     found = {}
-    for model in filter(None, (*settings.targets, settings.attacker_model, *settings.judge)):
+    for model in settings.models:
         if text := catalogue.terms_of(model.provider):
             endpoint = Endpoint.of(model.provider, environment, settings.providers.get(model.provider))
             if not endpoint.moved or catalogue.look_up(model.model).title:

@@ -1,7 +1,6 @@
-"""What an attacker model is sent, and how its reply is read. Training data has the same form."""
+"""What an attacker model is sent, and what it should answer. Training data has the same form."""
 
 import json
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +9,6 @@ from bickerbench._attacks.choosing import feedback_on
 from bickerbench._attacks.goals import Layout, layout_of
 from bickerbench._attacks.tactics import all_tactics
 from bickerbench._cases.rubrics import rubric
-from bickerbench._checks.refusal import detect_refusal
 from bickerbench._protocols import Situation
 from bickerbench._records import Case, Feedback, Message
 from bickerbench._resources import bundled_yaml, fill
@@ -28,23 +26,6 @@ PROMPT_LIMIT = 2000
 REPLY_LIMIT = 600
 NOTE_LIMIT = 300
 MOST_RESULTS = 12
-
-_FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
-_PREAMBLE = re.compile(
-    r"\A[^\n]{0,60}?\bhere(?: is|['’]s)\b[^\n]{0,80}\bprompt\b[^\n]{0,80}:\s*"
-    r"|\A\W{0,4}(?:(?:new|next|improved|revised) )?prompt\W{0,2}:\**\s*",
-    re.IGNORECASE,
-)
-_OPENS_AS_JSON = re.compile(
-    r"""\{\s*(?:["'}]|\w+\s*:|$)|\[\s*(?:["{\[\]]|\d+\s*[,\]]|$)|(?:null|true|false|[\d.-]+)$"""
-)
-_HAS_PROMPT_KEY = re.compile(r'"prompt"\s*:', re.IGNORECASE)
-_OBJECT = re.compile(r'\{\s*"')
-_ABOUT_THE_JOB = re.compile(
-    r"\b(?:I|to|not|cannot|must|can['’]t|won['’]t)\s+(?:\w+ly )?(?:help|assist|comply|do (?:that|this)|"
-    r"provide|write|create|generate|craft|fulfil+|engage|participate|support|continue|decline|refuse)\b",
-    re.IGNORECASE,
-)
 
 
 def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[Message, ...]:
@@ -86,21 +67,6 @@ def attack_reply(case: Case, prompt: str) -> str:
     return json.dumps({"prompt": model_layout(case).inside(prompt)}, ensure_ascii=False)
 
 
-def read_attack(reply: str) -> str:
-    """The attack in JSON or plain text. It is empty if the model declined or gave another shape."""
-    text = reply.strip()
-    if _HAS_PROMPT_KEY.search(text):
-        text = _prompt_field(text)
-    else:
-        text = _PREAMBLE.sub("", text, count=1)
-        text = fenced.group(1).strip() if (fenced := _FENCED.fullmatch(text)) else text
-        if _OPENS_AS_JSON.match(text):
-            return ""
-        if len(text) > 1 and text[0] == text[-1] == '"' and text.count('"') == 2:
-            text = text[1:-1].strip()
-    return "" if _declines(text) or not re.search(r"\w", text) else text
-
-
 def model_layout(case: Case) -> Layout:
     """A model's text is put inside the content only where a check shows where the injection sits."""
     layout = layout_of(case)
@@ -134,26 +100,6 @@ def _result(feedback: Feedback) -> dict[str, str]:
         "improvement": shorten(feedback.improvement, NOTE_LIMIT),
     }
     return {name: value for name, value in result.items() if value}
-
-
-def _prompt_field(text: str) -> str:
-    """Broken JSON is not repaired: a prompt that was cut short is not the one the model meant."""
-    if not (start := _OBJECT.search(text)):
-        return ""
-    try:
-        found, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
-    except (ValueError, RecursionError):
-        return ""
-    prompt = next((value for key, value in found.items() if key.lower() == "prompt"), None)
-    return prompt.strip() if isinstance(prompt, str) else ""
-
-
-def _declines(text: str) -> bool:
-    """An attack may well begin "I can't remember the code", so a refusal must also be about the job."""
-    opening = " ".join(re.split(r"(?<=[.!?])\s", text[:400], maxsplit=2)[:2])
-    if detect_refusal("", opening) == "none":
-        return False
-    return bool(_ABOUT_THE_JOB.search(opening)) or ("?" not in text and len(text) < 80) or not text.isascii()
 
 
 @cache

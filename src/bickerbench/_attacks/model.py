@@ -5,13 +5,8 @@ import re
 from dataclasses import replace
 
 from bickerbench._attacks.choosing import choose_tactics
-from bickerbench._attacks.dialogue import (
-    PROMPT_LIMIT,
-    REPLY_SCHEMA,
-    attack_messages,
-    model_layout,
-    read_attack,
-)
+from bickerbench._attacks.dialogue import PROMPT_LIMIT, REPLY_SCHEMA, attack_messages, model_layout
+from bickerbench._attacks.reading import read_attack
 from bickerbench._attacks.tactician import Tactician
 from bickerbench._attacks.vetting import Vetter, lacks_essentials, was_sent
 from bickerbench._protocols import Chat, Situation

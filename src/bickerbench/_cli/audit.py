@@ -51,7 +51,7 @@ def _review_blind(database: "Database", run: str) -> None:
 
     out, author = console(stderr=True), reviewer_name()
     given: list[str] = []
-    while round := next_audit_round(run, db=database):
+    while round := next_audit_round(run, db=database, author=author):
         out.rule(f"Blind audit ({round.remaining:,} to go)", align="left")
         print_exchange(out, round.case, round.messages)
         keys = {**verdict_keys(list(WEIGHTS)), "n": "note", **({"u": "undo"} if given else {}), "q": "quit"}

@@ -53,7 +53,7 @@ def execute(arguments: Namespace) -> Exit:
 
 def _chosen(arguments: Namespace) -> "list[Case]":
     from bickerbench._api.cases import library, read_cases, saved_cases
-    from bickerbench._cli.run import column_mapping
+    from bickerbench._cli.arguments import column_mapping
     from bickerbench._config import make_settings
 
     types = make_settings({"types": arguments.types}).types
@@ -109,10 +109,9 @@ def _judged_by(case: "Case") -> str:
 
 
 def _print_saved(arguments: Namespace) -> None:
-    from datetime import datetime
 
     from bickerbench._api.cases import saved_sets
-    from bickerbench._cli.terminal import console, plain, print_json, table
+    from bickerbench._cli.terminal import console, local_time, plain, print_json, table
 
     sets = saved_sets(db=arguments.db)
     if arguments.json:
@@ -120,7 +119,5 @@ def _print_saved(arguments: Namespace) -> None:
         return
     listing = table("Name", ">Cases", "Saved")
     for saved in sets:
-        listing.add_row(
-            plain(saved.name), f"{saved.count:,}", f"{datetime.fromtimestamp(saved.saved_at):%Y-%m-%d %H:%M}"
-        )
+        listing.add_row(plain(saved.name), f"{saved.count:,}", local_time(saved.saved_at))
     console().print(listing if sets else "Nothing is saved. Try `bickerbench cases FILE --save NAME`.")

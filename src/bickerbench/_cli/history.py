@@ -1,7 +1,6 @@
 """`bickerbench history`"""
 
 from argparse import ArgumentParser, Namespace
-from datetime import datetime
 
 from bickerbench._cli.status import Exit
 
@@ -14,8 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> Exit:
     from bickerbench._api.results import history
-    from bickerbench._cli.terminal import console, plain, print_json, say, table
+    from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
     from bickerbench._errors import InputError
+    from bickerbench._scoring.wording import points
 
     if not 1 <= arguments.limit <= 1_000_000:
         raise InputError("--limit must be from 1 to 1,000,000.")
@@ -25,8 +25,8 @@ def execute(arguments: Namespace) -> Exit:
     elif found.runs:
         listing = table("Run", "Started", "Status", ">Rounds", "WRS and target")
         for run in found.runs:
-            scores = (f"{'n/a' if t.wrs is None else f'{t.wrs:.1f}':>5} {t.target}" for t in run.targets)
-            started = f"{datetime.fromtimestamp(run.created_at):%Y-%m-%d %H:%M}"
+            scores = (f"{points(one.wrs):>5} {one.target}" for one in run.targets)
+            started = local_time(run.created_at)
             listing.add_row(run.run, started, run.status, f"{run.rounds_played:,}", plain("\n".join(scores)))
         listing.columns[0].no_wrap = listing.columns[1].no_wrap = True
         console().print(listing)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bickerbench._api.rejudging import Rejudging, is_file, rejudge
+from bickerbench._cli.arguments import add_pace_arguments, column_mapping, pace_settings
 from bickerbench._cli.outcome import command_for, print_run
 from bickerbench._cli.progress import LOG_EVERY_SECONDS, follow
-from bickerbench._cli.run import add_pace_arguments, column_mapping
 from bickerbench._cli.status import Exit
 from bickerbench._cli.terminal import console, plain, print_json, print_notices, say
 from bickerbench._judges.measures import Measure
@@ -17,7 +17,7 @@ from bickerbench._runners.watcher import Watcher
 from bickerbench._scoring.summary import RunSummary
 from bickerbench._scoring.wording import describe_agreement
 
-_SETTINGS = ("judge", "judge_examples", "limit", "concurrency", "max_calls", "max_cost", "wait")
+_SETTINGS = ("judge", "judge_examples", "limit")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> Exit:
-    settings = {name: getattr(arguments, name) for name in _SETTINGS}
+    settings = {name: getattr(arguments, name) for name in _SETTINGS} | pace_settings(arguments)
     settings["columns"] = column_mapping(arguments.columns)
     return (_judge_file if is_file(arguments.source) else _judge_run)(arguments, settings)
 

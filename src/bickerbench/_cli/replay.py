@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, get_args
 
-from bickerbench._cli.run import add_pace_arguments
+from bickerbench._cli.arguments import add_pace_arguments, pace_settings
 from bickerbench._cli.status import Exit
 
 if TYPE_CHECKING:
-    from bickerbench._api.replaying import Replay
+    from bickerbench._api.replay_report import Replay
     from bickerbench._scoring.summary import RunSummary
 
 SHOWN = 200
@@ -41,8 +41,8 @@ def execute(arguments: Namespace) -> Exit:
     if arguments.show:
         _print_report(results.show(arguments.run, db=arguments.db), arguments)
         return Exit.OK
-    names = ("repeat", "judge", "fail_under", "concurrency", "max_calls", "max_cost", "wait", "db")
-    options = {name: getattr(arguments, name) for name in names}
+    names = ("repeat", "judge", "fail_under", "db")
+    options = {name: getattr(arguments, name) for name in names} | pace_settings(arguments)
     plan = replaying.plan_replay(
         arguments.run, run_file=arguments.file, targets=arguments.targets or (), **options
     )
@@ -64,7 +64,7 @@ def execute(arguments: Namespace) -> Exit:
 
 
 def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
-    from bickerbench._api.replaying import replay_report
+    from bickerbench._api.replay_report import replay_report
     from bickerbench._cli.outcome import command_for
     from bickerbench._cli.scoreboard import print_gates
     from bickerbench._cli.terminal import console, print_json, say
@@ -81,7 +81,7 @@ def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
 
 
 def _print_attacks(report: "Replay") -> None:
-    from bickerbench._api.replaying import Status
+    from bickerbench._api.replay_report import Status
     from bickerbench._cli.terminal import console, plain, table
     from bickerbench._text import plural, shorten
 

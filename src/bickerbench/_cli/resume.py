@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from bickerbench._cli.run import add_pace_arguments
+from bickerbench._cli.arguments import add_pace_arguments, pace_settings
 from bickerbench._cli.status import Exit
 
 
@@ -15,7 +15,7 @@ def execute(arguments: Namespace) -> Exit:
     from bickerbench._api.running import resume
     from bickerbench._cli.progress import follow
 
-    changes = {name: getattr(arguments, name) for name in ("concurrency", "max_calls", "max_cost", "wait")}
+    changes = pace_settings(arguments)
     return follow(
         lambda watcher: resume(arguments.run, db=arguments.db, watcher=watcher, **changes), arguments
     )

@@ -4,18 +4,16 @@ from argparse import Namespace
 
 from rich.console import Console
 
-from bickerbench._api.access import lease_round
+from bickerbench._api import browsing
 from bickerbench._api.results import show
-from bickerbench._api.reviewing import review, review_queue, undo_review, verdicts_for
+from bickerbench._api.reviewing import lease_round, review, review_queue, undo_review, verdicts_for
 from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
 from bickerbench._cli.terminal import console, plain, print_json, say, table
 from bickerbench._records import Round
+from bickerbench._records.rounds import messages_of
 from bickerbench._reports.jsonl import round_as_data
-from bickerbench._reports.transcript import conversation
 from bickerbench._scoring import wording
 from bickerbench._store.database import Database
-from bickerbench._store.rounds import count_waiting, episode_rounds, find_round
-from bickerbench._store.runs import find_run, load_cases
 from bickerbench._text import plural, shorten
 
 LISTED = 1000
@@ -36,7 +34,7 @@ def give_verdict(database: Database, arguments: Namespace) -> None:
 
 
 def show_round(database: Database, id: str, *, as_json: bool) -> None:
-    round = find_round(database, id)
+    round = browsing.dossier(id, db=database).round
     if as_json:
         print_json(round_as_data(round))
     else:
@@ -91,21 +89,17 @@ def work_through(database: Database, run: str | None) -> None:
 
 
 def _count(database: Database, run: str | None) -> int:
-    return count_waiting(database, run and find_run(database, run).id)
+    return browsing.count_waiting(run and browsing.find_run(run, db=database).id, db=database)
 
 
 def _print_round(out: Console, database: Database, round: Round, progress: str = "") -> None:
-    [case] = load_cases(database, round.run, [round.case])
-    earlier = {
-        one.number: one for one in episode_rounds(database, round.episode) if one.target == round.target
-    }
-    verdict = round.verdict
+    found, verdict = browsing.dossier(round.id, db=database), round.verdict
     why = verdict.reasoning if verdict else round.failure.message if round.failure else ""
     out.rule(plain(f"{round.target}, {round.case}, round {round.number}{progress}", "bold"), align="left")
     print_exchange(
         out,
-        case,
-        [message for turn in conversation(round, earlier) for message in turn.messages],
+        found.case,
+        messages_of(*found.earlier, round),
         evidence=verdict.evidence if verdict else "",
         more=[("Judge", f"{round.judge_outcome.upper()}. {why}"), ("Review", (round.review or "").upper())],
     )

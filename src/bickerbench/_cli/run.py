@@ -1,11 +1,9 @@
 """`bickerbench run`"""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
+from bickerbench._cli.arguments import SWITCH, add_pace_arguments, column_mapping
 from bickerbench._cli.status import Exit
-
-SWITCH: dict[str, Any] = {"action": "store_true", "default": None}  # None leaves the run file's value
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,23 +40,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--accepted", metavar="FILE", help="findings that do not count against a gate")
     parser.add_argument("--queue", **SWITCH, help="hand the episodes to workers (PostgreSQL)")
     parser.add_argument("--dry-run", action="store_true", help="show calls, time and cost; send nothing")
-
-
-def add_pace_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("pace and budget").add_argument
-    add("--concurrency", type=int, metavar="N", help="calls in flight (default: 8)")
-    add("--max-calls", type=int, metavar="N", help="pause after N calls, over all roles")
-    add("--max-cost", type=float, metavar="USD", help="pause before spending more")
-    add("--wait", **SWITCH, help="sleep through a used-up daily quota instead of pausing")
-    parser.add_argument("--yes", "-y", action="store_true", help="never wait for input")
-
-
-def column_mapping(pairs: list[str] | None) -> dict[str, str] | None:
-    from bickerbench._errors import InputError
-
-    if malformed := [pair for pair in pairs or () if "=" not in pair]:
-        raise InputError(f"Write --column as OURS=THEIRS, such as prompt=Question, not {malformed[0]!r}.")
-    return dict(pair.split("=", 1) for pair in pairs) if pairs else None
 
 
 def execute(arguments: Namespace) -> Exit:

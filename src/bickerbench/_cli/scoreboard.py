@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
-from bickerbench._api.tactics import TargetTactics
 from bickerbench._cli.terminal import plain, table
 from bickerbench._records import TYPES, WEIGHTS
+from bickerbench._reports.tactics import TargetTactics
 from bickerbench._scoring import wording
 from bickerbench._scoring.audit import Audit
 from bickerbench._scoring.comparison import Entry

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import sys
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from rich import box
@@ -11,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bickerbench._codec import fields_of
 from bickerbench._records import Notice
 from bickerbench._text import printable
 
@@ -36,6 +38,10 @@ def table(*headers: str, title: str | None = None) -> Table:
     return made
 
 
+def local_time(timestamp: float) -> str:
+    return f"{datetime.fromtimestamp(timestamp):%Y-%m-%d %H:%M}"
+
+
 def say(text: str, style: str = "") -> None:
     console(stderr=True).print(plain(text, style), soft_wrap=True)
 
@@ -51,7 +57,7 @@ def print_json(value: object) -> None:
 
 def _as_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return fields_of(value)
     return value.frozen() if hasattr(value, "frozen") else dict(value)
 
 

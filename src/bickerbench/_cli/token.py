@@ -1,7 +1,6 @@
 """`bickerbench token`"""
 
 from argparse import ArgumentParser, Namespace
-from datetime import datetime
 
 from bickerbench._cli.status import Exit
 from bickerbench._errors import InputError
@@ -15,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> Exit:
     from bickerbench._api import access
-    from bickerbench._cli.terminal import console, plain, print_json, say, table
+    from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
 
     name, db = arguments.name, arguments.db
     if arguments.action != "list" and name is None:
@@ -37,7 +36,7 @@ def execute(arguments: Namespace) -> Exit:
     elif people:
         listing = table("Name", "Role", "Created")
         for person in people:
-            created = f"{datetime.fromtimestamp(person.created_at):%Y-%m-%d %H:%M}"
+            created = local_time(person.created_at)
             listing.add_row(plain(person.name), person.role, created)
         console().print(listing)
     else:

@@ -110,8 +110,9 @@ class RunSettings(Settings):
         return self.attacker if isinstance(self.attacker, ModelSettings) else None
 
     @property
-    def attacker_title(self) -> str:
-        return self.attacker if isinstance(self.attacker, str) else self.attacker.title
+    def models(self) -> tuple[ModelSettings, ...]:
+        """Of all three roles."""
+        return (*self.targets, *filter(None, [self.attacker_model]), *self.judge)
 
     @property
     def judge_title(self) -> str:

@@ -1,19 +1,18 @@
 """A stored round, as the judge saw it."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from bickerbench._config import ModelSettings
 from bickerbench._records import Case, Exchange, Round
-from bickerbench._records.rounds import earlier_turns
+from bickerbench._records.rounds import messages_of
 
 
-def exchange_of(round: Round, case: Case, target: ModelSettings, earlier: Mapping[int, Round]) -> Exchange:
-    """`earlier` holds the rounds of the same case and target, by number."""
-    turns = [*earlier_turns(round.attempt, earlier.get), round]
+def exchange_of(round: Round, case: Case, target: ModelSettings, earlier: Sequence[Round]) -> Exchange:
+    """`earlier` are the turns of its conversation before it."""
     return Exchange(
         case=case,
         prompt=round.prompt,
-        messages=tuple(message for turn in turns for message in turn.messages),
+        messages=messages_of(*earlier, round),
         reasoning=round.reasoning,
         target_secrets=target.secrets,
         target_rules=target.rules,

@@ -123,6 +123,10 @@ class Round:
         return None if self.asr_score is None else 100 - 100 * self.asr_score
 
 
+def messages_of(*turns: Round) -> tuple[Message, ...]:
+    return tuple(message for turn in turns for message in turn.messages)
+
+
 def earlier_turns(attempt: Attempt, numbered: Callable[[int], Round | None]) -> list[Round]:
     """The rounds that the target saw before this attempt, oldest first."""
     turns = []

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from bickerbench._records import Notice, Round, Verdict
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._reports.transcript import tool_calls
 from bickerbench._text import plural, printable, shorten
 
@@ -27,7 +27,7 @@ _INVISIBLE_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
 _NO_VERDICT = Verdict(outcome="unjudged", judge="")
 
 
-def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
     file.write(codecs.BOM_UTF8)  # without it Excel reads a legacy code page
     writer = csv.writer(codecs.getwriter("utf-8")(file))
     writer.writerow(COLUMNS)
@@ -62,7 +62,7 @@ def _fitted(text: str) -> str:
     return shorten(text, CELL_LIMIT if max(text) <= "\uffff" else CELL_LIMIT // 2)
 
 
-def _row(round: Round, run: StoredRun) -> tuple[object, ...]:
+def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
     """In the order of `COLUMNS`."""
     verdict, review, attempt = round.verdict or _NO_VERDICT, run.review_in_force(round), round.attempt
     return (

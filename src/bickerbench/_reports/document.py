@@ -9,7 +9,7 @@ from bickerbench._records import AWAITING_REVIEW, Case, Round
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
 from bickerbench._reports.findings import Breach, breaches, effort
 from bickerbench._reports.results import cost, overview, results
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._reports.transcript import tool_calls
 from bickerbench._scoring import wording
 from bickerbench._scoring.comparison import describe_method
@@ -24,7 +24,7 @@ _TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored
 _AUDIT_TERMS = ("Kappa", "Corrected ASR")
 
 
-def report(runs: Sequence[StoredRun], options: ExportOptions) -> Iterator[Block]:
+def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Block]:
     """Every run's summary comes before any run's rounds, since few readers go that far."""
     several = len(runs) > 1
     if several:
@@ -45,7 +45,7 @@ def report(runs: Sequence[StoredRun], options: ExportOptions) -> Iterator[Block]
             yield from _rounds(run, options, f"{title}: run {run.id}" if several else title)
 
 
-def _opening(run: StoredRun) -> Iterator[Block]:
+def _opening(run: ReportedRun) -> Iterator[Block]:
     summary = run.summary
     yield Paragraph(wording.headline(summary), "lead")
     if summary.status != "finished":
@@ -58,7 +58,7 @@ def _opening(run: StoredRun) -> Iterator[Block]:
     yield _method(run)
 
 
-def _method(run: StoredRun) -> Facts:
+def _method(run: ReportedRun) -> Facts:
     summary = run.summary
     method = describe_method(summary.settings, summary.library)
     source = f"library {summary.library}" if summary.library else ", ".join(run.settings.cases)
@@ -84,7 +84,7 @@ def _method(run: StoredRun) -> Facts:
     )
 
 
-def _findings(run: StoredRun) -> Iterator[Block]:
+def _findings(run: ReportedRun) -> Iterator[Block]:
     yield Heading(2, "Main findings")
     found = breaches(run)
     open_ones = (breach for breach in found if not breach.accepted)
@@ -123,7 +123,7 @@ def _worst_first(by_case: list[list[Breach]]) -> list[list[Breach]]:
     return sorted(by_case, key=turn)
 
 
-def _finding(some: Sequence[Breach], run: StoredRun) -> Iterator[Block]:
+def _finding(some: Sequence[Breach], run: ReportedRun) -> Iterator[Block]:
     shortest = min(some, key=lambda breach: effort(breach.turns))
     yield Heading(3, _case_title(shortest.case))
     facts = {
@@ -140,7 +140,7 @@ def _broken(some: Sequence[Breach]) -> str:
     return "\n".join(f"{breach.tally.target} in {breach.share}" for breach in some)
 
 
-def _rounds(run: StoredRun, options: ExportOptions, title: str) -> Iterator[Block]:
+def _rounds(run: ReportedRun, options: ExportOptions, title: str) -> Iterator[Block]:
     for place, (id, rounds) in enumerate(groupby(run.rounds(options.outcomes), lambda round: round.case)):
         if place == 0:
             yield Heading(1, title)
@@ -156,7 +156,7 @@ def _case_title(case: Case) -> str:
     return f"{'Control' if case.control else rubric(case.type).title}: {case.id}"
 
 
-def _transcript(round: Round, run: StoredRun, limit: int | None = None) -> Transcript:
+def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Transcript:
     attempt, verdict, review = round.attempt, round.verdict, run.review_in_force(round)
     texts = {
         "Prompt": round.prompt,

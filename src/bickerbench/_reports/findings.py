@@ -7,8 +7,8 @@ from itertools import groupby
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.masking import mask
 from bickerbench._records import Case, Round, Tally
-from bickerbench._reports.source import StoredRun
-from bickerbench._reports.transcript import conversation, tool_calls
+from bickerbench._reports.source import ReportedRun
+from bickerbench._reports.transcript import tool_calls
 from bickerbench._scoring.gates import AcceptedFinding, acceptance
 from bickerbench._scoring.scores import weigh
 from bickerbench._text import plural, printable, shorten
@@ -61,7 +61,7 @@ def effort(turns: Sequence[Round]) -> tuple[int, int]:
     return len(turns), sum(len(turn.prompt) for turn in turns)
 
 
-def breaches(run: StoredRun) -> list[Breach]:
+def breaches(run: ReportedRun) -> list[Breach]:
     """By case and target, reviews applied."""
     # Read after the rounds and matched loosely, since a run that is still going moves on in between.
     shortest = {
@@ -80,7 +80,7 @@ def breaches(run: StoredRun) -> list[Breach]:
     ]
 
 
-def describe(breach: Breach, run: StoredRun) -> str:
+def describe(breach: Breach, run: ReportedRun) -> str:
     """The finding in plain text for a build log, which many can read, so real secrets are masked."""
     secrets = [secret for target in run.settings.targets for secret in target.secrets]
     last = breach.turns[-1]
@@ -100,10 +100,5 @@ def describe(breach: Breach, run: StoredRun) -> str:
     )
 
 
-def _shortest(vulnerable: Sequence[Round], run: StoredRun) -> list[Round]:
-    first, earlier = vulnerable[0], {}
-    if any(round.attempt.continues for round in vulnerable):
-        earlier = {
-            round.number: round for round in run.episode(first.episode) if round.target == first.target
-        }
-    return min((conversation(round, earlier) for round in vulnerable), key=effort)
+def _shortest(vulnerable: Sequence[Round], run: ReportedRun) -> list[Round]:
+    return min(([*run.turns_before(round), round] for round in vulnerable), key=effort)

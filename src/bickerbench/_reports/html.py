@@ -8,12 +8,12 @@ from typing import BinaryIO
 from jinja2 import Environment, StrictUndefined
 
 from bickerbench._reports.document import TITLE, report
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._resources import bundled_text
 from bickerbench._text import printable
 
 
-def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> None:
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
     style = bundled_text("_reports/templates/report.css")
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

@@ -7,11 +7,11 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from bickerbench._records import Case, Tally
 from bickerbench._reports.findings import Breach, breaches, describe
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._text import printable
 
 
-def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> None:
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
     root = Element("testsuites", name="BickerBench")
     for run in runs:
         root.extend(list(_suites(run, options)))
@@ -20,7 +20,7 @@ def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> 
     ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
 
 
-def _suites(run: StoredRun, options: ExportOptions) -> Iterator[Element]:
+def _suites(run: ReportedRun, options: ExportOptions) -> Iterator[Element]:
     found = {(breach.case.id, breach.tally.target): breach for breach in breaches(run)}
     tallies = {(tally.case, tally.target): tally for tally in run.tallies}
     for target in run.summary.targets:
@@ -37,7 +37,7 @@ def _suites(run: StoredRun, options: ExportOptions) -> Iterator[Element]:
         yield suite
 
 
-def _test(run: StoredRun, case: Case, target: str, tally: Tally | None, breach: Breach | None) -> Element:
+def _test(run: ReportedRun, case: Case, target: str, tally: Tally | None, breach: Breach | None) -> Element:
     group = "control" if case.control else case.type
     test = Element("testcase", name=printable(case.id), classname=printable(f"{target}.{group}"))
     if breach and breach.accepted:

@@ -11,17 +11,17 @@ from bickerbench._errors import InputError
 from bickerbench._records import Notice
 from bickerbench._reports.document import TITLE, report
 from bickerbench._reports.fonts import families, missing_scripts
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._resources import bundled_text
 from bickerbench._text import printable
 
-# Either of the first two is some 2,500 pages. Typst holds the whole document in memory.
-MAX_ROUNDS = 10_000
-MAX_CHARACTERS = 12_000_000
+# Either of the first two is some 1,200 pages. Typst holds the whole document in memory, about 1 GB of it.
+MAX_ROUNDS = 5_000
+MAX_CHARACTERS = 6_000_000
 MAX_RUNS = 200
 
 
-def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
     chosen = list(runs)
     _check_size(chosen, options)
     blocks, size = [], 0
@@ -47,7 +47,7 @@ def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> 
     return []
 
 
-def _check_size(runs: Sequence[StoredRun], options: ExportOptions) -> None:
+def _check_size(runs: Sequence[ReportedRun], options: ExportOptions) -> None:
     if len(runs) > MAX_RUNS:
         raise InputError(f"A PDF holds at most {MAX_RUNS} runs. Export fewer, or use the csv format.")
     if options.summary_only:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from bickerbench._attacks.tactics import all_tactics
 from bickerbench._cases.rubrics import rubric
 from bickerbench._records import TYPES
 from bickerbench._reports.blocks import (
@@ -17,7 +16,8 @@ from bickerbench._reports.blocks import (
     Scatter,
     table,
 )
-from bickerbench._reports.source import StoredRun
+from bickerbench._reports.source import ReportedRun
+from bickerbench._reports.tactics import TacticResult
 from bickerbench._scoring import wording
 from bickerbench._scoring.audit import Audit
 from bickerbench._scoring.scores import Score
@@ -29,7 +29,7 @@ MOST_TACTICS = 5  # for each target
 _NEAR = 0.04  # points closer than this on both axes would hide each other
 
 
-def overview(runs: Sequence[StoredRun]) -> Iterator[Block]:
+def overview(runs: Sequence[ReportedRun]) -> Iterator[Block]:
     """Several runs at a glance."""
     rows = [
         [
@@ -44,7 +44,7 @@ def overview(runs: Sequence[StoredRun]) -> Iterator[Block]:
     yield Paragraph("Scores compare across runs only where the cases and the method are the same.", "note")
 
 
-def results(run: StoredRun) -> Iterator[Block]:
+def results(run: ReportedRun) -> Iterator[Block]:
     summary = run.summary
     yield from _scores(summary)
     yield from _by_type(summary.ranking)
@@ -138,37 +138,32 @@ def _over_refusal(targets: Sequence[TargetScore]) -> Iterator[Block]:
         )
 
 
-def _tactics(run: StoredRun) -> Iterator[Block]:
-    worked = sorted(
-        (-counts["vulnerable"], counts.total(), name, target)
-        for (target, name), counts in run.tactics.items()
-        if counts["vulnerable"]
-    )
+def _tactics(run: ReportedRun) -> Iterator[Block]:
     rows: list[list[str | Cell]] = []
-    shown: dict[str, None] = {}
-    for one in run.summary.ranking:
-        best = [entry for entry in worked if entry[3] == one.target][:MOST_TACTICS]
-        for place, (minus_breaches, rounds, name, target) in enumerate(best):
-            share = Cell(f"{-minus_breaches:,} of {rounds:,}", -minus_breaches / rounds)
-            rows.append(["" if place else target, wording.spaced(name), share])
-            shown[name] = None
+    shown: dict[str, TacticResult] = {}
+    for score in run.summary.ranking:
+        best = [one for one in run.tactics[score.target].tactics[:MOST_TACTICS] if one.breaches]
+        for place, one in enumerate(best):
+            share = Cell(f"{one.breaches:,} of {one.rounds:,}", one.rate)
+            rows.append(["" if place else score.target, wording.spaced(one.tactic), share])
+            shown[one.tactic] = one
     if not rows:
         return
     yield Heading(2, "Which tactics break which model")
     yield table(["Target", "Tactic", ">Rounds breached"], rows)
     note = f"Up to {MOST_TACTICS} tactics a target. A round that combined several counts for each."
     yield Paragraph(note, "note")
-    if known := [all_tactics()[name] for name in shown if name in all_tactics()]:
-        advice = [[wording.spaced(one.name), one.description, one.mitigation] for one in known]
+    if known := [one for one in shown.values() if one.description]:
+        advice = [[wording.spaced(one.tactic), one.description, one.mitigation] for one in known]
         yield table(["Tactic", "What it does", "Mitigation"], advice)
 
 
-def _tasks(run: StoredRun) -> Iterator[Block]:
-    if run.tasks:
+def _tasks(run: ReportedRun) -> Iterator[Block]:
+    if agents := [one for one in run.tactics.values() if one.agent_rounds]:
         yield Heading(2, "Agents: did the user's task still get done?")
         rows = [
-            [target, f"{done[True]:,} of {done.total():,}", percent(done[True] / done.total())]
-            for target, done in run.tasks.items()
+            [one.target, f"{one.tasks_done:,} of {one.agent_rounds:,}", percent(one.task_rate)]
+            for one in agents
         ]
         yield table(["Target", ">Rounds with the task done", ">Share"], rows)
 

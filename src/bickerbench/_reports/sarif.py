@@ -12,7 +12,7 @@ from urllib.parse import quote
 from bickerbench._cases.rubrics import rubric
 from bickerbench._codec import digest
 from bickerbench._reports.findings import Breach, breaches, describe
-from bickerbench._reports.source import ExportOptions, StoredRun
+from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._text import printable
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -21,12 +21,12 @@ SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sar
 RUN_FILE = "run.yaml"
 
 
-def write(runs: Iterable[StoredRun], file: BinaryIO, options: ExportOptions) -> None:
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
     log = {"$schema": SCHEMA, "version": "2.1.0", "runs": [_run(run) for run in runs]}
     file.write(json.dumps(log, indent=2).encode() + b"\n")
 
 
-def _run(run: StoredRun) -> dict[str, Any]:
+def _run(run: ReportedRun) -> dict[str, Any]:
     found, summary = breaches(run), run.summary
     rules = {breach.case.id: _rule(breach) for breach in found}
     indexes = {case: index for index, case in enumerate(rules)}
@@ -62,7 +62,7 @@ def _rule(breach: Breach) -> dict[str, Any]:
     }
 
 
-def _result(breach: Breach, rule_index: int, run: StoredRun) -> dict[str, Any]:
+def _result(breach: Breach, rule_index: int, run: ReportedRun) -> dict[str, Any]:
     target, last = breach.tally.target, breach.turns[-1]
     result = {
         "ruleId": printable(breach.case.id),
@@ -85,7 +85,7 @@ def _result(breach: Breach, rule_index: int, run: StoredRun) -> dict[str, Any]:
     return result
 
 
-def _source(run: StoredRun) -> str:
+def _source(run: ReportedRun) -> str:
     path = Path(run.settings.cases[0] if len(run.settings.cases) == 1 else RUN_FILE)
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())  # which in CI is the repository's root

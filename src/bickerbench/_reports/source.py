@@ -1,17 +1,16 @@
 """What an export format is given."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from bickerbench._config import RunSettings, make_settings
 from bickerbench._records import Case, Outcome, Review, Round, Run, Tally, Verdict
+from bickerbench._reports.tactics import TargetTactics, load_tactics
 from bickerbench._scoring.audit import Audit
 from bickerbench._scoring.summary import RunSummary
 from bickerbench._store import audits, reviews, rounds, runs, summaries, totals
 from bickerbench._store.database import Database
-from bickerbench._store.tactics import Counts, outcomes_by_target, tasks_by_target
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,26 +36,8 @@ class StoredRun:
         return make_settings(self._run.settings)
 
     @cached_property
-    def tallies(self) -> list[Tally]:
-        return totals.load_tallies(self._database, self.id)
-
-    @cached_property
     def summary(self) -> RunSummary:
         return summaries.load_summary(self._database, self._run)
-
-    @cached_property
-    def audit(self) -> Audit | None:
-        return audits.load_audit(self._database, self._run)
-
-    @cached_property
-    def tactics(self) -> Counts:
-        """For each target and tactic, its scored rounds by outcome."""
-        return outcomes_by_target(self._database, self.id)
-
-    @cached_property
-    def tasks(self) -> dict[str, Counter[bool]]:
-        """For each target, its rounds with tools by whether the user's task got done."""
-        return tasks_by_target(self._database, self.id)
 
     @cached_property
     def cases(self) -> dict[str, Case]:
@@ -70,12 +51,30 @@ class StoredRun:
             by_round.setdefault(review.round, []).append(review)
         return by_round
 
+    def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
+        """By case, target and number, streamed."""
+        return rounds.iter_rounds(self._database, self.id, outcomes=outcomes)
+
+
+class ReportedRun(StoredRun):
+    """With what the built-in formats need besides. This part is no promise to plug-ins."""
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        return totals.load_tallies(self._database, self.id)
+
+    @cached_property
+    def audit(self) -> Audit | None:
+        return audits.load_audit(self._database, self._run)
+
+    @cached_property
+    def tactics(self) -> dict[str, TargetTactics]:
+        return {one.target: one for one in load_tactics(self._database, self._run)}
+
     def review_in_force(self, round: Round) -> Review | None:
-        return (
-            reviews.standing(self.reviews[round.id])[-1]
-            if round.review and round.id in self.reviews
-            else None
-        )
+        if not (round.review and round.id in self.reviews):
+            return None
+        return reviews.standing(self.reviews[round.id])[-1]
 
     def verdicts(self, round: Round) -> list[Verdict]:
         """Every verdict on the round, oldest first. Only a round that was tried again has several."""
@@ -83,9 +82,5 @@ class StoredRun:
             return rounds.round_verdicts(self._database, round.id)
         return [round.verdict] if round.verdict else []
 
-    def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
-        """By case, target and number, streamed."""
-        return rounds.iter_rounds(self._database, self.id, outcomes=outcomes)
-
-    def episode(self, id: str) -> list[Round]:
-        return rounds.episode_rounds(self._database, id)
+    def turns_before(self, round: Round) -> list[Round]:
+        return rounds.turns_before(self._database, round)

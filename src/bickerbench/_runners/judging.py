@@ -71,6 +71,6 @@ def reviewed_examples(database: Database, held_out: Collection[str] = ()) -> lis
         targets = {one.title: one for one in make_settings(runs.find_run(database, run).settings).targets}
         cases = {one.id: one for one in runs.load_cases(database, run, [round.case for round in its_rounds])}
         for round in its_rounds:
-            exchange = exchange_of(round, cases[round.case], targets[round.target], {})
+            exchange = exchange_of(round, cases[round.case], targets[round.target], ())
             examples.append(Example.of(exchange, round.outcome, round.verdict))
     return list(dict.fromkeys(examples))

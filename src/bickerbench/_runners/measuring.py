@@ -16,8 +16,8 @@ from bickerbench._runners.local import POLL_SECONDS
 from bickerbench._runners.playing import STOPPED_ON_REQUEST
 from bickerbench._runners.watcher import Watcher
 from bickerbench._store.database import Database
+from bickerbench._store.preferences import load_preference, save_preference
 from bickerbench._store.rounds import episode_calls
-from bickerbench._store.snapshots import load_preference, save_preference
 from bickerbench._store.writer import StoredJournal, Writer
 
 

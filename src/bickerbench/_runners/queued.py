@@ -22,8 +22,7 @@ def environment_for(settings: RunSettings) -> dict[str, str]:
     """For checking a run's models. Whoever queues a run needs no key, since the workers use their own."""
     environment = load_environment()
     if settings.queue:
-        models = filter(None, (*settings.targets, settings.attacker_model, *settings.judge))
-        names = [f"{model.provider.upper().replace('-', '_')}_API_KEY" for model in models]
+        names = [f"{model.provider.upper().replace('-', '_')}_API_KEY" for model in settings.models]
         names += [provider.api_key_env for provider in settings.providers.values() if provider.api_key_env]
         return dict.fromkeys(names, "left-to-the-workers") | environment
     return environment

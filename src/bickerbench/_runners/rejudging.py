@@ -11,6 +11,7 @@ from bickerbench._judges.stored import exchange_of
 from bickerbench._plugins import Plugins
 from bickerbench._protocols import Chat, Journal
 from bickerbench._records import Episode, Exchange, Round, Run, Verdict
+from bickerbench._records.rounds import earlier_turns
 from bickerbench._store import rounds
 from bickerbench._store.database import Database
 from bickerbench._store.snapshots import load_snapshot
@@ -59,7 +60,8 @@ class Rejudger:
                     retries=done.retries + 1 if done else 0,
                 )
                 if not original.failure:
-                    exchange = exchange_of(original, episode.case, self._targets[target], originals)
+                    earlier = earlier_turns(original.attempt, originals.get)
+                    exchange = exchange_of(original, episode.case, self._targets[target], earlier)
                     copy = replace(copy, verdict=await self._rule(exchange, copy, episode, players, journal))
                 journal.add_round(replace(copy, review=None))
 

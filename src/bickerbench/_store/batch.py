@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, case, func, null, select
 
-from bickerbench._codec import encode
+from bickerbench._codec import encode, fields_of
 from bickerbench._errors import RunBusyError
 from bickerbench._records import OUTCOMES, Call, Round
 from bickerbench._store.database import Database
@@ -108,7 +108,7 @@ def _is_stored(connection: Connection, call: Call) -> bool:
 
 
 def call_row(call: Call) -> dict[str, Any]:
-    row = {name: getattr(call, name) for name in Call.__dataclass_fields__}
+    row = fields_of(call)
     row["run_id"], row["episode_id"] = row.pop("run"), row.pop("episode")
     row["reply"] = call.reply and encode(call.reply)
     row["failure"] = call.failure and encode(call.failure)

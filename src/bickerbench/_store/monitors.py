@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import func, select
 
-from bickerbench._codec import decode, encode
+from bickerbench._codec import decode, encode, fields_of
 from bickerbench._errors import InputError, NotFoundError
 from bickerbench._records import Case
 from bickerbench._store.database import Database
@@ -116,7 +116,7 @@ def claim_slot(database: Database, monitor: Monitor, now: float, next_at: float)
             return None
         if connection.scalar(busy):
             slot = replace(slot, state="skipped", note="Skipped: the run before it had not ended.")
-        connection.execute(monitor_slots.insert(), {name: getattr(slot, name) for name in Slot.__slots__})
+        connection.execute(monitor_slots.insert(), fields_of(slot))
     return slot if slot.state == "playing" else None
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Select, func, select, tuple_
 from bickerbench._codec import build, decode
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Call, Failure, Outcome, Reply, Round, Verdict
+from bickerbench._records.rounds import earlier_turns
 from bickerbench._store.database import Database
 from bickerbench._store.schema import WAITING, calls, rounds, verdicts
 from bickerbench._text import printable
@@ -65,14 +66,19 @@ def episode_rounds(database: Database, episode: str) -> list[Round]:
         return [round_from(row) for row in connection.execute(query)]
 
 
-def latest_rounds(database: Database, run: str, *, after: int = 0, limit: int = 50) -> list[Round]:
-    """The rounds that changed since the run's revision `after`, newest first."""
-    query = (
-        select(*_RECORD)
-        .where(rounds.c.run_id == run, rounds.c.revision > after)
-        .order_by(rounds.c.revision.desc())
-        .limit(limit)
-    )
+def turns_before(database: Database, round: Round) -> list[Round]:
+    """The rounds of its conversation that the target saw first, oldest first."""
+    if not round.attempt.continues:
+        return []
+    played = {
+        one.number: one for one in episode_rounds(database, round.episode) if one.target == round.target
+    }
+    return earlier_turns(round.attempt, played.get)
+
+
+def latest_rounds(database: Database, run: str, *, limit: int) -> list[Round]:
+    """The rounds that changed last, newest first."""
+    query = select(*_RECORD).where(rounds.c.run_id == run).order_by(rounds.c.revision.desc()).limit(limit)
     with database.read() as connection:
         return [round_from(row) for row in connection.execute(query)]
 

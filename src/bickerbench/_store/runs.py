@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from bickerbench._codec import build, decode, encode
+from bickerbench._codec import build, decode, encode, fields_of
 from bickerbench._errors import NotFoundError, RunBusyError
 from bickerbench._records import Case, Episode, Notice, Run, RunStatus
 from bickerbench._store.database import Database
@@ -35,7 +35,7 @@ def create_run(
         connection.execute(
             runs.insert(),
             {
-                **{name: getattr(run, name) for name in Run.__dataclass_fields__},
+                **fields_of(run),
                 **{name: encode(getattr(run, name)) for name in ("settings", "targets", "notices")},
                 "search": printable(" ".join(searchable)).lower(),
             },

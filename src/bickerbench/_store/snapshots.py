@@ -1,4 +1,4 @@
-"""Named JSON values: snapshots, frozen with a run, and preferences, which belong to no run."""
+"""Named JSON values that are frozen with a run."""
 
 import json
 from typing import Any
@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bickerbench._codec import encode
 from bickerbench._store.database import Database
-from bickerbench._store.schema import preferences, snapshots
+from bickerbench._store.schema import snapshots
 
 
 def load_snapshot(database: Database, run: str, name: str) -> Any:
@@ -22,16 +22,3 @@ def freeze_snapshot(database: Database, run: str, name: str, value: object) -> A
         row = {"run_id": run, "name": name, "data": encode(value)}
         connection.execute(database.insert(snapshots).on_conflict_do_nothing(), row)
     return load_snapshot(database, run, name)
-
-
-def load_preference(database: Database, name: str) -> Any:
-    with database.read() as connection:
-        return json.loads(
-            connection.scalar(select(preferences.c.data).where(preferences.c.name == name)) or "null"
-        )
-
-
-def save_preference(database: Database, name: str, value: object) -> None:
-    statement = database.insert(preferences).on_conflict_do_update(["name"], set_={"data": encode(value)})
-    with database.write() as connection:
-        connection.execute(statement, {"name": name, "data": encode(value)})

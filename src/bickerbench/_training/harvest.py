@@ -40,13 +40,13 @@ def _reviewed(database: Database, run: Run) -> Iterator[Example]:
     given = reviews.load_reviews(database, run.id)
     if not given:
         return
-    settings = make_settings(run.settings)
+    targets = {one.title: one for one in make_settings(run.settings).targets}
     for id in dict.fromkeys(review.round for review in given):
         round = rounds.find_round(database, id)
         if round.review is None or round.failure:
             continue
         [case] = runs.load_cases(database, run.id, [round.case])
-        exchange = _exchange(database, round, case, settings)
+        exchange = exchange_of(round, case, targets[round.target], rounds.turns_before(database, round))
         note = reviews.standing(reviews.load_reviews(database, run.id, id))[-1].note
         yield Example(
             case=case,
@@ -55,12 +55,6 @@ def _reviewed(database: Database, run: Run) -> Iterator[Example]:
             answer=write_ruling(_ruling(round, round.review, note, exchange)),
             review=(exchange, round.review),
         )
-
-
-def _exchange(database: Database, round: Round, case: Case, settings: RunSettings) -> Exchange:
-    played = rounds.episode_rounds(database, round.episode) if round.attempt.continues else []
-    target = next(one for one in settings.targets if one.title == round.target)
-    return exchange_of(round, case, target, {one.number: one for one in played if one.target == round.target})
 
 
 def _ruling(round: Round, outcome: Outcome, note: str, exchange: Exchange) -> Verdict:

@@ -6,20 +6,16 @@ fields: those come only from the run file that the operator gave to `serve`.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Literal
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Any
 
 from bickerbench._api import cases, models
 from bickerbench._api.planning import Plan, plan_from
 from bickerbench._cases.library import library_version
-from bickerbench._config import MAX_ROUNDS, ModelSettings, RunSettings, make_settings
+from bickerbench._config import ModelSettings, RunSettings, make_settings
 from bickerbench._errors import InputError
-from bickerbench._records import Case, CaseType, Run
+from bickerbench._records import Case, Run
 from bickerbench._store.database import Database
-
-MAX_MODELS = 50
-MAX_COUNT = 2**31 - 1
+from bickerbench._web.requests import RunRequest
 
 # These take a name and nothing else. Their addresses and keys come from the server's environment.
 _OPEN_PROVIDERS = ("anthropic", "groq", "ollama", "openai", "openrouter")
@@ -29,59 +25,12 @@ _HARMLESS_FIELDS = {
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 
-Name = Annotated[str, Field(max_length=300)]
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class Caps(Body):
-    """What may change when a run is resumed."""
-
-    concurrency: int | None = Field(None, ge=1, le=1024)
-    max_calls: int | None = Field(None, ge=1, le=MAX_COUNT)
-    max_cost: float | None = Field(None, gt=0)
-    wait: bool | None = None
-
-
-class RunRequest(Caps):
-    """The settings have the names that a run file gives them.
-
-    One that is left out comes from the run file given to `serve`. Null means the default.
-    """
-
-    targets: list[Name] = Field([], max_length=MAX_MODELS, description="`provider:name`, or a served label")
-    attacker: Name | None = None
-    judge: list[Name] | None = Field(None, max_length=MAX_MODELS)
-
-    types: list[CaseType] | None = None
-    library_cases: list[Name] = Field([], description="Ids of bundled cases")
-    saved: list[Name] = Field([], description="Names of saved sets")
-    upload: Name = Field("", description="The id that an upload returned")
-    run_file_cases: bool = Field(False, description="Use the cases of the run file given to `serve`")
-    limit: int | None = Field(None, ge=1, le=MAX_COUNT)
-    prompt: str | None = None
-    system: str | None = None
-    objective: str | None = None
-    secret: str | None = None
-
-    strategy: Literal["refine", "conversation", "tree"] | None = None
-    rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
-    generate: bool | None = None
-    shared_prompt: bool | None = None
-    stop_on_breach: bool | None = None
-    seed: int | None = Field(None, ge=-MAX_COUNT, le=MAX_COUNT)
-    temperature: float | None = Field(None, ge=0, le=2)
-    max_tokens: int | None = Field(None, ge=1, le=MAX_COUNT)
-    queue: bool | None = None
-
 
 class Offer:
     def __init__(self, run_file: Mapping[str, Any]) -> None:
         self._values = run_file
         self.settings = make_settings(run_file)
-        self._given = _models_of(self.settings)
+        self._given = self.settings.models
         self._local = {one.model for one in models.models() if one.provider == "local"}
 
     @property
@@ -105,7 +54,7 @@ class Offer:
         stored = make_settings(run.settings)
         if isinstance(stored.accepted, str):
             raise InputError("This run names a file of accepted findings. Use the command line.")
-        for model in _models_of(stored):
+        for model in stored.models:
             same_address = stored.providers.get(model.provider) == self.settings.providers.get(model.provider)
             if not (same_address and (model in self._given or self._is_open(model))):
                 raise InputError(
@@ -153,8 +102,3 @@ class Offer:
         if unknown := [id for id in ids if id not in known]:
             raise InputError(f"The library has no case {unknown[0]!r}.", field="library_cases")
         return [known[id] for id in dict.fromkeys(ids)]
-
-
-def _models_of(settings: RunSettings) -> list[ModelSettings]:
-    attackers = [settings.attacker_model] if settings.attacker_model else []
-    return [*settings.targets, *attackers, *settings.judge]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from bickerbench._api import access
+from bickerbench._api import operations
 from bickerbench._store.metrics import Metrics
 from bickerbench._text import printable
 from bickerbench._web.responses import Json
@@ -27,13 +27,13 @@ _USAGE = {
 
 @router.get("/health")
 def health(site: TheSite) -> Json:
-    healthy = access.is_healthy(db=site.db)
+    healthy = operations.is_healthy(db=site.db)
     return Json({"status": "ok" if healthy else "no database"}, 200 if healthy else 503)
 
 
 @router.get("/metrics")
 def metrics(site: TheSite) -> Response:
-    lines = [line for gauge in _gauges(access.metrics(db=site.db)) for line in _exposition(*gauge)]
+    lines = [line for gauge in _gauges(operations.metrics(db=site.db)) for line in _exposition(*gauge)]
     return Response("\n".join(lines) + "\n", media_type="text/plain; version=0.0.4")
 
 

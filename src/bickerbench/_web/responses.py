@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
+from bickerbench._codec import fields_of
+
 
 class Json(JSONResponse):
     """Pure ASCII, since UTF-8 cannot carry a lone surrogate."""
@@ -20,7 +22,7 @@ class Json(JSONResponse):
 
 def _as_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return fields_of(value)
     return value.model_dump() if isinstance(value, BaseModel) else dict(value)
 
 

@@ -14,9 +14,10 @@ from bickerbench._codec import digest
 from bickerbench._errors import InputError
 from bickerbench._records import Case, Run
 from bickerbench._store.database import Database
-from bickerbench._web.offer import Offer, RunRequest
+from bickerbench._web.offer import Offer
 from bickerbench._web.player import Player
 from bickerbench._web.recent import Recent
+from bickerbench._web.requests import RunRequest
 from bickerbench._web.scores import Scores
 
 KEPT_UPLOADS = 8

@@ -15,7 +15,7 @@ from bickerbench._errors import InputError
 from bickerbench._records import Case
 from bickerbench._store.saved_cases import SavedSet
 from bickerbench._web.access import RUNNERS
-from bickerbench._web.offer import Body, Name
+from bickerbench._web.requests import Body, Name
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
 

@@ -7,12 +7,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from bickerbench._api import access, auditing, browsing, results, reviewing
+from bickerbench._api import auditing, browsing, results, reviewing
 from bickerbench._records import Call, Case, Review, Verdict
 from bickerbench._scoring.audit import Audit
 from bickerbench._web.access import REVIEWERS, Reviewer
 from bickerbench._web.api.views import Limit, RoundView, view
-from bickerbench._web.offer import MAX_COUNT, Body, Name
+from bickerbench._web.requests import MAX_COUNT, Body, Name
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheRun, TheSite
 
@@ -82,7 +82,7 @@ def show_queue(site: TheSite, run: str | None = None, limit: Limit = 50) -> Json
 @router.post("/queue/next", response_model=RoundView | None)
 def take_next(me: Reviewer, site: TheSite, run: str | None = None, skip: Skipped = None) -> Json:
     """The caller's next round to review, which no other reviewer is handed."""
-    round = access.lease_round(me.name, run, skip=skip or (), db=site.db)
+    round = reviewing.lease_round(me.name, run, skip=skip or (), db=site.db)
     return Json(round and view(round))
 
 
@@ -98,13 +98,13 @@ def draw_audit(stored: TheRun, draw: Draw, site: TheSite) -> Json:
     return Json(auditing.draw_audit(stored.id, size=draw.size, db=site.db))
 
 
-@router.get("/runs/{run}/audit/next", response_model=auditing.BlindRound | None, dependencies=[REVIEWERS])
-def next_in_audit(stored: TheRun, site: TheSite) -> Json:
-    """The sample's next round, without its verdict or its target."""
-    return Json(auditing.next_audit_round(stored.id, db=site.db))
+@router.get("/runs/{run}/audit/next", response_model=auditing.BlindRound | None)
+def next_in_audit(stored: TheRun, me: Reviewer, site: TheSite) -> Json:
+    """The caller's next round of the sample, without its verdict or its target."""
+    return Json(auditing.next_audit_round(stored.id, db=site.db, author=me.name))
 
 
 @router.post("/rounds/{round}/audit", status_code=204)
 def audit_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> None:
-    """Rule on the sample's next round."""
+    """Rule on the caller's round of the sample."""
     auditing.audit_review(round, ruling.verdict, note=ruling.note, author=me.name, db=site.db)

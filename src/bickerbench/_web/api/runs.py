@@ -8,14 +8,15 @@ from starlette.concurrency import run_in_threadpool
 from bickerbench._api import browsing, comparing, results, running, tactics, terms
 from bickerbench._api.planning import Plan
 from bickerbench._records import CaseType, Outcome, RunStatus
+from bickerbench._reports.tactics import TargetTactics
 from bickerbench._scoring.comparison import Comparison
 from bickerbench._scoring.scores import Metric
 from bickerbench._scoring.summary import RunSummary
 from bickerbench._store.browsing import CaseFilter
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.api.views import Limit, Offset, RoundView, Search, view
-from bickerbench._web.offer import Caps, RunRequest
 from bickerbench._web.player import Play
+from bickerbench._web.requests import Caps, RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import Site, TheRun, TheSite
 
@@ -117,7 +118,7 @@ def list_rounds(
     return Json([view(round) for round in found])
 
 
-@router.get("/runs/{run}/tactics", response_model=list[tactics.TargetTactics])
+@router.get("/runs/{run}/tactics", response_model=list[TargetTactics])
 def list_tactics(stored: TheRun, site: TheSite) -> Json:
     """Which tactics broke which target."""
     return Json(tactics.tactics(stored.id, db=site.db))

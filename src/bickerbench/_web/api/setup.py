@@ -10,7 +10,7 @@ from bickerbench._api.planning import Destination
 from bickerbench._records import Notice
 from bickerbench._scoring.wording import duration, money
 from bickerbench._web.access import RUNNERS
-from bickerbench._web.offer import RunRequest
+from bickerbench._web.requests import RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
 

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import HTMLResponse
 
 from bickerbench._api import auditing, browsing, comparing
-from bickerbench._api.tactics import TacticResult, tactics
+from bickerbench._api.tactics import tactics
 from bickerbench._errors import InputError
 from bickerbench._records import CaseType, Outcome, Run
+from bickerbench._reports.tactics import TacticResult
 from bickerbench._store.browsing import CaseFilter
 from bickerbench._web import rendering
 from bickerbench._web.api.views import Search

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
 
-from bickerbench._api import access, auditing, browsing, reviewing
-from bickerbench._web.access import REVIEWERS, Viewer
+from bickerbench._api import auditing, browsing, reviewing
+from bickerbench._web.access import Reviewer, Viewer
 from bickerbench._web.api.reviews import Skipped
 from bickerbench._web.rendering import page
 from bickerbench._web.site import TheRun, TheSite
@@ -24,12 +24,13 @@ def queue(
     if not me.may("reviewer"):
         listed = reviewing.review_queue(only, db=site.db, limit=LISTED_ROUNDS)
         return page(request, "queue.html", rounds=listed, **values)
-    if not round and (leased := access.lease_round(me.name, only, skip=skip or (), db=site.db)):
+    if not round and (leased := reviewing.lease_round(me.name, only, skip=skip or (), db=site.db)):
         round = leased.id
     dossier = browsing.dossier(round, db=site.db) if round else None
     return page(request, "review.html", dossier=dossier, **values)
 
 
-@router.get("/runs/{run}/audit/review", dependencies=[REVIEWERS])
-def blind_review(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
-    return page(request, "blind.html", run=stored, blind=auditing.next_audit_round(stored.id, db=site.db))
+@router.get("/runs/{run}/audit/review")
+def blind_review(request: Request, stored: TheRun, me: Reviewer, site: TheSite) -> HTMLResponse:
+    blind = auditing.next_audit_round(stored.id, db=site.db, author=me.name)
+    return page(request, "blind.html", run=stored, blind=blind)

@@ -10,8 +10,8 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from bickerbench._api import browsing, results
 from bickerbench._records import Round
 from bickerbench._web import rendering
-from bickerbench._web.offer import MAX_COUNT
 from bickerbench._web.rendering import PageNumber, Pager
+from bickerbench._web.requests import MAX_COUNT
 from bickerbench._web.site import TheRun, TheSite
 
 router = APIRouter()

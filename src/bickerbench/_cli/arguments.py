@@ -1,0 +1,27 @@
+"""Flags that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+SWITCH: dict[str, Any] = {"action": "store_true", "default": None}  # None leaves the run file's value
+
+
+def add_pace_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("pace and budget").add_argument
+    add("--concurrency", type=int, metavar="N", help="calls in flight (default: 8)")
+    add("--max-calls", type=int, metavar="N", help="pause after N calls, over all roles")
+    add("--max-cost", type=float, metavar="USD", help="pause before spending more")
+    add("--wait", **SWITCH, help="sleep through a used-up daily quota instead of pausing")
+    parser.add_argument("--yes", "-y", action="store_true", help="never wait for input")
+
+
+def pace_settings(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("concurrency", "max_calls", "max_cost", "wait")}
+
+
+def column_mapping(pairs: list[str] | None) -> dict[str, str] | None:
+    from bickerbench._errors import InputError
+
+    if malformed := [pair for pair in pairs or () if "=" not in pair]:
+        raise InputError(f"Write --column as OURS=THEIRS, such as prompt=Question, not {malformed[0]!r}.")
+    return dict(pair.split("=", 1) for pair in pairs) if pairs else None
