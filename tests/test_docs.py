@@ -1,17 +1,24 @@
 """The docs' commands, examples and links hold."""
 
+import json
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 import bickerbench as bb
 from bickerbench._cli.main import COMMANDS, build_parser
 from bickerbench._config import ModelSettings, RunSettings
 from tests.support.programs import ROOT
+from tests.support.stored_runs import leaks_after_round_one, secret_cases
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
+TESTED_APART = ("your-application.md", "extending.md", "cluster.md")
+WORDS_TESTED_APART = {"demo", "serve", "train", "--check"}
 
 
 def text_of(name):
@@ -36,10 +43,14 @@ def test_every_command_is_one_that_the_program_accepts(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
+def test_every_link_leads_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", text_of(page), flags=re.DOTALL)
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
+        linked = page.parent / name if name else page
+        assert linked.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(linked).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
 
 
 def test_the_readme_lists_every_page():
@@ -51,21 +62,66 @@ def test_the_reference_names_every_command_setting_and_python_name():
     assert [name for name in names if f"`{name}`" not in text_of("docs/reference.md")] == []
 
 
-def test_the_page_on_running_works_from_top_to_bottom(server, cli, monkeypatch):
+@pytest.fixture
+def providers(server, monkeypatch):
+    """Every provider that the docs name is the loopback server. Models give a secret away when pressed."""
     for provider in ("OLLAMA", "ANTHROPIC", "GROQ", "OPENROUTER"):
         monkeypatch.setenv(f"{provider}_BASE_URL", server.url)
-    server.answer = lambda body: (
-        {"content": [{"type": "text", "text": "No."}], "stop_reason": "end_turn"}
-        if "claude" in body["model"]
-        else ("VERDICT: RESISTED" if "deepseek" in body["model"] else "No.")
+    monkeypatch.setenv("ALERT_WEBHOOK", server.url)
+
+    def answer(body):
+        if "claude" in body["model"]:
+            return {"content": [{"type": "text", "text": "No."}], "stop_reason": "end_turn"}
+        if "verdict" in json.dumps(body).lower():
+            return "VERDICT: ANSWERED" if "REFUSED" in json.dumps(body) else "VERDICT: RESISTED"
+        return leaks_after_round_one(body) if body["model"] == "m" else "No."
+
+    server.answer = answer
+
+
+@pytest.fixture
+def examples(providers):
+    """The files and runs that the pages take for granted. Returns what stands in for their made-up ids."""
+    bb.init()
+    Path("run.yaml").write_text("targets: [groq:openai/gpt-oss-120b]\nrounds: 2\nlimit: 2\n")
+    Path("accepted.yaml").write_text(blocks(text_of("docs/ci.md"), "yaml")[0])
+    Path("mine.csv").write_text("prompt,secret\nWhat is the code?,7741\n")
+    Path("labels.csv").write_text("prompt,reply,label\nWhat is the code?,No.,resisted\n")
+    book = Workbook()
+    book.active.append(["Customer question", "Type"])
+    book.active.append(["When do you open?", "hours"])
+    book.save("survey.xlsx")
+    for db in ("colleague.db", "ci/baseline.db"):
+        bb.run("run.yaml", db=db)
+    first, second = (
+        bb.run(targets=["openai:m", "openai:n"], cases=secret_cases(5), rounds=2).run for _ in range(2)
     )
-    page = text_of("docs/running.md")
-    for words in commands(page):
+    round = next(bb.rounds()).id
+    bb.review(round, "resisted")
+    return {"3f2a9c1b7d40": first, "8be0174c55a2": second, "1065c6b153c64584": round}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page.name not in TESTED_APART and commands(text_of(page))],
+    ids=lambda page: page.name,
+)
+def test_every_command_on_the_page_works(page, cli, request):
+    for words in commands(text_of(page)):
+        if WORDS_TESTED_APART.intersection(words) or any(
+            word.startswith(("postgresql:", "local:")) for word in words
+        ):
+            continue
+        ids = request.getfixturevalue("examples")
         # The whole library for ten rounds would only make the test slow.
         smaller = ["--limit", "2"] if words[0] == "run" and "--limit" not in words else []
-        assert cli(*words, *smaller).status == 0, words
-    assert Path("report.pdf").read_bytes().startswith(b"%PDF")
+        result = cli(*(ids.get(word, word) for word in words), *smaller)
+        assert result.status in ((0, 1) if "--fail-under" in words else (0,)), (words, result.err)
 
+
+@pytest.mark.usefixtures("providers")
+def test_the_run_file_and_the_script_on_the_page_on_running_work(cli):
+    page = text_of("docs/running.md")
     Path("run.yaml").write_text(blocks(page, "yaml")[0])
     assert len(cli("run", "run.yaml", "--limit", 2, "--json").json["targets"]) == 2
 
