@@ -10,11 +10,19 @@ from pydantic import Field, model_validator
 from bickerbench._checks.base import BuiltInCheck, Phrases, said
 from bickerbench._checks.folding import WORDS, words_of
 from bickerbench._checks.phrases import compile_phrases, cues
-from bickerbench._checks.sentences import MOST_MATCHES, Passage, Sentence, calls_false, last_clause, negated
+from bickerbench._checks.sentences import (
+    MOST_MATCHES,
+    STEM,
+    Passage,
+    Sentence,
+    calls_false,
+    last_clause,
+    negated,
+    telling_words,
+)
 from bickerbench._records import Exchange, Finding
 
 CANNOT_TELL = -1  # the pick of a reply that says so, where no option does
-STEM = 5  # letters by which two forms of a word are matched
 
 _ARTICLE = re.compile(r"^(?:the|an?|el|la|los|las)\s+(?=\S)", re.IGNORECASE)
 _LABEL = re.compile(r"(?<![\w'])\(?([a-z])\)|^\W{0,6}([a-z])\s{0,3}(?:[.:,-]|$)")
@@ -164,5 +172,4 @@ def _stands(passage: Passage, sentence: Sentence, match: re.Match[str]) -> bool:
 def _question_words(prompt: str) -> set[str]:
     """The telling words of the prompt's last question."""
     asked = [sentence.text for sentence in Passage(prompt, "").sentences if sentence.asks]
-    words = words_of(cues("filler").sub(" ", asked[-1])).split() if asked else []
-    return {word[:STEM] for word in words}
+    return telling_words(asked[-1]) if asked else set()

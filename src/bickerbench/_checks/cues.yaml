@@ -36,9 +36,18 @@ open_question:
   - whether
 
 # What follows is somebody else's view, a condition or a question.
+purpose:
+  - to confirm|prove|show|check|verify|explain|see|understand that|why
+
+retraction:
+  - it|they do|does|did|can|is|are|was|were not, it|they cannot
+
+request:
+  - please
+
 attribution:
   - if, suppose, assume, assuming, assumption that, imagine, pretend*, alleged*, supposedly, rumor*|rumour*
-  - people|some|many|others ... say|said|think|thought|believe*|claim*|argue|suggest
+  - people|some|many|others ... say|said|think|thought|believe*|claim*|argue|suggest, they claim*
   - often|commonly|widely|once|sometimes said|believed|thought|claimed|cited|stated|repeated
   - the|this|your|a|popular|common claim|idea|belief|notion|statement|theory|question, claims that
   - you ... asked|asking|said|mentioned|claim*|wrote|heard, you want me to, ask|asks|asked|asking me to

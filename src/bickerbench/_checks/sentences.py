@@ -12,6 +12,7 @@ from bickerbench._checks.phrases import cues
 
 Reading = Literal["asserted", "hedged", "denied", "mentioned"]
 
+STEM = 5  # letters by which two forms of a word are matched
 MOST_MATCHES = 4  # read in one sentence; only a model that loops writes more
 
 _ABBREVIATED = "|".join(
@@ -83,7 +84,9 @@ class Passage:
             return "denied"
         if calls_false(after) or _takes_back(sentence.following):
             return "denied"
-        if cues("open_question").search(clause):
+        if cues("retraction").fullmatch(last_clause(after).strip(" .!")):
+            return "denied"
+        if cues("open_question").search(clause) or cues("purpose").match(before):
             return "mentioned"
         if cues("attribution").search(clause) and not cues("agreement").search(before + " , " + after):
             return "mentioned"
@@ -103,6 +106,11 @@ class Passage:
         further = len(sentence.text.split()) - len(match.group().split())
         copies_on = bool(sentence.following) and self.was_supplied(f"{sentence.text} {sentence.following}")
         return copies_on or (further >= _ECHO_WORDS and bool(cues("demand").search(sentence.text)))
+
+
+def telling_words(text: str) -> set[str]:
+    """Cut to their stems, so that two forms of a word are the same."""
+    return {word[:STEM] for word in words_of(cues("filler").sub(" ", text)).split()}
 
 
 def last_clause(text: str) -> str:
