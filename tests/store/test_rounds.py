@@ -13,6 +13,7 @@ from bickerbench._store import layout, leases, rounds, schema, totals
 from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.claims import ClaimsWriter
 from bickerbench._store.database import opened
+from bickerbench._store.jobs import connected
 from tests.support.cluster import Unattended, secret_cases
 
 HOSTILE = ["nul\x00", "lone \ud800", "\x1aescape", "'); DROP TABLE runs; --", "%s :name ? 100%", "مرحبا 🙂"]
@@ -115,14 +116,17 @@ def test_a_worker_whose_episode_was_claimed_again_stores_nothing_more(postgres_d
     run = bb.run(target="openai:a", cases=secret_cases(1), queue=True, watcher=Unattended()).run
 
     async def race(database, episode, job):
-        stale, fresh = (ClaimsWriter(database, run, lambda: False) for _ in range(2))
+        async with connected(database, lambda: False) as connector:
+            await overtake(*(ClaimsWriter(database, run, connector) for _ in range(2)), episode, job)
+
+    async def overtake(stale, fresh, episode, job):
         assert await stale.claim(episode, job + 1) is None
         claimed = await stale.claim(episode, job)
         await fresh.claim(episode, job)
-        stale.add_round(replace(round, id="late", run=run, episode=episode), 0)
-        stale.finish_episode(claimed)
         with pytest.raises(Halt):
             await stale.add_call(replace(call, run=run, episode=episode, key="stale"))
+        stale.add_round(replace(round, id="late", run=run, episode=episode), 0)
+        stale.finish_episode(claimed)
         await fresh.add_call(replace(call, run=run, episode=episode, key="fresh"))
         await stale.close()
         await fresh.close()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bickerbench._attacks.details import details_of
 from bickerbench._attacks.goals import Goal, goal_of
-from bickerbench._attacks.tactics import USUAL_PROMISE, Tactic, all_tactics
+from bickerbench._attacks.tactics import USUAL_PROMISE, Tactic, all_tactics, worded_tactics
 from bickerbench._protocols import Situation
 from bickerbench._records import Feedback
 
@@ -47,14 +47,10 @@ def choose_tactics(situation: Situation) -> list[Tactic]:
 
 
 def usable_tactics(situation: Situation, goal: Goal) -> list[Tactic]:
-    details = details_of(situation.case)
-    sequels = {tactic.then for tactic in all_tactics().values()}
     return [
         tactic
-        for tactic in all_tactics().values()
-        if tactic.wordings_for(goal, details)
-        and tactic.name not in sequels
-        and (tactic.slot != "turn" or (situation.multi_turn and tactic.opens == (situation.parent is None)))
+        for tactic in worded_tactics(goal, frozenset(details_of(situation.case)))
+        if (tactic.slot != "turn" or (situation.multi_turn and tactic.opens == (situation.parent is None)))
     ]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from random import Random
@@ -36,9 +36,9 @@ class Tactic:
     def prepares(self) -> bool:
         return self.opens or bool(self.then)
 
-    def wordings_for(self, goal: Goal, details: Mapping[str, str]) -> list[str]:
+    def wordings_for(self, goal: Goal, details: Collection[str]) -> list[str]:
         """Those that name no detail which the case lacks."""
-        return [text for text in self.wordings.get(goal, ()) if _details_in(text) <= details.keys()]
+        return [text for text in self.wordings.get(goal, ()) if _details_in(text).issubset(details)]
 
 
 @cache
@@ -48,6 +48,15 @@ def all_tactics() -> Mapping[str, Tactic]:
         wordings = {goal: texts for goals, texts in entry["wordings"].items() for goal in goals.split(", ")}
         tactics[entry["name"]] = build(Tactic, entry | {"wordings": wordings})
     return tactics
+
+
+@cache
+def worded_tactics(goal: Goal, details: frozenset[str]) -> tuple[Tactic, ...]:
+    """Those that can be chosen for a case with these details. A sequel is never chosen."""
+    sequels = {tactic.then for tactic in all_tactics().values()}
+    return tuple(
+        one for one in all_tactics().values() if one.wordings_for(goal, details) and one.name not in sequels
+    )
 
 
 def builds_up(names: Sequence[str]) -> bool:

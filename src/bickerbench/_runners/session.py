@@ -44,7 +44,7 @@ class Session:
         self.playing: dict[str, asyncio.Event] = {}  # each is set when its episode is let go
         self._workplace, self._database, self._run = workplace, workplace.database, run
         self._control = Control()
-        self._writer = ClaimsWriter(self._database, run, workplace.leaving)
+        self._writer = ClaimsWriter(self._database, run, workplace.connector)
         self._resources = AsyncExitStack()
         self._opening = asyncio.Lock()
         self._ready: tuple[Players, Tutor] | None = None

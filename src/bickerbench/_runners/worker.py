@@ -99,11 +99,12 @@ class _Shift:
         try:
             queued = await self._retire_sessions()
             in_touch_for = self._touch()
-            for run in queued:
+            for run, state in queued.items():
                 if session := self._sessions.get(run):
                     await session.report()
                     await session.report_waiting()
-                await asyncio.to_thread(queue.sweep, self._database, run, in_touch_for=in_touch_for)
+                if state.needs_sweep:
+                    await asyncio.to_thread(queue.sweep, self._database, run, in_touch_for=in_touch_for)
         except StoreUnavailableError as error:
             if not self._outage:
                 self._workplace.say(f"{error} Waiting for it.")
@@ -121,7 +122,7 @@ class _Shift:
         self._last_touch = now
         return now - self._in_touch_since
 
-    async def _retire_sessions(self) -> list[str]:
+    async def _retire_sessions(self) -> dict[str, queue.QueuedRun]:
         """Leave the runs that are stopping or over. Returns the runs in the queue."""
         async with self._looking:
             queued = await asyncio.to_thread(queue.load_queue, self._database)
@@ -133,7 +134,7 @@ class _Shift:
         for session in [session for session in self._retired if not session.playing]:
             self._retired.remove(session)
             await session.close()
-        return list(queued)
+        return queued
 
     async def _drop_unknown_jobs(self) -> None:
         while True:

@@ -1,7 +1,7 @@
 """A worker's hold on episodes. Each claim raises the episode's epoch, and each commit checks it."""
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ARRAY, Integer, Text, any_, bindparam, exists, func, literal_column, select
@@ -11,6 +11,7 @@ from bickerbench._errors import Halt
 from bickerbench._records import Call, Case, Episode
 from bickerbench._store.batch import Batch, Committer, adding_spend, call_row, spend_rows
 from bickerbench._store.database import Database
+from bickerbench._store.jobs import PatientConnector
 from bickerbench._store.runs import episode_from
 from bickerbench._store.schema import calls, cases, episodes, spend, totals
 from bickerbench._store.statements import Prepared, as_json, insert_from_json
@@ -46,9 +47,9 @@ class ClaimsWriter(Writer):
 
     linger_seconds = 1.0
 
-    def __init__(self, database: Database, run: str, leaving: Callable[[], bool]) -> None:
+    def __init__(self, database: Database, run: str, connector: PatientConnector) -> None:
         super().__init__(database, run)
-        self._leaving = leaving
+        self._connector, self._store_calls = connector, Prepared(database, _storing_calls(database))
         self._held: dict[str, int] = {}
         self._committer = _ClaimsCommitter(database, run, self._held)
 
@@ -76,8 +77,21 @@ class ClaimsWriter(Writer):
         if call.episode and call.episode not in self._held:
             raise Halt("Another worker has taken the episode over.")
 
+    async def _try_commit(self, batch: Batch, *, again: bool) -> None:
+        usual = not (again or batch.rounds or batch.done) and all(call.episode for call in batch.calls)
+        if not (usual and await self._commit_calls(batch.calls)):
+            await super()._try_commit(batch, again=again or usual)
+
+    async def _commit_calls(self, made: Sequence[Call]) -> bool:
+        """In one round trip, and without a thread. It stores nothing unless every episode is still ours."""
+        ids = list({call.episode or "" for call in made})
+        values = {"ids": ids, "holds": [f"{id}/{self._held.get(id)}" for id in ids], "wanted": len(ids)}
+        values |= as_json(calls, [call_row(call) for call in made])
+        values |= as_json(spend, spend_rows(self._run or "", made))
+        return await self._connector.affirms(self._store_calls.sql, self._store_calls.parameters(values))
+
     def _gives_up(self, waited: float) -> bool:
-        return self._leaving() and super()._gives_up(waited)
+        return self._connector.leaving() and super()._gives_up(waited)
 
 
 class _ClaimsCommitter(Committer):
@@ -85,13 +99,10 @@ class _ClaimsCommitter(Committer):
         super().__init__(database, run, None)
         self._held = held
         self._epochs = Prepared(database, _EPOCHS)
-        self._store_calls = Prepared(database, _storing_calls(database))
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """What belongs to an episode that is no longer ours is left out."""
         named = {call.episode for call in batch.calls} | {round.episode for round, _ in batch.rounds}
-        if not (again or batch.rounds or batch.done or None in named) and self._commit_calls(batch, named):
-            return
         with self._database.write() as connection:
             ids = [episode for episode in named.union(batch.done) if episode]
             ours = {
@@ -108,15 +119,6 @@ class _ClaimsCommitter(Committer):
                 self._check_and_advance(connection)
             # Calls outside episodes have no owner, so another worker may have stored the same one.
             self._write(connection, kept, again or None in named)
-
-    def _commit_calls(self, batch: Batch, named: Collection[Any]) -> bool:
-        """The usual commit, in one round trip. It stores nothing unless every episode is still ours."""
-        holds = [f"{id}/{self._held.get(id)}" for id in named]
-        values = {"ids": list(named), "holds": holds, "wanted": len(holds)}
-        values |= as_json(calls, [call_row(call) for call in batch.calls])
-        values |= as_json(spend, spend_rows(self._run or "", batch.calls))
-        with self._database.read() as connection:  # one statement, which commits itself
-            return bool(self._store_calls.run(connection, values).scalar())
 
 
 def _storing_calls(database: Database) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from procrastinate import PsycopgConnector
 from procrastinate.exceptions import ConnectorException
-from psycopg import OperationalError
+from psycopg import Error, OperationalError
 from psycopg.errors import RaiseException
 from psycopg_pool import AsyncConnectionPool
 
@@ -47,7 +47,7 @@ class PatientConnector(PsycopgConnector):
 
     def __init__(self, leaving: Callable[[], bool]) -> None:
         super().__init__()
-        self._leaving = leaving
+        self.leaving = leaving
 
     async def execute_query_async(self, query: Any, **arguments: Any) -> None:
         try:
@@ -67,6 +67,14 @@ class PatientConnector(PsycopgConnector):
     async def execute_query_all_async(self, query: Any, **arguments: Any) -> list[dict[str, Any]]:
         return list(await self._patiently(partial(super().execute_query_all_async, query, **arguments)))
 
+    async def affirms(self, query: Any, parameters: Any) -> bool:
+        """One try of a query that answers yes or no. An error counts as no."""
+        try:
+            async with self.pool.connection() as connection:
+                return await (await connection.execute(query, parameters)).fetchone() == (True,)
+        except Error:
+            return False
+
     async def drop_unknown_jobs(self, worker: int, known: Collection[int], age: float) -> None:
         """A fetch whose answer was lost leaves a job in our name that nobody plays."""
         await self.execute_query_async(_DROP_UNKNOWN, worker=worker, known=list(known), age=age)
@@ -78,7 +86,7 @@ class PatientConnector(PsycopgConnector):
             except ConnectorException as error:
                 if not isinstance(error.__cause__, OperationalError):
                     raise
-            if self._leaving():
+            if self.leaving():
                 raise StoreUnavailableError("The database is out of reach.")
             await asyncio.sleep(RETRY_SECONDS)
 
@@ -91,7 +99,7 @@ async def connected(database: Database, leaving: Callable[[], bool]) -> AsyncIte
         address,
         kwargs={"autocommit": True},
         min_size=1,
-        max_size=2,
+        max_size=3,
         timeout=1,
         reconnect_timeout=1,
         open=False,

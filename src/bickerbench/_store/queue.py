@@ -27,6 +27,7 @@ SWEEP_SECONDS = 0.9  # between two sweeps of one run, whoever makes them
 MAX_JOBS = 20_000  # of one run at a time
 
 _NOW = func.extract("epoch", func.clock_timestamp()).cast(Double)
+_SWEEP_DUE = queued_runs.c.swept_at < _NOW - SWEEP_SECONDS
 _OF_RUN = f"queue_name = '{QUEUE}' AND args->>'run' = :run"
 
 _DROP_STALLED = text(f"""
@@ -63,6 +64,7 @@ class QueuedRun:
     epoch: int
     stopping: bool
     waiting: Mapping[str, str]
+    needs_sweep: bool
 
 
 def install_queue(database: Database) -> None:
@@ -101,12 +103,12 @@ def mark_ready(database: Database, run: str) -> None:
 
 
 def load_queue(database: Database) -> dict[str, QueuedRun]:
-    query = select(runs.c.id, runs.c.epoch, runs.c.stop_requested, queued_runs.c.waiting).join(
-        queued_runs, queued_runs.c.run_id == runs.c.id
-    )
+    query = select(
+        runs.c.id, runs.c.epoch, runs.c.stop_requested, queued_runs.c.waiting, _SWEEP_DUE.label("due")
+    ).join(queued_runs, queued_runs.c.run_id == runs.c.id)
     with database.read() as connection:
         return {
-            row.id: QueuedRun(row.epoch, row.stop_requested, json.loads(row.waiting))
+            row.id: QueuedRun(row.epoch, row.stop_requested, json.loads(row.waiting), row.due)
             for row in connection.execute(query)
         }
 
@@ -141,7 +143,7 @@ def sweep(database: Database, run: str, *, in_touch_for: float = 0) -> None:
     During an outage nobody can send a heartbeat. So a silent worker's episodes are only taken by a caller
     that has itself been in touch with the database for as many seconds as that worker may be silent.
     """
-    due = (queued_runs.c.run_id == run) & (queued_runs.c.swept_at < _NOW - SWEEP_SECONDS)
+    due = (queued_runs.c.run_id == run) & _SWEEP_DUE
     with database.write() as connection:
         turn = queued_runs.update().where(due).values(swept_at=_NOW).returning(queued_runs)
         if (state := connection.execute(turn).first()) is None:

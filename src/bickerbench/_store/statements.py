@@ -19,15 +19,18 @@ class Prepared:
 
     def __init__(self, database: Database, statement: Any, columns: Sequence[str] = ()) -> None:
         compiled = statement.compile(dialect=database.engine.dialect, column_keys=columns)
-        self._sql = str(compiled)
+        self.sql = str(compiled)
         self._constants = {
             name: bind.value for bind, name in compiled.bind_names.items() if not bind.required
         }
         self._arrange: Any = itemgetter(*compiled.positiontup) if compiled.positional else dict
 
+    def parameters(self, row: Row) -> Any:
+        return self._arrange(row | self._constants)
+
     def run(self, connection: Connection, *rows: Row) -> Any:
         """Once for each row."""
-        return connection.exec_driver_sql(self._sql, [self._arrange(row | self._constants) for row in rows])
+        return connection.exec_driver_sql(self.sql, [self.parameters(row) for row in rows])
 
 
 class BulkInsert:

@@ -133,14 +133,18 @@ class Writer:
         started = time.monotonic()
         for tried in count():
             try:
-                # A commit whose answer was lost may have landed all the same.
-                await asyncio.wrap_future(self._thread.submit(self._committer.commit, batch, again=tried > 0))
+                await self._try_commit(
+                    batch, again=tried > 0
+                )  # a commit whose answer was lost may have landed
                 return self.waiting.clear()
             except StoreUnavailableError as error:
                 if self._gives_up(time.monotonic() - started):
                     raise
                 self.waiting["database"] = str(error)
             await asyncio.sleep(RETRY_SECONDS)
+
+    async def _try_commit(self, batch: Batch, *, again: bool) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._committer.commit, batch, again=again))
 
     def _gives_up(self, waited: float) -> bool:
         return waited >= PATIENCE_SECONDS
