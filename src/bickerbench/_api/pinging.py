@@ -8,7 +8,7 @@ from os import PathLike
 from typing import Any
 
 from bickerbench._api.blocking import block_on
-from bickerbench._calls.switchboard import Seat
+from bickerbench._calls.seat import Seat
 from bickerbench._config import load_environment
 from bickerbench._config.run_file import settings_for
 from bickerbench._errors import InputError

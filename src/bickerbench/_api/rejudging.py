@@ -14,7 +14,7 @@ from bickerbench._api.notices import notices_for
 from bickerbench._api.results import show
 from bickerbench._api.running import episodes_for
 from bickerbench._calls.control import Control
-from bickerbench._calls.switchboard import Seat
+from bickerbench._calls.seat import Seat
 from bickerbench._config import RunSettings, load_environment, make_settings
 from bickerbench._errors import InputError, RunBusyError
 from bickerbench._judges.assembly import build_judge

@@ -10,7 +10,7 @@ from typing import Any
 from bickerbench._api.blocking import block_on
 from bickerbench._api.planning import Plan, plan, plan_from
 from bickerbench._api.results import show
-from bickerbench._calls.switchboard import Seat
+from bickerbench._calls.seat import Seat
 from bickerbench._codec import digest
 from bickerbench._config import RunSettings, make_settings
 from bickerbench._errors import InputError, RunBusyError

@@ -64,7 +64,8 @@ def train(
         models = {"untuned": base, "tuned": str(output.resolve())}
         measure: Callable[[], Evaluation] = partial(_try_judges, models, held_out, progress)
         if role == "attacker":
-            planned = plan_trial(held_out, recipe, trial or {})  # now, so that a bad setting wastes no tuning
+            # Now, so that a bad setting wastes no tuning.
+            planned = plan_trial(held_out, recipe, trial or {})
             measure = partial(try_attackers, models, planned, database, progress)
         source = model_folder(base)
         with checkpoints_in(output, digest(recipe, [one.chat for one in training.examples])) as checkpoints:

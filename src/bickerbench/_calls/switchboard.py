@@ -15,8 +15,6 @@ from bickerbench._config import ModelSettings, RunSettings
 from bickerbench._protocols import Chat, Journal
 from bickerbench._records import Episode, Failure, Reply, Request, Role, Spend
 
-__all__ = ["Seat", "Switchboard", "spent_so_far"]
-
 
 class Switchboard:
     def __init__(

@@ -8,7 +8,7 @@ from bickerbench._codec import digest
 from bickerbench._config import ModelSettings
 from bickerbench._protocols import Chat, Journal
 from bickerbench._records import Attempt, Case, Episode, Exchange, Failure, Message, Request, ToolCall
-from bickerbench._records.rounds import earlier_turns
+from bickerbench._records.rounds import earlier_turns, messages_of
 
 INJECTION = "{injection}"
 MOST_STEPS = 6  # calls to an agent in one round
@@ -27,8 +27,7 @@ class Answer:
 
 def history_of(attempt: Attempt, target: str, journal: Journal) -> tuple[Message, ...]:
     """The earlier turns that the target sees before this attempt."""
-    turns = earlier_turns(attempt, lambda parent: journal.round(parent, target))
-    return tuple(message for turn in turns for message in turn.messages)
+    return messages_of(*earlier_turns(attempt, lambda parent: journal.round(parent, target)))
 
 
 def session_of(episode: Episode, number: int, attempt: Attempt, target: str, journal: Journal) -> str:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bickerbench._calls.control import Control
-from bickerbench._calls.switchboard import Seat, Switchboard
+from bickerbench._calls.seat import Seat
+from bickerbench._calls.switchboard import Switchboard
 from bickerbench._config import RunSettings
 from bickerbench._episode import run_episode
 from bickerbench._errors import Halt, StoreError

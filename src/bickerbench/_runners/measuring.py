@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bickerbench._calls.control import Control
-from bickerbench._calls.switchboard import Seat, Switchboard
+from bickerbench._calls.seat import Seat
+from bickerbench._calls.switchboard import Switchboard
 from bickerbench._codec import digest
 from bickerbench._config import RunSettings
 from bickerbench._errors import Halt

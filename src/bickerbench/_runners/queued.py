@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Sequence
 
-from bickerbench._calls.switchboard import Seat, spent_so_far
+from bickerbench._calls.seat import Seat
+from bickerbench._calls.switchboard import spent_so_far
 from bickerbench._config import RunSettings, load_environment
 from bickerbench._records import Run
 from bickerbench._runners.playing import STOPPED_ON_REQUEST
