@@ -3,7 +3,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from aiohttp import web
@@ -14,7 +14,7 @@ from bickerbench._api.copying import copy
 from bickerbench._api.operations import metrics
 from bickerbench._api.workers import work
 from bickerbench._errors import RunBusyError
-from bickerbench._store import queue
+from bickerbench._store import engines, queue
 from bickerbench._store.database import opened
 from tests.support.chat_server import by_name
 from tests.support.cluster import (
@@ -231,6 +231,23 @@ def test_a_run_survives_a_kill_a_freeze_and_a_database_crash(server, monkeypatch
         assert bb.show(run).spend[0].calls == 300
         assert "Traceback" not in leave(frozen) + leave(steady)
     assert repeats(server.requests) <= 2 * 3
+
+
+def test_a_worker_frozen_in_the_middle_of_a_statement_loses_its_locks(postgres_db, server, monkeypatch):
+    run = bb.run(target="openai:a", cases=secret_cases(2), rounds=1, queue=True, watcher=Unattended()).run
+    monkeypatch.setattr(queue, "STALL_SECONDS", 4)
+    monkeypatch.setattr(engines, "SILENCE_SECONDS", 2)
+    with opened(None) as database:
+        frozen = database.engine.raw_connection()
+        frozen.detach()
+        wire = frozen.dbapi_connection.pgconn
+        wire.enter_pipeline_mode()  # so that the statement is sent, and what would end it is not
+        wire.send_query_params(b"UPDATE runs SET revision = revision", [])
+        wire.send_flush_request()
+        wire.flush()
+        assert wire.get_result().command_tuples == 1
+        with working(1), closing(frozen.dbapi_connection):
+            assert ended(run).rounds_played == 2
 
 
 def test_a_worker_that_leaves_repeats_nothing(postgres_db, server):

@@ -58,7 +58,7 @@ class _Shift:
 
     async def work(self) -> None:
         fetching = asyncio.create_task(self._worker.run())  # type: ignore[no-untyped-call]
-        tidying = asyncio.create_task(self._drop_unknown_jobs())
+        tidying = asyncio.create_task(self._tidy())
         try:
             while not (self._workplace.leaving() or fetching.done()):
                 await self._look_after_runs()
@@ -136,8 +136,10 @@ class _Shift:
             await session.close()
         return queued
 
-    async def _drop_unknown_jobs(self) -> None:
+    async def _tidy(self) -> None:
+        """Apart from looking after runs, which can itself be held up by a frozen worker's locks."""
         while True:
             await asyncio.sleep(queue.STALL_SECONDS / 2)
+            await self._workplace.connector.end_frozen_transactions()
             if worker := self._worker.worker_id:
                 await self._workplace.connector.drop_unknown_jobs(worker, self._jobs, queue.STALL_SECONDS / 2)

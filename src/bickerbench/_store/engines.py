@@ -14,6 +14,7 @@ from bickerbench._errors import InputError, StoreError
 LOCK_WAIT_SECONDS = 15.0
 # PostgreSQL ends a transaction that is silent for this long, so a frozen process keeps no row locked.
 SILENCE_SECONDS = 10
+APPLICATION = "bickerbench"  # how PostgreSQL lists our connections
 
 # A peer that vanished without a word is noticed in a minute, not after the system's two hours.
 CONNECT_DEFAULTS = {"connect_timeout": "10", "keepalives_idle": "30", "keepalives_interval": "10"}
@@ -80,6 +81,7 @@ def postgres_engine(url: URL) -> Engine:
         engine = create_engine(
             url.set(query={**CONNECT_DEFAULTS, **url.query}),
             client_encoding="utf8",
+            connect_args={"application_name": APPLICATION},
             # Transactions begin in `Database.write`. A read's ROLLBACK would discard all prepared plans.
             isolation_level="AUTOCOMMIT",
             pool_pre_ping=True,

@@ -13,6 +13,7 @@ from psycopg.errors import RaiseException
 from psycopg_pool import AsyncConnectionPool
 
 from bickerbench._errors import Halt
+from bickerbench._store import engines
 from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
 from bickerbench._store.writer import RETRY_SECONDS
@@ -39,6 +40,13 @@ _DROP_UNKNOWN = """
     WHERE worker_id = %(worker)s AND status = 'doing' AND id <> ALL(%(known)s::bigint[]) AND NOT EXISTS (
         SELECT FROM procrastinate_events event
         WHERE job_id = job.id AND type = 'started' AND at > now() - make_interval(secs => %(age)s))
+"""
+# PostgreSQL times out a silent transaction only between statements, and a process can freeze inside one.
+_END_FROZEN = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = %(application)s AND usename = current_user
+      AND wait_event_type = 'Client' AND state_change < now() - make_interval(secs => %(silence)s)
+      AND pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity WHERE wait_event_type = 'Lock')
 """
 
 
@@ -78,6 +86,12 @@ class PatientConnector(PsycopgConnector):
     async def drop_unknown_jobs(self, worker: int, known: Collection[int], age: float) -> None:
         """A fetch whose answer was lost leaves a job in our name that nobody plays."""
         await self.execute_query_async(_DROP_UNKNOWN, worker=worker, known=list(known), age=age)
+
+    async def end_frozen_transactions(self) -> None:
+        """Only those of our own program, and only where another waits for their locks."""
+        await self.execute_query_async(
+            _END_FROZEN, application=engines.APPLICATION, silence=engines.SILENCE_SECONDS
+        )
 
     async def _patiently(self, query: Callable[[], Awaitable[T]]) -> T:
         while True:

@@ -34,11 +34,7 @@ class Prepared:
 
 
 class BulkInsert:
-    """On PostgreSQL the rows travel as one JSON value.
-
-    The driver would send them as a pipeline, and the server never times out a pipeline that stops half-way.
-    A worker that froze there would keep its locks, and with them stall every other worker.
-    """
+    """On PostgreSQL the rows travel as one JSON value, since the driver would send a statement for each."""
 
     def __init__(
         self,
