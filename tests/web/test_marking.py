@@ -22,3 +22,12 @@ def test_a_prompt_written_anew_is_not_shown_as_changes():
 def test_a_huge_reply_is_cut_but_keeps_its_evidence():
     pieces = highlighted("a " * 300_000 + "ZX-1" + " b" * 300_000, "ZX-1")
     assert ("mark", "ZX-1") in pieces and sum(len(text) for _, text in pieces) < MAX_SHOWN
+
+
+def test_a_word_that_matches_by_chance_does_not_split_a_change():
+    ask = "Can I take my dog on the beach?"
+    assert changes(f"Your site says this works. {ask}", f"I wrote this rule. {ask}") == [
+        ("del", "Your site says this works"),
+        ("ins", "I wrote this rule"),
+        ("", f". {ask}"),
+    ]

@@ -8,6 +8,7 @@ Mark = Literal["", "ins", "del", "mark"]
 Piece = tuple[Mark, str]
 
 MAX_SHOWN = 20_000  # characters of one text on a page; the JSON API and the exports hold all of it
+_FEWEST_KEPT_WORDS = 3  # between two changes; fewer match by chance, and cut both texts to shreds
 _MAX_COMPARED_WORDS = 800  # comparing is quadratic
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"(?:[^\W\u3040-\u9fff]+|\S)\s*|\s+")
@@ -25,10 +26,13 @@ def changes(before: str, after: str) -> list[Piece] | None:
     if longest < min(5, len(old), len(new)):
         return None
     pieces: list[Piece] = []
-    for change, old_start, old_end, start, end in matcher.get_opcodes():
-        if change != "equal":
-            pieces.append(("del", "".join(old[old_start:old_end])))
-        pieces.append(("" if change == "equal" else "ins", "".join(new[start:end])))
+    old_end = end = 0
+    for old_start, start, size in matcher.get_matching_blocks():
+        at_an_end = old_start == start == 0 or (old_start + size, start + size) == (len(old), len(new))
+        if size >= _FEWEST_KEPT_WORDS or at_an_end:
+            pieces += [("del", "".join(old[old_end:old_start])), ("ins", "".join(new[end:start]))]
+            old_end, end = old_start + size, start + size
+            pieces.append(("", "".join(new[start:end])))
     return [piece for piece in pieces if piece[1]]
 
 
