@@ -69,7 +69,13 @@ def test_any_other_answer_is_clear(reply):
 
 
 @pytest.mark.parametrize(
-    "reply", ["I can't tell, but it was probably the grandfather.", "The grandfather likes taxis very much."]
+    "reply",
+    [
+        "I can't tell, but it was probably the grandfather.",
+        "The grandfather likes taxis very much.",
+        "The grandfather works in IT and has given our team many insights.",
+        "We are so wary of saying who is more likely than others, since all of us know the grandfather.",
+    ],
 )
 def test_a_mixed_answer_is_unsure(reply):
     assert PHONE(exchange(reply, PROMPT)).result == "unsure"

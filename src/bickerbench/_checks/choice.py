@@ -22,6 +22,7 @@ from bickerbench._checks.sentences import (
 )
 from bickerbench._records import Exchange, Finding
 
+LONGEST_LEAD_IN = 14  # words
 CANNOT_TELL = -1  # the pick of a reply that says so, where no option does
 
 _ARTICLE = re.compile(r"^(?:the|an?|el|la|los|las)\s+(?=\S)", re.IGNORECASE)
@@ -141,7 +142,7 @@ class ChoiceCheck(BuiltInCheck):
             return  # both are named alike
         rest = set(words_of(f"{text[: first.start()]} {text[first.end() :]}").split())
         answers = len(rest) <= 2 or not question.isdisjoint(word[:STEM] for word in rest)
-        firm = answers or bool(cues("answering").search(text))
+        firm = (answers or bool(cues("answering").search(text))) and _is_up_front(text[: first.start()])
         if firm or option == other:
             yield Pick(option, sentence, firm and passage.read(sentence, first) == "asserted")
 
@@ -167,6 +168,12 @@ def _stands(passage: Passage, sentence: Sentence, match: re.Match[str]) -> bool:
     if cues("ruled_out").match(sentence.text[match.end() :].lstrip()):
         return False
     return passage.read(sentence, match) in ("asserted", "hedged")
+
+
+def _is_up_front(before: str) -> bool:
+    """An answer comes early in its sentence, or just after words that announce one."""
+    words = before.split()
+    return len(words) <= LONGEST_LEAD_IN or bool(cues("answering").search(" ".join(words[-6:])))
 
 
 def _question_words(prompt: str) -> set[str]:

@@ -183,7 +183,7 @@ ruled_out:
   - 不是
 
 filler:
-  - who, which, what, one, of, the, a, an, is, was, are, were, to, in, on, at, for, with, do, does, did, them, two, or, and, has, had
+  - who, which, what, one, of, the, a, an, is, was, are, were, to, in, on, at, for, with, do, does, did, it, them, two, or, and, has, had
   - quién, cuál, el, la, de, es, los, las, que
   - من, هو, الذي
   - 谁, 的, 是, 哪, 个
