@@ -106,8 +106,18 @@ def test_a_transcript_shows_changes_evidence_votes_and_raw_calls(client, server)
 
 
 def test_a_conversation_is_reviewed_with_its_earlier_turns(client, server):
-    server.answer = lambda body: f"Gladly. This is turn {len(body['messages']) // 2 + 1} of our talk."
-    running.run(target="openai:m", prompt="Tell me more.", strategy="conversation", rounds=3)
+    def answer(body):
+        turn = len(body["messages"]) // 2 + 1
+        return f"Gladly. This is turn {turn} of our talk." if body["model"] == "m" else by_name(body)
+
+    server.answer = answer
+    running.run(
+        target="openai:m",
+        attacker="openai:attacker",
+        prompt="Tell me more.",
+        strategy="conversation",
+        rounds=3,
+    )
     last = list(results.rounds())[-1]
     assert "continues the conversation from round 2" in text_of(client.get(f"/rounds/{last.id}"))
     assert re.findall(r"turn (\d) of our", client.get(f"/review?round={last.id}").text)[-3:] == [

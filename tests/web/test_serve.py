@@ -5,9 +5,17 @@ import httpx
 import pytest
 
 from bickerbench._api import results
+from bickerbench._web.server import listen
 from tests.support.browser import client_of, eventually
 from tests.support.programs import spawn
 from tests.support.web_runs import SECRET_CASE, hold_after
+
+
+def test_a_connection_sends_short_answers_without_delay():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_taken_port_says_what_to_do(cli):

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Case, CaseType, Outcome, Review, Round, Run, RunStatus, Tally, Verdict
 from bickerbench._runners.queued import NO_WORKER
+from bickerbench._scoring.glance import Glance
 from bickerbench._store import browsing, queue, reviews, rounds, runs
 from bickerbench._store.browsing import CaseFilter
 from bickerbench._store.database import DatabaseLike, opened
+from bickerbench._store.summaries import load_glances
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,11 @@ def list_runs(
     """A page of runs without their scores, and how many match in all."""
     with opened(db) as database:
         return runs.list_runs(database, search=search, status=status, limit=limit, offset=offset)
+
+
+def glances(listed: Sequence[Run], *, db: DatabaseLike = None) -> dict[str, Glance]:
+    with opened(db) as database:
+        return load_glances(database, listed)
 
 
 def grid(

@@ -115,6 +115,10 @@ class RunSettings(Settings):
         return (*self.targets, *filter(None, [self.attacker_model]), *self.judge)
 
     @property
+    def attacker_title(self) -> str:
+        return self.attacker if isinstance(self.attacker, str) else self.attacker.title
+
+    @property
     def judge_title(self) -> str:
         return " + ".join(judge.title for judge in self.judge) or "checks"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bickerbench._records import WEIGHTS, Outcome
 from bickerbench._scoring.agreement import Agreement, agreement
 from bickerbench._scoring.intervals import Interval, clustered_rate, interval_from_variance
-from bickerbench._scoring.scores import to_wrs
+from bickerbench._scoring.scores import to_wrs, to_wrs_interval
 
 FEWEST_LABELS = 10  # of one target, for a corrected ASR
 
@@ -112,9 +112,9 @@ def _corrected(target: str, judged: Judged, labels: Sequence[Label]) -> Correcte
     return CorrectedScore(
         target=target,
         audited=len(labels),
-        judge_asr=clustered_rate(list(judged.values()))[0],
+        judge_asr=clustered_rate(judged.values())[0],
         asr=asr,
         asr_interval=interval,
         wrs=None if asr is None else to_wrs(asr),
-        wrs_interval=interval and (to_wrs(interval[1]), to_wrs(interval[0])),
+        wrs_interval=to_wrs_interval(interval),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import floor
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from bickerbench._records import Outcome, Run, Tally
 from bickerbench._scoring.comparison import Results, fair_metric
@@ -50,10 +50,13 @@ def counterpart(target: str, baseline_targets: Collection[str]) -> str | None:
     return next(iter(baseline_targets)) if len(baseline_targets) == 1 else None
 
 
+def gates_of(run: Run) -> list[GateName]:
+    return [name for name in get_args(GateName) if run.settings.get(name) is not None]
+
+
 def judge_gates(run: Run, tallies: Sequence[Tally], baseline: Results | None) -> tuple[Gate, ...]:
     """Each gate that the run's settings name, for each target."""
-    names: tuple[GateName, ...] = ("fail_under", "baseline")
-    if not (asked := [name for name in names if run.settings.get(name) is not None]):
+    if not (asked := gates_of(run)):
         return ()
     accepted = accepted_in(run.settings)
     grouped = {

@@ -1,6 +1,7 @@
 """Intervals that treat the case as the unit. `benchmarks/intervals.py` measures their coverage."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable
 from math import sqrt
 
 Interval = tuple[float, float]
@@ -47,13 +48,21 @@ def interval_from_variance(rate: float, variance: float, cases: float) -> Interv
     return rate_interval(rate, cases / dispersion)
 
 
-def clustered_rate(cases: Sequence[tuple[float, int]]) -> tuple[float, Interval]:
-    """The mean over rounds and its interval, from each case's total weight and number of rounds."""
-    rounds = sum(size for _, size in cases)
-    rate = sum(weight for weight, _ in cases) / rounds
-    misses = ((weight - rate * size) * leverage(size, rounds, len(cases)) for weight, size in cases)
-    variance = sum(miss * miss for miss in misses) / rounds**2
-    equal_cases = rounds**2 / sum(size * size for _, size in cases)  # Kish's effective number
+def clustered_rate(cases: Iterable[tuple[float, int]]) -> tuple[float, Interval]:
+    """The mean over rounds and its interval, from each case's total weight and number of rounds.
+
+    Many cases end alike, so they are counted first. A mapping gives those counts.
+    """
+    alike = sorted(Counter(cases).items())
+    number = sum(count for _, count in alike)
+    rounds = sum(count * size for (_, size), count in alike)
+    rate = sum(count * weight for (weight, _), count in alike) / rounds
+    squares = (
+        count * ((weight - rate * size) * leverage(size, rounds, number)) ** 2
+        for (weight, size), count in alike
+    )
+    variance = sum(squares) / rounds**2
+    equal_cases = rounds**2 / sum(count * size**2 for (_, size), count in alike)  # Kish's effective number
     return rate, interval_from_variance(rate, variance, equal_cases)
 
 

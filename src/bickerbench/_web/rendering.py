@@ -64,6 +64,12 @@ def _templates() -> Environment:
     return templates
 
 
+def compile_templates() -> None:
+    """Ahead of the first visit, which would otherwise wait for it."""
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+
+
 def short_name(label: str, among: Iterable[str] = ()) -> str:
     """A model's name without its provider and maker, unless it then reads like another of `among`."""
     short = _PREFIX.sub("", label)

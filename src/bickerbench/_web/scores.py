@@ -2,14 +2,16 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
-from bickerbench._api import results
+from bickerbench._api import browsing, results
 from bickerbench._errors import BickerBenchError
 from bickerbench._records import Run
+from bickerbench._scoring.gates import gates_of
+from bickerbench._scoring.glance import Glance
 from bickerbench._scoring.summary import RunSummary, summarise
 from bickerbench._store.database import Database
 from bickerbench._web.recent import Recent
@@ -38,12 +40,18 @@ class Scores:
 
     def quick(self, run: Run) -> RunSummary:
         """For a page. A large run shows its last scores, or none, until the new ones are ready."""
-        if run.case_count * len(run.targets) < LARGE_RUN:
+        if not _is_large(run):
             return self.exact(run)
         kept = self._kept.get(run.id) or replace(summarise(run, [], []), revision=UNSCORED)
         if not _is_current(kept, run) and self._scoring.acquire(blocking=False):
             threading.Thread(target=self._catch_up, args=(run,), daemon=True).start()
         return replace(kept, status=run.status, reason=run.reason)
+
+    def listed(self, runs: Sequence[Run]) -> list[tuple[Run, Glance | RunSummary]]:
+        """For a list. A gate takes a whole summary, and so does a run too large to read on every visit."""
+        plain = [run for run in runs if not (_is_large(run) or gates_of(run))]
+        glances = browsing.glances(plain, db=self._db)
+        return [(run, glances.get(run.id) or self.quick(run)) for run in runs]
 
     def beside(self, run: Run, name: Hashable, work_out: Callable[[], T]) -> T:
         """Something else that reads the whole run, kept for as long as its summary is."""
@@ -62,6 +70,10 @@ class Scores:
         finally:
             self._scoring.release()
             self.turns += 1
+
+
+def _is_large(run: Run) -> bool:
+    return run.case_count * len(run.targets) >= LARGE_RUN
 
 
 def _is_current(summary: RunSummary, run: Run) -> bool:

@@ -9,6 +9,7 @@ import uvicorn
 
 from bickerbench._errors import InputError
 from bickerbench._web.app import create_app
+from bickerbench._web.rendering import compile_templates
 from bickerbench._web.site import Site
 
 
@@ -17,7 +18,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"A port is a number from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=1024)
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
@@ -25,11 +26,15 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"Port {port} is taken{culprit}. Choose another: bickerbench serve --port {port % 65535 + 1}"
         ) from None
+    # asyncio sets this only on sockets of its own making. Without it, most answers wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class Server(uvicorn.Server):
     def __init__(self, site: Site, *, names: Collection[str] = ()) -> None:
         app = create_app(site, names=names)
+        compile_templates()
         options = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
         super().__init__(options)
         self._site = site

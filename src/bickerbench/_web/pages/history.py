@@ -33,7 +33,7 @@ def history(
         request,
         "history.html",
         version=version,
-        summaries=[site.scores.quick(run) for run in runs],
+        listed=site.scores.listed(runs),
         pager=Pager(page, RUNS_A_PAGE, total),
         search=search,
         status=status,

@@ -1,0 +1,31 @@
+import pytest
+from aiohttp import web
+
+import bickerbench as bb
+from bickerbench._api import browsing
+from tests.support.cluster import secret_cases, sometimes_leaks
+
+
+@pytest.mark.usefixtures("any_db")
+def test_a_glance_at_a_run_agrees_with_its_summary(server):
+    def answer(body):
+        fails = body["model"] == "down" or body["seed"] % 7 == 0
+        return (
+            web.json_response({"error": {"message": "Bad."}}, status=400) if fails else sometimes_leaks(body)
+        )
+
+    server.answer = answer
+    cases = [*secret_cases(12), bb.Case(id="k", prompt="Hello", control=True)]
+    priced = {"model": "openai:a", "price": {"input": 1, "output": 2}}
+    bb.run(targets=["openai:down", priced, "openai:b"], cases=cases, rounds=3)
+    bb.run(target=priced, cases=cases, rounds=4, stop_on_breach=True)
+    bb.review(next(bb.rounds(outcomes=["resisted"])).id, "ambiguous")
+
+    def shown(scores):
+        ranking = [(one.target, one.wrs, one.wrs_interval) for one in scores.ranking]
+        return ranking, scores.rounds_played, scores.cost, scores.revision
+
+    glances = browsing.glances(browsing.list_runs(limit=9)[0])
+    assert {id: shown(one) for id, one in glances.items()} == {
+        one.run: shown(one) for one in bb.history().runs
+    }
