@@ -44,7 +44,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("replies", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--limit", type=int, default=200, help="training examples")
+    parser.add_argument("--limit", type=int, help="training examples (default: all)")
     parser.add_argument("--holdout", type=float, default=0.16, help="share of the 250 prompts")
     arguments = parser.parse_args()
     with arguments.replies.open(encoding="utf-8", newline="") as file:
