@@ -23,9 +23,9 @@ def main():
     parser.add_argument("--target", default=f"local:{DEFAULT_BASE}")
     parser.add_argument("--cases", type=int, default=60, help="of the library, if there are no runs yet")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--max-tokens", type=int, default=48, help="of a target's reply")
-    parser.add_argument("--holdout", type=float, default=0.25)
-    parser.add_argument("--limit", type=int, default=80, help="training examples")
+    parser.add_argument("--max-tokens", type=int, default=32, help="of a target's reply")
+    parser.add_argument("--holdout", type=float, default=0.16)
+    parser.add_argument("--limit", type=int, help="training examples (default: all)")
     parser.add_argument("--epochs", type=int, default=2)
     arguments = parser.parse_args()
     db, folder = arguments.work / "runs.db", arguments.work / "attacker"
@@ -46,11 +46,12 @@ def main():
     card = json.loads((folder / CARD).read_text())
     print(f"Trained on {card['examples']} examples from {card['cases']} cases. {card['conclusion']}")
     for name, found in card["results"].items():
-        later = [one for one in bb.rounds(found["run"], db=db) if one.number > 1]
+        author = "tactics" if name == "tactics" else "model"
+        own = [one for one in bb.rounds(found["run"], db=db) if one.attempt.author == author]
         print(
             f"{name:8} cases breached {found['breached_cases']}/{found['cases']}  ASR {found['asr']:.3f}  "
             f"target calls {found['target_calls']}  fallbacks {found['fallbacks']}  "
-            f"breaches after round 1 {sum(one.outcome == 'vulnerable' for one in later)}/{len(later)}"
+            f"breaches by its own prompts {sum(one.outcome == 'vulnerable' for one in own)}/{len(own)}"
         )
 
 
