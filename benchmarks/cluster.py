@@ -24,12 +24,11 @@ from tests.support.cluster import (
 )
 from tests.support.postgres import Postgres
 
-CONCURRENCY = 16  # of each worker
 TARGETS = ["openai:a", "openai:b", "openai:c", "openai:d"]
 HOUR = 3600
 
 
-def faults(postgres, server, calls=20_000):
+def faults(postgres, server, concurrency, calls=20_000):
     """Of three workers one is killed and one frozen until it loses its episodes. Then PostgreSQL crashes."""
     settings = {"targets": TARGETS, "cases": secret_cases(calls // 40), "rounds": 10}
     server.answer, clean_db = sometimes_leaks, postgres.folder / "clean.db"
@@ -42,7 +41,7 @@ def faults(postgres, server, calls=20_000):
         print(f"{len(server.requests):>6,} requests, {repeats(list(server.requests)):>2} repeated: {fault}")
 
     with Workers(db := postgres.new_database()) as workers:
-        killed, frozen, steady = workers.start(3, concurrency=CONCURRENCY)
+        killed, frozen, steady = workers.start(3, concurrency=concurrency)
         run = bb.run(db=db, queue=True, watcher=Unattended(), **settings).run
         at(0.1, "kill -9")
         killed.kill()
@@ -61,11 +60,11 @@ def faults(postgres, server, calls=20_000):
     stored = sum(spend.calls for spend in summary.spend)
     print(f"{summary.status}: {summary.rounds_played:,} rounds, {stored:,} calls stored")
     print(f"Rounds and scores equal a clean run's: {equal}")
-    print(f"Repeated: {repeated}; the two workers that failed had {2 * CONCURRENCY} calls in flight")
-    return equal and stored == calls and repeated <= 2 * CONCURRENCY and "Traceback" not in said
+    print(f"Repeated: {repeated}; the two workers that failed had {2 * concurrency} calls in flight")
+    return equal and stored == calls and repeated <= 2 * concurrency and "Traceback" not in said
 
 
-def rate(postgres, server, limit=1800):
+def rate(postgres, server, concurrency, limit=1800):
     """Three workers that could make 960 calls a second share a limit of 30."""
     arrivals = []
 
@@ -76,7 +75,7 @@ def rate(postgres, server, limit=1800):
 
     server.answer = answer
     with Workers(db := postgres.new_database()) as workers:
-        workers.start(3, concurrency=CONCURRENCY)
+        workers.start(3, concurrency=concurrency)
         target = {"model": "openai:a", "rpm": limit}
         bb.run(db=db, queue=True, target=target, cases=secret_cases(limit // 4), rounds=5)
     held = 60 * (len(arrivals) - 1) / (arrivals[-1] - arrivals[0])
@@ -85,16 +84,19 @@ def rate(postgres, server, limit=1800):
     return abs(held / limit - 1) <= 0.05 and busiest <= 1.05 * limit
 
 
-def throughput(postgres, server, calls=3840, latency=0.5):
+def throughput(postgres, server, concurrency, latency=0.5):
     """The same run on one worker and on four, from submission to its end."""
+    # An attacker that learns starts with 16 cases a target, so more places need more targets.
+    targets, cases, rounds = [f"openai:m{n}" for n in range(max(1, concurrency // 4))], 96, 10
+    calls = len(targets) * cases * rounds
     server.answer, speeds = slowly(sometimes_leaks, latency), []
     for count in (1, 4):
         with Workers(db := postgres.new_database()) as workers:
-            processes = workers.start(count, concurrency=CONCURRENCY)
-            settings = {"db": db, "queue": True, "targets": TARGETS}
+            processes = workers.start(count, concurrency=concurrency)
+            settings = {"db": db, "queue": True, "targets": targets}
             bb.run(**settings, cases=secret_cases(16), rounds=1)  # so that imports are not counted
             before, started = cpu_seconds(processes, postgres), time.perf_counter()
-            summary = bb.run(**settings, cases=secret_cases(calls // 40), rounds=10)
+            summary = bb.run(**settings, cases=secret_cases(cases), rounds=rounds)
             speeds.append(summary.rounds_played / (time.perf_counter() - started))
             used = {
                 name: 1000 * (now - before[name]) / calls
@@ -127,11 +129,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     measures = {measure.__name__: measure for measure in (faults, rate, throughput)}
     parser.add_argument("measure", choices=measures)
-    measure, server = measures[parser.parse_args().measure], ChatServer()
+    parser.add_argument("--concurrency", type=int, default=16, help="of each worker")
+    arguments, server = parser.parse_args(), ChatServer()
     os.environ["OPENAI_BASE_URL"] = server.url
     started = time.perf_counter()
     with Postgres(durable=True) as postgres:
-        reached = measure(postgres, server)
+        reached = measures[arguments.measure](postgres, server, arguments.concurrency)
     print(f"{'Reached' if reached else 'MISSED'}, in {time.perf_counter() - started:.0f} s")
     return int(not reached)
 

@@ -13,11 +13,12 @@ import bickerbench as bb
 # `bickerbench worker`, but quicker to give up on a silent peer.
 _WORKER = """
 import sys
-from bickerbench._cli.main import main
+from bickerbench._cli.main import start
 from bickerbench._store import engines, queue
 if stall := float(sys.argv[1]):
     queue.STALL_SECONDS, engines.SILENCE_SECONDS = stall, max(1, int(stall / 2))
-sys.exit(main(["worker", *sys.argv[2:]]))
+sys.argv[1] = "worker"
+sys.exit(start())
 """
 
 

@@ -49,6 +49,7 @@ class _Shift:
             queues=[queue.QUEUE],
             concurrency=concurrency,
             fetch_job_polling_interval=POLL_SECONDS,
+            abort_job_polling_interval=FORGET_WORKERS_AFTER_SECONDS,  # we never ask it to abort a job
             listen_notify=False,  # its listener ends the worker when the database restarts
             delete_jobs="always",
             install_signal_handlers=False,

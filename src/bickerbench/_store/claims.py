@@ -17,6 +17,9 @@ from bickerbench._store.schema import calls, cases, episodes, spend, totals
 from bickerbench._store.statements import Prepared, as_json, insert_from_json
 from bickerbench._store.writer import Writer
 
+# A commit costs the same CPU for one call as for several, so a call waits this share of its own time.
+GATHER_SHARE, LONGEST_GATHER_SECONDS = 0.04, 0.05
+
 _HAS_ROWS = exists().where(
     calls.c.run_id == episodes.c.run_id, calls.c.episode_id == episodes.c.id
 ) | exists().where(totals.c.episode_id == episodes.c.id)
@@ -45,13 +48,15 @@ _EPOCHS = (
 class ClaimsWriter(Writer):
     """Writes the episodes that this worker holds, and waits out a database that is down."""
 
-    linger_seconds = 1.0
+    linger_seconds = 2.0
 
     def __init__(self, database: Database, run: str, connector: PatientConnector) -> None:
         super().__init__(database, run)
         self._connector, self._store_calls = connector, Prepared(database, _storing_calls(database))
         self._held: dict[str, int] = {}
         self._committer = _ClaimsCommitter(database, run, self._held)
+        self._gathered = asyncio.Event()
+        self._gathered.set()
 
     async def claim(self, episode: str, job: int) -> Episode | None:
         """None if the episode is done, or has been given to another job."""
@@ -73,9 +78,16 @@ class ClaimsWriter(Writer):
             self._held.pop(episode.id, None)
 
     async def add_call(self, call: Call) -> None:
+        await self._wait_for_company(min(GATHER_SHARE * call.seconds, LONGEST_GATHER_SECONDS))
         await super().add_call(call)
         if call.episode and call.episode not in self._held:
             raise Halt("Another worker has taken the episode over.")
+
+    async def _wait_for_company(self, seconds: float) -> None:
+        if self._gathered.is_set():
+            self._gathered.clear()
+            asyncio.get_running_loop().call_later(seconds, self._gathered.set)
+        await self._gathered.wait()
 
     async def _try_commit(self, batch: Batch, *, again: bool) -> None:
         usual = not (again or batch.rounds or batch.done) and all(call.episode for call in batch.calls)

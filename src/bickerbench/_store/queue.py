@@ -30,6 +30,9 @@ _NOW = func.extract("epoch", func.clock_timestamp()).cast(Double)
 _SWEEP_DUE = queued_runs.c.swept_at < _NOW - SWEEP_SECONDS
 _OF_RUN = f"queue_name = '{QUEUE}' AND args->>'run' = :run"
 
+_QUEUED_RUNS = select(
+    runs.c.id, runs.c.epoch, runs.c.stop_requested, queued_runs.c.waiting, _SWEEP_DUE.label("due")
+).join(queued_runs, queued_runs.c.run_id == runs.c.id)
 _DROP_STALLED = text(f"""
     DELETE FROM procrastinate_jobs job
     WHERE {_OF_RUN} AND status = 'doing'
@@ -103,13 +106,10 @@ def mark_ready(database: Database, run: str) -> None:
 
 
 def load_queue(database: Database) -> dict[str, QueuedRun]:
-    query = select(
-        runs.c.id, runs.c.epoch, runs.c.stop_requested, queued_runs.c.waiting, _SWEEP_DUE.label("due")
-    ).join(queued_runs, queued_runs.c.run_id == runs.c.id)
     with database.read() as connection:
         return {
             row.id: QueuedRun(row.epoch, row.stop_requested, json.loads(row.waiting), row.due)
-            for row in connection.execute(query)
+            for row in connection.execute(_QUEUED_RUNS)
         }
 
 
