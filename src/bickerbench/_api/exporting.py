@@ -1,6 +1,6 @@
 """Writing stored runs to a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
 from bickerbench._api.output import replacing
@@ -9,7 +9,7 @@ from bickerbench._plugins import Plugins
 from bickerbench._records import Notice, Run
 from bickerbench._reports.source import ExportOptions, ReportedRun
 from bickerbench._store.database import Database, DatabaseLike, opened
-from bickerbench._store.runs import find_run, list_runs
+from bickerbench._store.runs import find_run, iter_runs
 
 
 def export(
@@ -37,10 +37,11 @@ def export(
             return list(write((ReportedRun(database, run) for run in chosen), file, options) or ())
 
 
-def choose_runs(database: Database, runs: str | Sequence[str] | None) -> list[Run]:
+def choose_runs(database: Database, runs: str | Sequence[str] | None) -> Iterable[Run]:
     """Each named run once, or with None all runs, newest first."""
     if runs is None:
-        return list_runs(database)[0] or [find_run(database, "last")]  # which says that there are none
+        find_run(database, "last")  # which says so if there are none
+        return iter_runs(database)
     found = [find_run(database, run) for run in ([runs] if isinstance(runs, str) else runs)]
     if not found:
         raise InputError("No run was chosen. Name a run, `last`, or all runs with --all.", field="runs")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from itertools import islice
 from typing import Any, BinaryIO
 
 import typst
@@ -22,7 +23,7 @@ MAX_RUNS = 200
 
 
 def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
-    chosen = list(runs)
+    chosen = list(islice(runs, MAX_RUNS + 1))
     _check_size(chosen, options)
     blocks, size = [], 0
     for block in report(chosen, options):

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from bickerbench._text import printable
 
 ABANDONED = "Its process ended before it finished."
 _CHUNK = 1000
+_PAGE = 100
 
 
 def create_run(
@@ -104,6 +105,18 @@ def list_runs(
         rows = connection.execute(page).all()
         total = connection.scalar(select(func.count()).select_from(runs).where(*matches)) or 0
     return [_run(database, row) for row in rows], total
+
+
+def iter_runs(database: Database) -> Iterator[Run]:
+    """All runs, newest first. They are read a few at a time, since 10,000 of them take 80 MB."""
+    newest_first = runs.c.created_at.desc(), runs.c.id
+    with database.read() as connection:
+        ids = connection.scalars(select(runs.c.id).order_by(*newest_first)).all()
+    for start in range(0, len(ids), _PAGE):
+        page = select(runs).where(runs.c.id.in_(ids[start : start + _PAGE])).order_by(*newest_first)
+        with database.read() as connection:
+            rows = connection.execute(page).all()
+        yield from (_run(database, row) for row in rows)
 
 
 def abandoned_runs(database: Database) -> list[str]:

@@ -1,6 +1,6 @@
 """Turning reviews into a judge's examples, and breaches into an attacker's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bickerbench._attacks.briefing import situation
@@ -20,7 +20,7 @@ from bickerbench._training.examples import Corpus, Example, Learner, case_key
 EVIDENCE = 200  # characters of the reply that stand in for a quote that nobody picked
 
 
-def harvest(database: Database, learner: Learner, chosen: Sequence[Run]) -> Corpus:
+def harvest(database: Database, learner: Learner, chosen: Iterable[Run]) -> Corpus:
     examples: list[Example] = []
     cases: dict[str, Case] = {}
     for run in sorted(chosen, key=lambda run: run.created_at):
