@@ -99,7 +99,7 @@ def draw_audit(stored: TheRun, draw: Draw, site: TheSite) -> Json:
 
 
 @router.get("/runs/{run}/audit/next", response_model=auditing.BlindRound | None)
-def next_in_audit(stored: TheRun, me: Reviewer, site: TheSite) -> Json:
+def next_in_audit(me: Reviewer, stored: TheRun, site: TheSite) -> Json:
     """The caller's next round of the sample, without its verdict or its target."""
     return Json(auditing.next_audit_round(stored.id, db=site.db, author=me.name))
 

@@ -31,6 +31,6 @@ def queue(
 
 
 @router.get("/runs/{run}/audit/review")
-def blind_review(request: Request, stored: TheRun, me: Reviewer, site: TheSite) -> HTMLResponse:
+def blind_review(request: Request, me: Reviewer, stored: TheRun, site: TheSite) -> HTMLResponse:
     blind = auditing.next_audit_round(stored.id, db=site.db, author=me.name)
     return page(request, "blind.html", run=stored, blind=blind)
