@@ -44,6 +44,7 @@ def fill_form(page, url, targets=None, **typed):
 
 
 def press(page, name):
+    page.wait_for_load_state()  # a button shows before the script that listens to it has run
     page.get_by_role("button", name=name, exact=True).click()
 
 
