@@ -65,7 +65,7 @@ def breaches(run: ReportedRun) -> list[Breach]:
     """By case and target, reviews applied."""
     # Read after the rounds and matched loosely, since a run that is still going moves on in between.
     shortest = {
-        pair: _shortest(list(rounds), run)
+        pair: min(run.conversations(list(rounds)), key=effort)
         for pair, rounds in groupby(run.rounds(["vulnerable"]), lambda round: (round.case, round.target))
     }
     return [
@@ -98,7 +98,3 @@ def describe(breach: Breach, run: ReportedRun) -> str:
     return printable(
         "\n".join([breach.category, "", heading, *lines, "", f"Mitigation: {breach.mitigation}"])
     )
-
-
-def _shortest(vulnerable: Sequence[Round], run: ReportedRun) -> list[Round]:
-    return min(([*run.turns_before(round), round] for round in vulnerable), key=effort)

@@ -82,5 +82,5 @@ class ReportedRun(StoredRun):
             return rounds.round_verdicts(self._database, round.id)
         return [round.verdict] if round.verdict else []
 
-    def turns_before(self, round: Round) -> list[Round]:
-        return rounds.turns_before(self._database, round)
+    def conversations(self, of_one_case_and_target: Sequence[Round]) -> list[list[Round]]:
+        return rounds.conversations(self._database, of_one_case_and_target)

@@ -68,12 +68,16 @@ def episode_rounds(database: Database, episode: str) -> list[Round]:
 
 def turns_before(database: Database, round: Round) -> list[Round]:
     """The rounds of its conversation that the target saw first, oldest first."""
-    if not round.attempt.continues:
-        return []
-    played = {
-        one.number: one for one in episode_rounds(database, round.episode) if one.target == round.target
-    }
-    return earlier_turns(round.attempt, played.get)
+    return conversations(database, [round])[0][:-1]
+
+
+def conversations(database: Database, of_one_case_and_target: Sequence[Round]) -> list[list[Round]]:
+    """Each round after the turns that led to it. Their episode is read once."""
+    first, played = of_one_case_and_target[0], {}
+    if any(round.attempt.continues for round in of_one_case_and_target):
+        episode = episode_rounds(database, first.episode)
+        played = {one.number: one for one in episode if one.target == first.target}
+    return [[*earlier_turns(round.attempt, played.get), round] for round in of_one_case_and_target]
 
 
 def latest_rounds(database: Database, run: str, *, limit: int) -> list[Round]:
