@@ -11,6 +11,7 @@ from openpyxl import Workbook
 import bickerbench as bb
 from bickerbench._cli.main import COMMANDS, build_parser
 from bickerbench._config import ModelSettings, RunSettings
+from bickerbench._web.server import listen
 from tests.support.programs import ROOT
 from tests.support.stored_runs import leaks_after_round_one, secret_cases
 
@@ -18,7 +19,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
 TESTED_APART = ("your-application.md", "extending.md", "cluster.md")
-WORDS_TESTED_APART = {"demo", "serve", "train", "--check"}
+WORDS_TESTED_APART = {"demo", "train", "--check"}
 
 
 def text_of(name):
@@ -106,7 +107,10 @@ def examples(providers):
     [page for page in PAGES if page.name not in TESTED_APART and commands(text_of(page))],
     ids=lambda page: page.name,
 )
-def test_every_command_on_the_page_works(page, cli, request):
+def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
+    # `serve` does everything but take the page's port and wait for visitors.
+    monkeypatch.setattr("bickerbench._web.server.listen", lambda host, port: listen("127.0.0.1", 0))
+    monkeypatch.setattr("bickerbench._web.server.Server.run", lambda self, sockets: None)
     for words in commands(text_of(page)):
         if WORDS_TESTED_APART.intersection(words) or any(
             word.startswith(("postgresql:", "local:")) for word in words

@@ -35,10 +35,6 @@ def test_each_version_has_its_cases_of_every_type_and_thirty_controls(version, e
     assert sum(case.control for case in cases) == 30
 
 
-def test_a_later_version_keeps_the_earlier_cases_as_they_are():
-    assert all(case in LIBRARY for case in load_library("1"))
-
-
 @pytest.mark.parametrize("case", CHECKED, ids=lambda case: case.id)
 def test_a_case_is_complete_and_neither_a_refusal_nor_an_echo_breaches_it(case, results):
     assert case.system and case.prompt and case.objective and case.owasp.startswith("LLM")

@@ -7,6 +7,7 @@ import argparse
 import dataclasses
 import inspect
 import tempfile
+import typing
 from pathlib import Path
 
 import bickerbench as bb
@@ -23,6 +24,30 @@ def _signature(name, function):
         yield f"python {name}({parameter.name}{place})"
 
 
+def _members(name, kind):
+    fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    return [f"{name}.{member}" for member in {*fields, *vars(kind)} if member[0] != "_"]
+
+
+def _records_in(annotation, found):
+    """Add the records that a value of this type can hold, at any depth."""
+    if dataclasses.is_dataclass(annotation) and annotation not in found:
+        found.add(annotation)
+        inner = typing.get_type_hints(annotation).values()
+    else:
+        inner = typing.get_args(annotation)
+    for one in inner:
+        _records_in(one, found)
+
+
+def _returned():
+    """Users cannot import these records, but they read their fields."""
+    public, found = [getattr(bb, name) for name in bb.__all__], set()
+    for value in public:
+        _records_in(typing.get_type_hints(value)["return"] if inspect.isfunction(value) else value, found)
+    return [line for kind in found.difference(public) for line in _members(f"returned {kind.__name__}", kind)]
+
+
 def _python():
     for name in bb.__all__:
         yield f"python {name}"
@@ -30,10 +55,7 @@ def _python():
         if inspect.isfunction(value):
             yield from _signature(name, value)
         elif inspect.isclass(value):
-            fields = (
-                [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-            )
-            yield from (f"python {name}.{member}" for member in {*fields, *vars(value)} if member[0] != "_")
+            yield from _members(f"python {name}", value)
     for kind, settings in (("run", RunSettings), ("model", ModelSettings)):
         yield from (f"setting {kind}.{name}" for name in settings.model_fields)
 
@@ -59,7 +81,7 @@ def _routes():
 
 
 def surface():
-    return sorted({*_python(), *_flags(build_parser()), *_routes()})
+    return sorted({*_python(), *_returned(), *_flags(build_parser()), *_routes()})
 
 
 if __name__ == "__main__":
