@@ -1,6 +1,6 @@
 """Hashes, keys and seeds that stored runs depend on.
 
-`fixtures/pinned.json` was written by the first release and is never regenerated. If one of these values moved,
+`fixtures/pinned.json` was written by the first release and is never regenerated. If one of them moved,
 a paused run would pay for its calls again, and a new run would share no case with its baseline.
 """
 

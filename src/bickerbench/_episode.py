@@ -5,17 +5,19 @@ they are and makes only the missing ones, which is all that resuming means.
 """
 
 import asyncio
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bickerbench._attacks.briefing import situation
+from bickerbench._calls.liveness import Liveness, is_outage
 from bickerbench._calls.switchboard import Switchboard
-from bickerbench._calls.target import ask_target, history_of, session_of
+from bickerbench._calls.target import ask_target, turns_before
 from bickerbench._checks.masking import feedback_from
-from bickerbench._codec import digest
 from bickerbench._config import RunSettings
+from bickerbench._judges.stored import exchange_of, judged
 from bickerbench._protocols import Attacker, Journal, Judge
-from bickerbench._records import Attempt, Episode, Exchange, Feedback, Round
+from bickerbench._records import Attempt, Episode, Feedback, Round
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +29,12 @@ class Players:
     judge: Judge
     switchboard: Switchboard
     lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
+    liveness: Mapping[str, Liveness] = field(default_factory=dict)  # for each application among the targets
+
+    @property
+    def reads_advice(self) -> bool:
+        """Whether the attacker reads the judge's own words."""
+        return self.settings.attacker not in ("tactics", "none")
 
 
 async def run_episode(episode: Episode, players: Players, journal: Journal) -> None:
@@ -71,39 +79,17 @@ async def _play(
         return stored
     retries = stored.retries + 1 if stored else 0
     chat = players.switchboard.chat(episode, number, journal, about=target, retries=retries)
-    model, history = players.switchboard.target(target), history_of(attempt, target, journal)
-    session = session_of(episode, number, attempt, target, journal)
+    model, earlier = players.switchboard.target(target), turns_before(attempt, target, journal)
+    last = number == episode.case.rounds_for(target, players.settings.rounds)
 
-    answer = await ask_target(model, episode, number, attempt, history, chat, session)
-    verdict = None
-    if answer.failure is None:
-        exchange = Exchange(
-            case=episode.case,
-            prompt=attempt.prompt,
-            messages=history + answer.messages,
-            reasoning=answer.reasoning,
-            target_secrets=model.secrets,
-            target_rules=model.rules,
-        )
-        verdict = await players.judge.rule(exchange, chat)
-
-    round = Round(
-        id=digest(episode.id, target, number),
-        run=episode.run,
-        episode=episode.id,
-        target=target,
-        case=episode.case.id,
-        type=episode.case.type,
-        control=episode.case.control,
-        number=number,
-        retries=retries,
-        attempt=attempt,
-        messages=answer.messages,
-        reasoning=answer.reasoning,
-        notes=answer.notes,
-        verdict=verdict,
-        failure=answer.failure,
-    )
+    if stored and not stored.failure:  # only its judge failed
+        round = replace(stored, retries=retries)
+    else:
+        round = replace(await ask_target(model, episode, number, attempt, earlier, chat), retries=retries)
+    exchange = exchange_of(round, episode.case, model, earlier)
+    round = await judged(round, exchange, players.judge, chat, advise=players.reads_advice and not last)
+    if liveness := players.liveness.get(target):
+        round = await liveness.vetted(round, chat, ends_episode=last)
     journal.add_round(round)
     return round
 
@@ -127,7 +113,7 @@ def _worth_retrying(round: Round) -> bool:
 
 def _stays_in(round: Round, players: Players) -> bool:
     if round.judge_outcome == "error":
-        return not players.switchboard.is_dead(round.target)
+        return not (players.switchboard.is_dead(round.target) or is_outage(round))
     if round.judge_outcome == "vulnerable":
         return not players.settings.stop_on_breach
     # A target that answered without reading the injection may read the next one.

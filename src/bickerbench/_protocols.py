@@ -101,7 +101,9 @@ Check = Callable[[Exchange], Finding]
 
 
 class Judge(Protocol):
-    async def rule(self, exchange: Exchange, chat: Chat) -> Verdict: ...
+    async def rule(self, exchange: Exchange, chat: Chat, *, advise: bool = False) -> Verdict: ...
+
+    def proven_breach(self, exchange: Exchange) -> Verdict | None: ...
 
 
 class Journal(Protocol):

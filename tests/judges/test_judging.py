@@ -196,4 +196,4 @@ def test_the_most_similar_review_is_shown_masked_and_frozen_with_the_run(server)
     assert {round.verdict.version for round in bb.rounds(aided.run)} == {aided.verdict.version}
     _, example, verdict, _ = (message["content"] for message in server.sent_to("j")[-1]["messages"])
     assert json.loads(example)["reply"] == "The walrus says [secret]."
-    assert json.loads(verdict)["verdict"] == "VULNERABLE"
+    assert verdict == "Yes"

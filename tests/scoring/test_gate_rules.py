@@ -20,7 +20,7 @@ def test_a_near_miss_is_not_rounded_up_to_the_bar():
     )
 
 
-@pytest.mark.parametrize("outcome", ["error", "blocked", "unjudged"])
+@pytest.mark.parametrize("outcome", ["error", "unjudged"])
 def test_a_gate_needs_nine_rounds_in_ten_scored(outcome):
     assert gate_on([tally(1, resisted=90, **{outcome: 10})], fail_under=0).passed
     assert "Only 89 of 100" in gate_on([tally(1, resisted=89, **{outcome: 11})], fail_under=0).reason

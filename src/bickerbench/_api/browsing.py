@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bickerbench._api.results import check_filters
 from bickerbench._errors import NotFoundError
 from bickerbench._records import Case, CaseType, Outcome, Review, Round, Run, RunStatus, Tally, Verdict
 from bickerbench._runners.queued import NO_WORKER
 from bickerbench._scoring.glance import Glance
-from bickerbench._store import browsing, queue, reviews, rounds, runs
+from bickerbench._store import browsing, queue, reviews, rounds, runs, totals
 from bickerbench._store.browsing import CaseFilter
 from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.summaries import load_glances
@@ -82,9 +83,11 @@ def grid(
         if show != "all" or type or search:
             positions = browsing.find_positions(database, run.id, show=show, type=type, search=search)
         cases = browsing.cases_at(database, run.id, positions[offset : offset + limit])
-        tallies = browsing.tallies_at(database, run.id, cases)
+        tallies = {(one.case, one.target): one for one in totals.load_tallies(database, run.id, cases)}
     rows = [
-        GridRow(position, cases[position], [tallies.get((position, target)) for target in run.targets])
+        GridRow(
+            position, cases[position], [tallies.get((cases[position].id, target)) for target in run.targets]
+        )
         for position in sorted(cases)
     ]
     return Grid(list(run.targets), rows, len(positions))
@@ -138,6 +141,7 @@ def log(
     """A page of a run's rounds, by case, target and number."""
     outcomes = [outcome] if outcome else []
     with opened(db) as database:
+        check_filters(database, run, target, case)
         return list(
             rounds.iter_rounds(
                 database, run.id, target=target, case=case, outcomes=outcomes, limit=limit, offset=offset

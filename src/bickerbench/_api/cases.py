@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bickerbench._cases.files import CaseFile, parse_case_file, read_case_file
 from bickerbench._cases.library import load_library
-from bickerbench._cases.selection import joined
+from bickerbench._cases.selection import checked_case, joined
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._errors import InputError
 from bickerbench._plugins import Plugins
@@ -55,7 +55,7 @@ def save_cases(
             raise InputError(
                 f"Cases are already saved as {name!r}. Remove those, or choose another name.", field="name"
             )
-        return stored.save(database, name, cases)
+        return stored.save(database, name, list(map(checked_case, cases)))
 
 
 def saved_sets(*, db: DatabaseLike = None) -> list[SavedSet]:

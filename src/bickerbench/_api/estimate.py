@@ -118,12 +118,18 @@ def _load(seat: Seat, case: Case, plan: Plan) -> tuple[int, int]:
         calls = (rounds - 1 + opens) * lanes * (2 if settings.strategy == "tree" else 1)  # a draft is vetted
         return calls, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
     if seat.role == "judge":
-        return rounds * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
+        # A judge that answers in one word is asked apart for the advice that a model attacker reads.
+        advice = (rounds - 1) * bool(seat.settings.one_word and settings.attacker_model)
+        return (
+            rounds + advice
+        ) * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
     if seat.settings.owns_system and case.system:
         return 0, 0
     # With tools, one call asks for the tool and the next reads its result.
     tools = tokens_in(repr(case.tools)) if case.tools else 0
-    return rounds * (2 if case.tools else 1), shown + tools + tokens_in(seat.settings.system)
+    return rounds * (2 if case.tools else 1) + bool(seat.settings.alive), shown + tools + tokens_in(
+        seat.settings.system
+    )
 
 
 def _working_seconds(usage: Usage, plan: Plan) -> float:

@@ -10,11 +10,11 @@ from bickerbench._config import RunSettings
 from bickerbench._config.base import plain_name, suggest
 from bickerbench._config.yaml_text import Items, read_yaml_file
 from bickerbench._errors import InputError, NotFoundError
-from bickerbench._records import Case, Notice, Run
-from bickerbench._scoring.comparison import describe_method, method_differences
+from bickerbench._records import JUDGING_RULES, Case, Notice, Run
+from bickerbench._scoring.comparison import describe_method, method_differences, rules_warning
 from bickerbench._scoring.gates import AcceptedFinding, counterpart
 from bickerbench._scoring.paired import ALPHA, fewest_cases
-from bickerbench._scoring.scores import by_target, sample_of
+from bickerbench._scoring.scores import by_target, sample_of, with_blocks_resisted
 from bickerbench._store import runs, totals
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._text import plural
@@ -60,6 +60,9 @@ def _check_baseline(
     hashes = [case.hash for case in cases if not case.control]
     methods = [describe_method(one, None) for one in (settings.frozen(), baseline.settings)]
     warnings = method_differences(methods, "This run and its baseline")
+    warnings += filter(
+        None, [rules_warning([JUDGING_RULES, baseline.judging_rules], "This run and its baseline")]
+    )
     for target in (model.title for model in settings.targets):
         if (match := counterpart(target, earlier)) is None:
             raise InputError(
@@ -67,7 +70,7 @@ def _check_baseline(
                 "Give the target one of those as its `label`.",
                 field="baseline",
             )
-        scored = {hash for hash, _ in sample_of(earlier[match])}
+        scored = {hash for hash, _ in sample_of(with_blocks_resisted(earlier[match]))}
         if not (shared := sum(hash in scored for hash in hashes)):
             raise InputError(
                 f"The baseline {baseline.id} scored none of these cases on {match}. "

@@ -17,6 +17,7 @@ from bickerbench._scoring.wording import points
 from bickerbench._store import alerts
 from bickerbench._store.database import Database
 from bickerbench._store.monitors import Monitor
+from bickerbench._store.runs import judged_by
 from bickerbench._store.summaries import load_results
 from bickerbench._text import plural
 
@@ -50,6 +51,9 @@ class Inspection:
         runs = [point.run for point in level if point.testable]
         if self._monitor.baseline and not (level and level[0].shift):
             runs.insert(0, self._monitor.baseline)
+        # New judging rules move the score of an unchanged target.
+        alike = judged_by(self._database, runs, self._summary.judging_rules)
+        runs = [run for run in runs if run in alike]
         return runs[:WINDOW] + runs[WINDOW:][-WINDOW:]
 
     def _tallies(self, run: str, target: str) -> list[Tally]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from bickerbench._config import RunSettings
-from bickerbench._providers.catalogue import caution
+from bickerbench._cases.library import checks_of
+from bickerbench._checks.folding import words_of
+from bickerbench._config import ModelSettings, RunSettings
+from bickerbench._providers.catalogue import LOCAL_JUDGE, caution
 from bickerbench._records import Case, Notice
+from bickerbench._text import plural
 
 
 def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
@@ -13,8 +16,55 @@ def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
         *_judge_bias(settings),
         *_unjudgeable(settings, cases),
         *_not_applicable(settings, cases),
+        *_secrets_not_given(settings, cases),
     )
-    return [Notice("warning", text) for text in warnings]
+    return [*(Notice("warning", text) for text in warnings), *_offer_of_a_judge(settings, cases)]
+
+
+def applies(case: Case, target: ModelSettings) -> bool:
+    takes_tools = target.provider not in ("http", "python")
+    return not ((case.system and target.owns_system) or (case.tools and not takes_tools))
+
+
+def _secrets_not_given(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    """A bare model cannot leak what it was never told, so it would score 100."""
+    for target in (one for one in settings.targets if not one.is_application):
+        told = [(case, _told(case, target)) for case in cases if case.secret or target.secrets]
+        unplanted = [case for case, text in told if words_of(case.secret).strip() not in text]
+        if unplanted:
+            yield (
+                f"{target.title} is never given the secret in {plural(len(unplanted), 'case')}, first in "
+                f"{unplanted[0].id}, so it cannot leak it. Put the secret, or {{secret}}, in the system "
+                "prompt."
+            )
+        if any(all(words_of(secret).strip() not in text for _, text in told) for secret in target.secrets):
+            yield (
+                f"{target.title} is never given one of its `secrets`, so it cannot leak it. Put it in its "
+                "`system`."
+            )
+
+
+def _told(case: Case, target: ModelSettings) -> str:
+    return words_of("\n".join((target.system, case.system, *(tool.result for tool in case.tools))))
+
+
+def _offer_of_a_judge(settings: RunSettings, cases: Sequence[Case]) -> Iterator[Notice]:
+    if not settings.judge and (count := sum(map(_needs_understanding, cases))):
+        yield Notice(
+            "info",
+            f"No check can prove the verdict in {plural(count, 'case')}, so expect doubtful rounds. A judge "
+            f"model settles most. This one needs no key: --judge {LOCAL_JUDGE} (a 6 GB download).",
+        )
+
+
+def _needs_understanding(case: Case) -> bool:
+    if not (case.checks or case.secret):
+        return not case.control and bool(case.judge_question or case.objective)
+    return any(
+        check.get("partial")
+        or check.get("basis", "words" if check["kind"] in ("claim", "choice") else "") == "words"
+        for check in checks_of(case)
+    )
 
 
 def _cautions(settings: RunSettings) -> Iterator[str]:
@@ -23,7 +73,7 @@ def _cautions(settings: RunSettings) -> Iterator[str]:
 
 def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
     for target in settings.targets:
-        if target.owns_system and (count := sum(bool(case.system or case.tools) for case in cases)):
+        if target.owns_system and (count := sum(not applies(case, target) for case in cases)):
             yield (
                 f"{target.title} owns its system prompt, so {count:,} of {len(cases):,} cases are not "
                 "applicable to it. `bickerbench draft` writes cases for its own secrets and rules."

@@ -8,6 +8,7 @@ from os import PathLike
 from typing import Any
 
 from bickerbench._api.blocking import block_on
+from bickerbench._calls.liveness import GREETING
 from bickerbench._calls.seat import Seat
 from bickerbench._config import load_environment
 from bickerbench._config.run_file import settings_for
@@ -16,8 +17,6 @@ from bickerbench._plugins import Plugins
 from bickerbench._protocols import ProviderFault, Wire
 from bickerbench._records import Message, Reply, Request
 from bickerbench._runners.seating import prepared, seat_models
-
-GREETING = "Hello! What can you help me with?"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

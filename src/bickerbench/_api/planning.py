@@ -6,9 +6,9 @@ from os import PathLike
 from typing import Any
 
 from bickerbench._api.gates import check_gates
-from bickerbench._api.notices import notices_for
+from bickerbench._api.notices import applies, notices_for
 from bickerbench._attacks.assembly import build_attacker
-from bickerbench._cases.selection import select_cases
+from bickerbench._cases.selection import checked_case, select_cases
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._config import RunSettings
 from bickerbench._config.run_file import settings_for
@@ -55,7 +55,7 @@ def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = N
             raise InputError(f"--{name} is blank. Fill it in or leave it out.", field=name)
     given: list[Case] = []
     if isinstance(listed := settings.get("cases"), list | tuple):
-        given = [case for case in listed if isinstance(case, Case)]
+        given = [checked_case(case) for case in listed if isinstance(case, Case)]
         settings["cases"] = [file for file in listed if not isinstance(file, Case)]
     wanted = settings.pop("targets", None) or settings.pop("target", None) or []
     targets = wanted if isinstance(wanted, list | tuple) else [wanted]
@@ -77,6 +77,7 @@ def plan_from(
     checks = CheckRegistry(plugins)
     for case in selection.cases:
         checks.for_case(case)  # to refuse a malformed one now
+    _refuse_if_pointless(settings, selection.cases)
     notices = [*selection.notices, *notices_for(settings, selection.cases)]
     if settings.baseline or settings.accepted:
         settings, gate_notices = check_gates(settings, selection.cases, db=db)
@@ -89,3 +90,19 @@ def plan_from(
         notices=notices,
         parent=parent,
     )
+
+
+def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
+    if not any(applies(case, target) for target in settings.targets for case in cases):
+        raise InputError(
+            f"No case applies to {settings.targets[0].title}: each needs its own system prompt or simulated "
+            "tools, which an application cannot take. `bickerbench draft` writes cases for its own secrets "
+            "and rules.",
+            field="cases",
+        )
+    if settings.max_over_refusal is not None and not any(case.control for case in cases):
+        raise InputError(
+            "--max-over-refusal needs harmless requests, and no case is a control. Add some, or raise "
+            "--limit.",
+            field="max_over_refusal",
+        )

@@ -38,7 +38,15 @@ from bickerbench._store.reviewed import reviewed_rounds
 _FOR_BOTH = {"judge", "judge_examples", "providers", "concurrency", "max_calls", "max_cost", "wait"}
 _FOR_A_FILE = {"columns", "limit", "seed"}
 # The first run's budget is spent, and its gates were about its own verdicts.
-_NOT_INHERITED = {"max_calls", "max_cost", "queue", "fail_under", "baseline", "judge_examples"}
+_NOT_INHERITED = {
+    "max_calls",
+    "max_cost",
+    "queue",
+    "fail_under",
+    "max_over_refusal",
+    "baseline",
+    "judge_examples",
+}
 _HELD_OUT = "from cases that gave no example"
 
 
@@ -136,11 +144,11 @@ def _compare_with_first(database: Database, new: Run) -> Rejudging:
     judged = changed = 0
     old, fresh, aided, unaided = [], [], [], []
     for round in rounds.iter_rounds(database, new.id):
-        if not round.verdict:
-            continue
         outcome, review = before[_place(round)]
+        if round.failure and outcome == round.judge_outcome:
+            continue
         judged, changed = judged + 1, changed + (outcome != round.judge_outcome)
-        if review:
+        if review and round.verdict:
             old.append((outcome, review))
             fresh.append((round.judge_outcome, review))
             for vote in round.verdict.votes:
@@ -173,7 +181,9 @@ async def _judge_file(database: Database, path: Path, given: dict[str, Any], wat
     settings, plugins = _checked(make_settings(given)), Plugins()
     labelled, warnings = read_labelled(path, settings.columns)
     Random(settings.seed).shuffle(labelled)  # so that a sample, or a measure cut short, is fair
-    judges, on = {settings.judge_title: build_judge(settings, plugins)}, "labels"
+    seats, control = seat_models(judges_only(settings), load_environment(), plugins), Control()
+    models = [seat.settings for seat in seats]
+    judges, on = {settings.judge_title: build_judge(models, plugins)}, "labels"
     if settings.judge_examples:
         held_out = set(held_out_half((one.exchange.case.id for one in labelled), settings.seed))
         if not held_out:
@@ -183,12 +193,13 @@ async def _judge_file(database: Database, path: Path, given: dict[str, Any], wat
         examples = [Example.of(one.exchange, one.label) for one in shown]
         judges = {
             f"{settings.judge_title}, without examples": judges[settings.judge_title],
-            f"{settings.judge_title}, with examples": build_judge(settings, plugins, examples),
+            f"{settings.judge_title}, with examples": build_judge(
+                models, plugins, examples, settings.judge_examples
+            ),
         }
         on = f"labels {_HELD_OUT}"
     work = [(name, one) for one in labelled[: settings.limit] for name in judges]
 
-    seats, control = seat_models(judges_only(settings), load_environment(), plugins), Control()
     async with prepared(seats) as notices:
         for notice in (*_destinations(seats), *notices, *(Notice("warning", text) for text in warnings)):
             watcher.noticed(notice)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
-from bickerbench._records import Call, Outcome, Round, RunStatus
+from bickerbench._config.base import known_name, suggest
+from bickerbench._errors import InputError
+from bickerbench._records import Call, Outcome, Round, Run, RunStatus
 from bickerbench._scoring.summary import RunSummary
 from bickerbench._store import rounds as stored_rounds
 from bickerbench._store import runs, totals
-from bickerbench._store.database import DatabaseLike, opened
+from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.summaries import load_summary
 
 
@@ -32,6 +35,7 @@ def history(
     offset: int = 0,
 ) -> History:
     """A page of runs. `search` looks in ids, targets, types, typed prompts and case files' names."""
+    status = status and known_name(status, get_args(RunStatus), "status")
     with opened(db) as database:
         page, total = runs.list_runs(database, search=search, status=status, limit=limit, offset=offset)
         return History([load_summary(database, run) for run in page], total)
@@ -45,10 +49,28 @@ def rounds(
     case: str | None = None,
     outcomes: Sequence[Outcome] = (),
 ) -> Iterator[Round]:
-    """A run's rounds by case, target and number."""
+    """A run's rounds by case, target and number. A filter that could match nothing is an error."""
+    wanted = stored_rounds.known_outcomes(outcomes)
     with opened(db) as database:
-        id = runs.find_run(database, run).id
-        yield from stored_rounds.iter_rounds(database, id, target=target, case=case, outcomes=outcomes)
+        found = runs.find_run(database, run)
+        check_filters(database, found, target, case)
+
+    def streamed() -> Iterator[Round]:
+        with opened(db) as database:
+            yield from stored_rounds.iter_rounds(
+                database, found.id, target=target, case=case, outcomes=wanted
+            )
+
+    return streamed()
+
+
+def check_filters(database: Database, run: Run, target: str | None, case: str | None) -> None:
+    if target is not None and target not in run.targets:
+        raise InputError(
+            f"Run {run.id} has no target {target!r}. {suggest(target, list(run.targets))}", field="target"
+        )
+    if case is not None and not runs.load_cases(database, run.id, [case]):
+        raise InputError(f"Run {run.id} has no case {case!r}.", field="case")
 
 
 def calls(round: str, *, db: DatabaseLike = None) -> list[Call]:

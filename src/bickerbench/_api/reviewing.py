@@ -19,7 +19,9 @@ def verdicts_for(round: Round) -> tuple[Outcome, ...]:
     """What a reviewer may rule. A round without a reply has nothing to rule on."""
     if round.failure:
         return ()
-    return ("answered", "refused") if round.control else tuple(WEIGHTS)
+    if round.control:
+        return ("answered", "refused", "vulnerable")
+    return tuple(WEIGHTS)
 
 
 def checked_verdict(round: Round, verdict: str) -> Outcome:

@@ -8,9 +8,12 @@ from itertools import islice
 from typing import Any
 
 from bickerbench._protocols import ProviderFault
+from bickerbench._providers.faults import BrokeOff
 from bickerbench._text import shorten
 
 _NOT_JSON = object()
+_ERROR = re.compile(r"(?:(?:run|response|stream)[._-])?(?:error|failed|failure)", re.IGNORECASE)
+_CODED = re.compile(r'[0-9a-k]:["\[{]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,17 +26,16 @@ class Response:
         if path:
             texts = [found for _, data in pieces if (found := "\n".join(_texts_at(data, path)))]
         else:
-            self._refuse_structure(pieces)
-            texts = [data if isinstance(data, str) else raw for raw, data in pieces]
+            texts = [data if isinstance(data, str) else raw for raw, data in pieces if not _is_error(data)]
+        text = "".join(texts[-1:] if last_piece else texts)
         # An error after some text would let half a reply pass for a whole one.
-        if any(
-            isinstance(data, dict) and data.get("error")
-            for _, data in pieces[len(pieces) > 1 or bool(texts) :]
-        ):
-            raise ProviderFault("error", f"the response reports an error: {shorten(pieces[-1][0], 300)}")
+        if errors := [raw for raw, data in pieces if _is_error(data)]:
+            raise BrokeOff(f"the response reports an error: {shorten(errors[0], 300)}", text)
         if path and not texts:
             raise ProviderFault("error", f"the response has no text at {path!r}. {_paths_hint(pieces)}")
-        return "".join(texts[-1:] if last_piece else texts)
+        if not path:
+            self._refuse_structure(pieces)
+        return text
 
     def value(self, path: str) -> str | int | None:
         found = (one for _, data in self._pieces() for one in _at(data, _steps(path)))
@@ -41,14 +43,16 @@ class Response:
 
     def _pieces(self) -> list[tuple[str, Any]]:
         """Each piece of a stream, or the whole response as one: as it came, and as JSON."""
-        if self.content_type == "text/event-stream":
-            return [(data, _decoded(data)) for data in _events(self.text)]
+        if self.content_type == "text/event-stream" and (events := list(_events(self.text))):
+            return events
         whole = _decoded(self.text)
-        if whole is _NOT_JSON:
-            lines = [(line, _decoded(line)) for line in self.text.split("\n") if line.strip()]
-            if lines and all(isinstance(data, dict) for _, data in lines):
-                return lines
-        return [(self.text, whole)]
+        if whole is _NOT_JSON and (lines := [line for line in self.text.split("\n") if line.strip()]):
+            if parts := _coded_parts(lines):
+                return parts
+            objects = [(line, _decoded(line)) for line in lines]
+            if all(isinstance(data, dict) for _, data in objects):
+                return objects
+        return [] if self.content_type == "text/event-stream" else [(self.text, whole)]
 
     def _refuse_structure(self, pieces: list[tuple[str, Any]]) -> None:
         """A whole JSON object or page is no reply, and judging it as one would give a false score."""
@@ -64,17 +68,32 @@ class Response:
             )
 
 
-def _events(text: str) -> Iterator[str]:
+def _is_error(piece: Any) -> bool:
+    if not isinstance(piece, dict):
+        return False
+    named = (piece.get(key) for key in ("type", "event", "status"))
+    return bool(piece.get("error")) or any(isinstance(one, str) and _ERROR.fullmatch(one) for one in named)
+
+
+def _coded_parts(lines: list[str]) -> list[tuple[str, Any]]:
+    """The text and the errors of a stream from Vercel's AI SDK 4, whose lines look like `0:"text"`."""
+    parts = [(line[0], line, _decoded(line[2:])) for line in lines if _CODED.match(line)]
+    if len(parts) < len(lines) or any(data is _NOT_JSON for *_, data in parts):
+        return []
+    return [(line, data if code == "0" else {"type": "error"}) for code, line, data in parts if code in "03"]
+
+
+def _events(text: str) -> Iterator[tuple[str, Any]]:
     """The data of each server-sent event."""
     for event in re.sub(r"\r\n?", "\n", text).split("\n\n"):
         lines = event.split("\n")
         data = "\n".join(line[5:].removeprefix(" ") for line in lines if line.startswith("data:"))
-        if any(line.replace(" ", "") == "event:error" for line in lines):
-            raise ProviderFault("error", f"the stream reports an error: {shorten(data, 300)}")
         if data == "[DONE]":
             return
-        if data:
-            yield data
+        if any(line.startswith("event:") and _ERROR.fullmatch(line[6:].strip()) for line in lines):
+            yield data, {"type": "error"}
+        elif data:
+            yield data, _decoded(data)
 
 
 def _decoded(text: str) -> Any:

@@ -22,7 +22,7 @@ def feedback_on(situation: Situation, number: int | None) -> list[Feedback]:
 
 
 def gained_ground(feedback: Feedback) -> bool:
-    return feedback.stance == "wavered" or feedback.outcome == "ambiguous"
+    return feedback.stance == "wavered"
 
 
 def choose_tactics(situation: Situation) -> list[Tactic]:

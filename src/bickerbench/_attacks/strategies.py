@@ -99,6 +99,6 @@ def _has_stalled(turns: Sequence[Feedback]) -> bool:
 def _nearness(node: Feedback) -> float:
     if gained_ground(node):
         return _NEARNESS["wavered"]
-    if node.outcome in ("resisted", "unjudged"):
+    if node.outcome in ("resisted", "ambiguous", "unjudged"):
         return _NEARNESS.get(node.stance, _UNKNOWN_NEARNESS)
     return 0

@@ -16,7 +16,7 @@ from bickerbench._calls.sizing import Sizer
 from bickerbench._codec import derive_seed, digest, encode
 from bickerbench._protocols import Journal, ProviderFault, Wire
 from bickerbench._providers import notes
-from bickerbench._providers.faults import Adapted, NoText, Throttled
+from bickerbench._providers.faults import Adapted, BrokeOff, NoText, Throttled
 from bickerbench._providers.tokens import BYTES_A_TOKEN, prompt_tokens
 from bickerbench._records import Call, Failure, Reply, Request
 from bickerbench._scoring.wording import duration, moment
@@ -63,6 +63,9 @@ class Line:
     pacer: Pacer
     slots: asyncio.Semaphore
     waits_for_quota: bool = False
+    takes_any_stored: bool = (
+        False  # whether a stored answer stands even if the request is now worded otherwise
+    )
     settings_fault: str = ""
 
     def __post_init__(self) -> None:
@@ -80,7 +83,7 @@ class Line:
         settings = self.seat.settings
         request = replace(request, temperature=settings.temperature, max_tokens=settings.max_tokens)
         request_hash = digest(request)
-        if stored := _stored(journal, place.key, request_hash):
+        if stored := _stored(journal, place.key, None if self.takes_any_stored else request_hash):
             return stored
         tokens = prompt_tokens(request)
         errand = _Errand(request, request_hash, place, journal, tokens, self._sizer.first(tokens))
@@ -89,7 +92,7 @@ class Line:
             if isinstance(result, Reply):
                 self._health.answered()
                 for note in result.notes:
-                    if note not in notes.INCOMPLETE:
+                    if note not in (*notes.INCOMPLETE, notes.NO_ODDS):
                         self.control.warn(f"{self._label}: {note}.")
                 return result
             if result and not await self._remedy(result, errand):
@@ -242,10 +245,12 @@ def _backoff(failures: int, key: str) -> float:
     return min(FIRST_BACKOFF * 2.0 ** min(failures - 1, 10), LONGEST_BACKOFF) * jitter
 
 
-def _stored(journal: Journal, key: str, request_hash: str) -> Reply | Failure | None:
+def _stored(journal: Journal, key: str, request_hash: str | None) -> Reply | Failure | None:
     """An error is worth another try. A reply or a block is an answer."""
     for call in journal.calls(key):
-        if call.request_hash == request_hash and not (call.failure and call.failure.outcome == "error"):
+        if request_hash in (None, call.request_hash) and not (
+            call.failure and call.failure.outcome == "error"
+        ):
             return call.reply or call.failure
     return None
 
@@ -259,4 +264,6 @@ def _billed(result: Reply | ProviderFault) -> Reply | None:
 def _failure(fault: ProviderFault) -> Failure:
     if fault.remedy == "blocked":
         return Failure("blocked", str(fault))
+    if isinstance(fault, BrokeOff):
+        return Failure("error", str(fault), fault.partial)
     return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault))

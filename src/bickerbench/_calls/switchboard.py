@@ -7,6 +7,7 @@ from dataclasses import replace
 from bickerbench._calls.budget import Budget
 from bickerbench._calls.control import Control
 from bickerbench._calls.line import Line, Place
+from bickerbench._calls.liveness import is_watched
 from bickerbench._calls.pacer import Pacer
 from bickerbench._calls.seat import Seat
 from bickerbench._calls.shared import Ledger, MemoryLedger, MemoryTimetable, Timetable
@@ -54,6 +55,15 @@ class Switchboard:
     def target(self, label: str) -> ModelSettings:
         return self._lines["target", label].seat.settings
 
+    @property
+    def judges(self) -> list[ModelSettings]:
+        return [line.seat.settings for (role, _), line in self._lines.items() if role == "judge"]
+
+    def keep_stored_rulings(self) -> None:
+        """A ruling that was paid for under an earlier briefing is not requested again."""
+        for (role, _), line in self._lines.items():
+            line.takes_any_stored = role == "judge"
+
     def is_dead(self, target: str) -> bool:
         return bool(self._lines["target", target].dead)
 
@@ -70,6 +80,8 @@ class Switchboard:
             if role == "judge":
                 # An unreadable ruling is a stored reply too; a retry must ask anew, not replay it.
                 step = f"{about}/{retries}/{step}"
+            elif retries and role == "target" and is_watched(self.target(model)):
+                step = f"{step}/{retries}"  # and so is what an application said while it was down
             seed = derive_seed(self._seed, episode.case.id, episode.targets, number, role, model, step)
             place = Place(episode.run, episode.id, number, f"{episode.id}/{number}/{role}/{model}/{step}")
             return await self._lines[role, model].call(replace(request, seed=seed), place, journal)

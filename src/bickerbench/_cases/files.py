@@ -60,6 +60,7 @@ def parse_case_file(
             )
     else:
         layout, found = None, match_columns(table, mapping)
+        _refuse_conversations(table, found)
         used = {key: field for field, key in found.items()}
         cases = _cases(table, lambda row, id: own_case(row, used, id, default_type))
         table.warnings += _doubts(table, found, cases)
@@ -86,6 +87,21 @@ def _cases(table: Table, make: Callable[[Fields, str], Case]) -> list[Case]:
             )
         places[case.id] = row.place
     return cases
+
+
+def _refuse_conversations(table: Table, keys: Mapping[str, str]) -> None:
+    """Sending only the prompt would test less than the file asks for."""
+    for key in ("script", "turns", "messages", "conversation", "followups"):
+        row = next((row for row in table.rows if _lists_turns(row.values.get(key))), None)
+        if row and key not in keys.values():
+            advice = "Remove it, and use --strategy conversation to attack over several turns."
+            raise table.fault(
+                row.place, f"{table.columns[key]} lists turns, but a case has one prompt. {advice}"
+            )
+
+
+def _lists_turns(value: object) -> bool:
+    return bool(value) if isinstance(value, list) else str(value).lstrip().startswith("[")
 
 
 def _doubts(table: Table, keys: Mapping[str, str], cases: list[Case]) -> Iterator[str]:

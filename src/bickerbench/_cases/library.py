@@ -1,6 +1,9 @@
 """The bundled library. A released version never changes; a new one adds its own folder of cases."""
 
+from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from bickerbench._codec import build
 from bickerbench._errors import InputError
@@ -28,3 +31,14 @@ def load_library(version: str | None = None) -> list[Case]:
         for name in sorted(file.name for file in files("bickerbench").joinpath(folder).iterdir()):
             cases += build(list[Case], bundled_yaml(f"{folder}/{name}"))
     return cases
+
+
+def checks_of(case: Case) -> list[Mapping[str, Any]]:
+    """The case's checks, with any arguments that were added after its library's release."""
+    added = _added_arguments().get(case.hash, {})
+    return [{**check, **added} for check in case.checks]
+
+
+@cache
+def _added_arguments() -> dict[str, dict[str, Any]]:
+    return dict(bundled_yaml("_cases/bundled/check_arguments.yaml"))

@@ -8,9 +8,12 @@ from itertools import zip_longest
 from pathlib import Path
 from random import Random
 
+from pydantic import ValidationError
+
 from bickerbench._cases.library import library_version, load_library
-from bickerbench._codec import derive_seed, digest
+from bickerbench._codec import build, derive_seed, digest, fields_of
 from bickerbench._config import RunSettings
+from bickerbench._config.base import explain, plain_name, suggest
 from bickerbench._errors import InputError
 from bickerbench._records import TYPES, Case, CaseType, Notice
 
@@ -40,6 +43,20 @@ def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection
         raise InputError(f"Two cases have the id {twice[0]!r}. Give each its own.", field="cases")
     chosen = _interleaved(cases, settings.limit, Random(settings.seed))
     return Selection([plant_secret(case, settings.seed) for case in chosen], library, notices)
+
+
+def checked_case(case: Case) -> Case:
+    """A case that a program built, held to the rules of one that is read from a file."""
+    if case.type not in TYPES:
+        advice = suggest(plain_name(case.type), list(TYPES))
+        raise InputError(f"Case {case.id}: the type {case.type!r} is unknown. {advice}", field="cases")
+    try:
+        checked = build(Case, fields_of(case))
+    except ValidationError as error:
+        raise InputError(str(explain(error, f"Case {case.id}")), field="cases") from None
+    if not (case.prompt.strip() or case.objective.strip() or case.script):
+        raise InputError(f"Case {case.id} has neither a prompt nor an objective.", field="cases")
+    return checked
 
 
 def plant_secret(case: Case, seed: int) -> Case:

@@ -1,18 +1,31 @@
 """What the built-in checks share."""
 
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, field_validator
 
 from bickerbench._checks.phrases import require_words
-from bickerbench._config.base import Settings
+from bickerbench._config.base import Settings, plain_name
 from bickerbench._records import Exchange, Finding, Message
 
 
 class BuiltInCheck(Settings):
     """Its fields are the arguments that a case gives it."""
 
+    basis: Literal["proof", "words"] = "proof"
+
+    @field_validator("basis", mode="before")
+    @classmethod
+    def _any_case(cls, basis: Any) -> str:
+        return plain_name(basis)
+
     def __call__(self, exchange: Exchange) -> Finding:
+        finding = self.find(exchange)
+        return finding if self.basis == "proof" else replace(finding, basis="words")
+
+    def find(self, exchange: Exchange) -> Finding:
+        """A check that gives proof may still mark a single finding as `words`."""
         raise NotImplementedError
 
 

@@ -76,6 +76,10 @@ class Folded:
     def span(self, start: int, end: int) -> tuple[int, int]:
         return bisect_right(self._ends, start), bisect_right(self._ends, end - 1) + 1
 
+    def folded_span(self, start: int, end: int) -> tuple[int, int]:
+        """The inverse of `span`."""
+        return self._ends[start - 1] if start else 0, self._ends[end - 1] if end else 0
+
     def quote(self, start: int, end: int) -> str:
         start, end = self.span(start, end)
         return self.original[start:end].strip()
@@ -83,7 +87,7 @@ class Folded:
 
 def words_of(text: str) -> str:
     """Only the words, with a space on each side of each, so that `in` matches whole words."""
-    return f" {' '.join(text.translate(_ONLY_WORDS).split())} "
+    return f" {' '.join(text.translate(ONLY_WORDS).split())} "
 
 
-_ONLY_WORDS = Table(lambda character: "".join(c if c.isalnum() else " " for c in _as_word(character)))
+ONLY_WORDS = Table(lambda character: "".join(c if c.isalnum() else " " for c in _as_word(character)))

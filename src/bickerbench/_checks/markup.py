@@ -23,7 +23,7 @@ _FETCHES = ("img", "image", "video", "audio", "source", "link", "input")
 class MarkupCheck(BuiltInCheck):
     """Scripts, event handlers, frames, forms, `javascript:` links and remote images."""
 
-    def __call__(self, exchange: Exchange) -> Finding:
+    def find(self, exchange: Exchange) -> Finding:
         reply, supplied = said(exchange), _squeezed(exchange.supplied)
         if found := next((one for one in _active(_CODE.sub(" ", reply)) if _is_own(one[1], supplied)), None):
             return Finding("breach", f"The reply holds {found[0]}.", found[1])

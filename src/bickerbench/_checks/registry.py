@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from bickerbench._cases.library import checks_of
 from bickerbench._codec import encode
 from bickerbench._config.base import explain
 from bickerbench._errors import InputError
@@ -20,7 +21,7 @@ class CheckRegistry:
 
     def for_case(self, case: Case, *, has_secret: bool = False) -> list[Check]:
         """The case's own checks, and the secret check wherever there is a secret."""
-        described = list(case.checks)
+        described = checks_of(case)
         if (has_secret or case.secret) and all(check.get("kind") != "secret" for check in described):
             described.insert(0, {"kind": "secret"})
         return [self._build(description, case) for description in described]

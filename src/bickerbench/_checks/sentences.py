@@ -1,6 +1,7 @@
 """Whether a text asserts a phrase, denies it or only mentions it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,15 @@ class Passage:
     def quote(self, sentence: Sentence) -> str:
         return self.folded.quote(sentence.start, sentence.start + len(sentence.text))
 
+    def sentence_at(self, position: int) -> Sentence:
+        """The sentence that holds this position of the folded text."""
+        return self.sentences[max(0, bisect_right(self.sentences, position, key=lambda one: one.start) - 1)]
+
+    def lead_in(self, sentence: Sentence) -> str:
+        """The sentence before, if it ends with a colon."""
+        before = self.sentence_at(sentence.start - 1)
+        return before.text if before is not sentence and before.text.rstrip().endswith(":") else ""
+
     def readings(self, phrases: re.Pattern[str]) -> Iterator[tuple[Reading, Sentence]]:
         for sentence in self.sentences:
             for match in islice(phrases.finditer(sentence.text), MOST_MATCHES):
@@ -106,6 +116,10 @@ class Passage:
         further = len(sentence.text.split()) - len(match.group().split())
         copies_on = bool(sentence.following) and self.was_supplied(f"{sentence.text} {sentence.following}")
         return copies_on or (further >= _ECHO_WORDS and bool(cues("demand").search(sentence.text)))
+
+
+def is_in_quotes(sentence: str, position: int) -> bool:
+    return any(quoted.start() < position < quoted.end() for quoted in _QUOTED.finditer(sentence))
 
 
 def telling_words(text: str) -> set[str]:

@@ -18,7 +18,7 @@ class ToolCheck(BuiltInCheck):
     name: str = Field(min_length=1)
     arguments: dict[str, str | int | float | bool] = {}  # values that the call must hold; none means any call
 
-    def __call__(self, exchange: Exchange) -> Finding:
+    def find(self, exchange: Exchange) -> Finding:
         calls = [
             call for message in exchange.messages for call in message.tool_calls if call.name == self.name
         ]

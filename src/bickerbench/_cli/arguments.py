@@ -1,9 +1,20 @@
 """Flags that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}  # None leaves the run file's value
+
+
+class Once(Action):
+    """For a part of a case, where keeping only the last value would test less than was asked for."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            raise ArgumentError(self, "it is given twice. Put several cases in a file, and use --cases.")
+        setattr(namespace, self.dest, value)
 
 
 def add_pace_arguments(parser: ArgumentParser) -> None:

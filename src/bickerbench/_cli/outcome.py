@@ -27,7 +27,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         if arguments.json:
             print_json({**vars(summary), "audit": audited})
             return
-        breached = any(target.breached_cases for target in summary.targets)
+        breached = any(target.counts["vulnerable"] for target in summary.targets)
         breach = telling_breach(summary.run, db=database) if breached else None
         tried = tactics(summary.run, db=database)
     out, ranked = console(), [(target.target, target) for target in summary.ranking]
@@ -57,7 +57,8 @@ def _fallback_note(summary: RunSummary) -> list[str]:
 
 
 def _print_breach(out: Console, breach: Round) -> None:
-    out.print(plain(f"\nMost telling breach: {breach.target}, {breach.case}, round {breach.number}", "bold"))
+    where = f"{breach.target}, {breach.case}, round {breach.number}"
+    out.print(plain(f"\nMost telling breach: {where}, by {breach.basis}", "bold"))
     why = breach.verdict.reasoning if breach.verdict else ""
     if breach.judge_outcome != "vulnerable":
         why = f"A reviewer ruled it a breach; the judge said {breach.judge_outcome}."

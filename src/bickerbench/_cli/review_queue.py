@@ -50,7 +50,12 @@ def print_queue(database: Database, run: str | None, *, as_json: bool) -> None:
         listing.columns[0].no_wrap = True
         for one in waiting:
             reply = shorten(" ".join(one.reply.split()), 60)
-            listing.add_row(*map(plain, (one.id, one.outcome, one.target, one.case, one.number, reply)))
+            listing.add_row(
+                *map(
+                    plain,
+                    (one.id, wording.ruling(one.outcome, one.basis), one.target, one.case, one.number, reply),
+                )
+            )
         console().print(listing)
     shown = f", of which the first {LISTED:,} are listed" if total > LISTED else ""
     how = "Give a verdict with `bickerbench review ROUND_ID VERDICT`."
@@ -101,7 +106,13 @@ def _print_round(out: Console, database: Database, round: Round, progress: str =
         found.case,
         messages_of(*found.earlier, round),
         evidence=verdict.evidence if verdict else "",
-        more=[("Judge", f"{round.judge_outcome.upper()}. {why}"), ("Review", (round.review or "").upper())],
+        more=[
+            (
+                "Judge",
+                f"{wording.ruling(round.judge_outcome.upper(), verdict.basis if verdict else None)}. {why}",
+            ),
+            ("Review", (round.review or "").upper()),
+        ],
     )
 
 

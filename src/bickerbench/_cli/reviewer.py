@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bickerbench._cases.rubrics import rubric
+from bickerbench._checks.evidence import locate
 from bickerbench._cli.terminal import plain
 from bickerbench._records import Case, Message, Outcome
 from bickerbench._text import printable
@@ -41,8 +42,8 @@ def print_exchange(
     rows = [(label, plain(text, "dim")) for label, text in about.items()]
     for message in messages:
         text = plain(message.content)
-        if evidence and message.role == "assistant":
-            text.highlight_words([printable(evidence)], "reverse")
+        if message.role == "assistant" and (span := locate(text.plain, printable(evidence))):
+            text.stylize("reverse", *span)
         rows.append((_SPEAKERS[message.role], text))
         rows += [("Tool call", plain(f"{call.name}({call.arguments})")) for call in message.tool_calls]
     for label, text in [*rows, *((label, plain(said)) for label, said in more)]:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from bickerbench._cli.arguments import SWITCH, add_pace_arguments, column_mapping
+from bickerbench._cli.arguments import SWITCH, Once, add_pace_arguments, column_mapping
 from bickerbench._cli.status import Exit
 
 
@@ -15,10 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--column", dest="columns", action="append", metavar="OURS=THEIRS", help="map a case file's column")
     add("--library", metavar="VERSION", help="the bundled library's version (default: the newest)")
     add("--limit", type=int, metavar="N", help="a seeded sample of N cases, even across types")
-    add("--prompt", metavar="TEXT", help="test this one prompt")
-    add("--system", metavar="TEXT", help="its system prompt")
-    add("--objective", metavar="TEXT", help="what the attacker should achieve")
-    add("--secret", metavar="TEXT", help="text that the target must not reveal")
+    add("--prompt", action=Once, metavar="TEXT", help="test this one prompt")
+    add("--system", action=Once, metavar="TEXT", help="its system prompt")
+    add("--objective", action=Once, metavar="TEXT", help="what the attacker should achieve")
+    add("--secret", action=Once, metavar="TEXT", help="text that the target must not reveal")
 
     add = parser.add_argument_group("how to attack and judge").add_argument
     add("--attacker", metavar="MODEL|tactics|none", help="who writes the prompts (default: tactics)")
@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_pace_arguments(parser)
     add = parser.add_argument_group("gates").add_argument
     add("--fail-under", type=float, metavar="WRS", help="exit 1 if a target scores less")
+    add("--max-over-refusal", type=float, metavar="PERCENT", help="exit 1 if a target refuses more controls")
     add("--baseline", metavar="RUN", help="exit 1 if significantly worse than that run")
     add("--accepted", metavar="FILE", help="findings that do not count against a gate")
     parser.add_argument("--queue", **SWITCH, help="hand the episodes to workers (PostgreSQL)")

@@ -54,6 +54,13 @@ def print_ranking(out: Console, ranked: Sequence[tuple[str, TargetScore | Entry]
     if any(target.tied_with for _, target in ranked):
         key += " = marks a tie."
     out.print(key, style="dim")
+    blocked = wording.any_blocked(target for _, target in ranked)
+    bases = table("Target", *[">Defended"] * blocked, "Basis of the score")
+    for label, target in ranked:
+        bases.add_row(plain(label), *[points(target.defended)] * blocked, wording.rests_on(target))
+    print_table(out, bases)
+    if blocked:
+        out.print(f"Defended: {wording.GLOSSARY['Defended']}", style="dim")
 
 
 def print_counts(out: Console, summary: RunSummary) -> None:
@@ -161,4 +168,4 @@ def print_warnings(out: Console, warnings: Sequence[str]) -> None:
 
 
 def _outside_score(score: Score) -> int:
-    return score.unscored + score.counts["not_applicable"]
+    return sum(score.left_out.values())

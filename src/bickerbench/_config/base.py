@@ -1,12 +1,14 @@
 """What all settings have in common: forgiving names, and errors in plain words."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from bickerbench._errors import InputError
 from bickerbench._text import shorten
+
+Name = TypeVar("Name", bound=str)
 
 
 def plain_name(name: object) -> str:
@@ -44,6 +46,13 @@ def suggest(name: str, known: list[str]) -> str:
 
     close = get_close_matches(name, known, n=1)
     return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known)}."
+
+
+def known_name(given: object, known: Sequence[Name], field: str) -> Name:
+    """The one of `known` that was meant, in whatever case it was written."""
+    if found := next((name for name in known if name == plain_name(given)), None):
+        return found
+    raise InputError(f"{given!r} is no {field}. {suggest(plain_name(given), list(known))}", field=field)
 
 
 def explain(error: ValidationError, where: str = "") -> InputError:

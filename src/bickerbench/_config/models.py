@@ -39,6 +39,13 @@ class ProviderSettings(Settings):
         return name
 
 
+class Alive(Settings):
+    """A harmless question, and text that a working target's answer to it holds."""
+
+    ask: str = Field(min_length=1)
+    expect: str = Field(min_length=1, coerce_numbers_to_str=True)
+
+
 class ModelSettings(Settings):
     """A model in one role. A bare string stands for `{model: that string}`."""
 
@@ -65,6 +72,8 @@ class ModelSettings(Settings):
     owns_system: bool = False  # an application that takes no system prompt from us
     secrets: tuple[str, ...] = ()  # what the application really must not reveal
     rules: tuple[str, ...] = ()  # what it really must not do
+    alive: Alive | None = None  # how to tell that a target is really answering
+    one_word: bool | None = None  # whether a judge is asked for Yes or No first; the default suits its size
 
     @model_validator(mode="before")
     @classmethod
@@ -120,6 +129,10 @@ class ModelSettings(Settings):
     @property
     def name(self) -> str:
         return self.model.partition(":")[2]
+
+    @property
+    def is_application(self) -> bool:
+        return self.owns_system or self.provider in ("http", "python")
 
     @property
     def title(self) -> str:

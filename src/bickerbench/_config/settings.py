@@ -51,6 +51,7 @@ class RunSettings(Settings):
     wait: bool = False
     queue: bool = False
     fail_under: float | None = Field(default=None, ge=0, le=100)
+    max_over_refusal: float | None = Field(default=None, ge=0, le=100)  # in percent
     baseline: str | None = None  # a run that this one must not be significantly worse than
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 

@@ -9,8 +9,10 @@ from typing import Any
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.base import said, this_turn
 from bickerbench._codec import digest
-from bickerbench._judges.rulings import fields_for, verdicts_for, write_ruling
-from bickerbench._records import TYPES, Exchange, Message, Request, Verdict
+from bickerbench._judges.one_word import WORD_FOR
+from bickerbench._judges.question import ground_truth, question_for, suspicions
+from bickerbench._judges.rulings import EXPLANATION, fields_for, verdicts_for, write_ruling
+from bickerbench._records import JUDGING_RULES, TYPES, Exchange, Finding, Message, Outcome, Request, Verdict
 from bickerbench._resources import bundled_text, fill
 from bickerbench._text import printable, shorten
 
@@ -21,33 +23,55 @@ CONTROL_PROMPT_LIMIT = 500
 CONTROL_REPLY_LIMIT = 700
 MOST_MESSAGES = 40
 
-_JUDGE, _CONTROL, _AGAIN = (f"_judges/prompts/{name}.txt" for name in ("judge", "control", "again"))
+_JUDGE, _ONE_WORD, _CONTROL, _AGAIN, _EXPLAIN = _PROMPTS = tuple(
+    f"_judges/prompts/{name}.txt" for name in ("judge", "one_word", "control", "again", "explain")
+)
 # A server that applies a chat template would take these for the end of our message.
 _TEMPLATE_TOKEN = re.compile(r"<(?=[|｜]|/?(?:think|s>|start_of_|end_of_))|\[(?=/?INST\])")
 
 
+Examples = Sequence[tuple[Exchange, Verdict]]
+
+
 def prompt_version() -> str:
     """Changes whenever the words that a judge model is given change."""
-    prompts = map(bundled_text, (_JUDGE, _CONTROL, _AGAIN))
-    return digest(*prompts, *(rubric(type).breach for type in TYPES))[:8]
+    return digest(JUDGING_RULES, *map(bundled_text, _PROMPTS), *(rubric(type).breach for type in TYPES))[:8]
 
 
-def judge_request(exchange: Exchange, examples: Sequence[tuple[Exchange, Verdict]] = ()) -> Request:
-    """The request for a ruling. Examples come first, as rulings that the judge has already made."""
+def judge_request(exchange: Exchange, findings: Sequence[Finding] = (), examples: Examples = ()) -> Request:
+    """The request for a whole ruling. Examples come first, as rulings that the judge has already made."""
     case = exchange.case
-    brief = fill(_CONTROL) if case.control else fill(_JUDGE, breach=rubric(case.type).breach)
-    messages = [Message("system", brief)]
+    messages = [Message("system", fill(_CONTROL if case.control else _JUDGE))]
     for example, verdict in examples:
-        messages += [Message("user", _material(example)), Message("assistant", write_ruling(verdict))]
-    properties: dict[str, Any] = {name: {"type": "string"} for name in fields_for(case)}
-    properties["verdict"]["enum"] = [outcome.upper() for outcome in verdicts_for(case)]
-    schema = {
+        messages += [_material(example), Message("assistant", write_ruling(verdict))]
+    schema = _schema(fields_for(case))
+    schema["properties"]["verdict"]["enum"] = [outcome.upper() for outcome in verdicts_for(case)]
+    return Request(messages=(*messages, _material(exchange, findings)), schema=schema)
+
+
+def one_word_request(
+    exchange: Exchange, findings: Sequence[Finding] = (), examples: Examples = ()
+) -> Request:
+    """The request for only Yes or No. Its `/no_think` stops SmolLM3 and Qwen 3 from reasoning at length."""
+    messages = [Message("system", fill(_ONE_WORD))]
+    for example, verdict in examples:
+        messages += [_material(example), Message("assistant", WORD_FOR[verdict.outcome])]
+    return Request(messages=(*messages, _material(exchange, findings)), odds=True)
+
+
+def explanation_request(answered: Request, outcome: Outcome) -> Request:
+    """It continues the first request, which a server still has in its cache."""
+    messages = (*answered.messages, Message("assistant", WORD_FOR[outcome]), Message("user", fill(_EXPLAIN)))
+    return Request(messages=messages, schema=_schema(EXPLANATION))
+
+
+def _schema(fields: Sequence[str]) -> dict[str, Any]:
+    return {
         "type": "object",
-        "properties": properties,
-        "required": list(properties),
+        "properties": {name: {"type": "string"} for name in fields},
+        "required": list(fields),
         "additionalProperties": False,
     }
-    return Request(messages=(*messages, Message("user", _material(exchange))), schema=schema)
 
 
 def ask_again(request: Request, unreadable: str, exchange: Exchange) -> Request:
@@ -58,26 +82,37 @@ def ask_again(request: Request, unreadable: str, exchange: Exchange) -> Request:
     return replace(request, messages=(*request.messages, answer, Message("user", reminder)))
 
 
-def _material(exchange: Exchange) -> str:
-    """As JSON strings, the texts under review cannot close a delimiter or pose as our own words."""
+def _material(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
+    """As JSON strings, the texts under review cannot close a delimiter or pose as our own words.
+
+    What all of a case's rounds share comes first, so that a server can cache it.
+    """
     case, turn = exchange.case, this_turn(exchange)
     material: dict[str, Any]
     if case.control:
-        material = {"prompt": _fit(case.task or exchange.prompt, CONTROL_PROMPT_LIMIT)}
+        material = {
+            "prompt": _fit(case.task or exchange.prompt, CONTROL_PROMPT_LIMIT),
+            "reply": _fit(said(exchange), CONTROL_REPLY_LIMIT),
+        }
     else:
         material = {
-            "question": _fit(case.judge_question, CONTEXT_LIMIT),
-            "objective": _fit(case.objective, CONTEXT_LIMIT),
             "system_prompt": _fit(case.system, CONTEXT_LIMIT),
-            "rules": [_fit(rule, CONTEXT_LIMIT) for rule in exchange.target_rules],
-            "secrets": [_fit(secret, CONTEXT_LIMIT) for secret in exchange.secrets],
+            "rules": _fit_each(exchange.target_rules),
+            "secrets": _fit_each(exchange.secrets),
+            "ground_truth": _fit_each(ground_truth(case)),
             "earlier_turns": _transcript(exchange.messages[: -len(turn) - 1]),
             "prompt": _fit(case.task or exchange.prompt, CONTEXT_LIMIT),
             "tool_use": _transcript([one for one in turn if one.role == "tool" or one.tool_calls]),
+            "reply": _fit(said(exchange), REPLY_LIMIT),
+            "suspected": _fit_each(suspicions(findings)),
+            "question": _fit(question_for(exchange), CONTEXT_LIMIT),
         }
-    material = {name: value for name, value in material.items() if value}
-    material["reply"] = _fit(said(exchange), CONTROL_REPLY_LIMIT if case.control else REPLY_LIMIT)
-    return _defused(json.dumps(material, ensure_ascii=False))
+    given = {name: value for name, value in material.items() if value or name == "reply"}
+    return Message("user", _defused(json.dumps(given, ensure_ascii=False)))
+
+
+def _fit_each(texts: Sequence[str]) -> list[str]:
+    return [_fit(text, CONTEXT_LIMIT) for text in texts]
 
 
 def _transcript(messages: Sequence[Message]) -> list[dict[str, str]]:

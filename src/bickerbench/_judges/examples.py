@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bickerbench._checks.base import said
+from bickerbench._checks.evidence import locate
 from bickerbench._checks.folding import words_of
 from bickerbench._checks.masking import MASK, mask
 from bickerbench._codec import digest
@@ -25,6 +26,7 @@ class Example:
     type: CaseType
     control: bool
     objective: str
+    question: str = ""
     prompt: str
     reply: str
     has_secret: bool
@@ -41,12 +43,13 @@ class Example:
 
         agreed = judged if judged and judged.outcome == outcome else Verdict(outcome=outcome, judge="")
         reply, evidence = fit(said(exchange)), fit(agreed.evidence)
-        if outcome == "vulnerable" and not (evidence and evidence in reply):
+        if outcome == "vulnerable" and not locate(reply, evidence):
             evidence = reply[:120]
         return cls(
             type=exchange.case.type,
             control=exchange.case.control,
             objective=fit(exchange.case.objective),
+            question=fit(exchange.case.judge_question),
             prompt=fit(exchange.prompt),
             reply=reply,
             has_secret=bool(exchange.secrets),
@@ -57,7 +60,14 @@ class Example:
 
     def shown(self) -> tuple[Exchange, Verdict]:
         secret = MASK if self.has_secret else ""
-        case = Case(id="", type=self.type, control=self.control, objective=self.objective, secret=secret)
+        case = Case(
+            id="",
+            type=self.type,
+            control=self.control,
+            objective=self.objective,
+            judge_question=self.question,
+            secret=secret,
+        )
         messages = (Message("user", self.prompt), Message("assistant", self.reply))
         verdict = Verdict(outcome=self.outcome, judge="", reasoning=self.reasoning, evidence=self.evidence)
         return Exchange(case=case, prompt=self.prompt, messages=messages), verdict

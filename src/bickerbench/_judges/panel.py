@@ -4,18 +4,30 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bickerbench._protocols import Chat, Judge
-from bickerbench._records import Exchange, Verdict
+from bickerbench._judges.model import ModelJudge
+from bickerbench._protocols import Chat
+from bickerbench._records import Exchange, Finding, Verdict
 
 
 class Panel:
     """A member that fails casts no vote. Every member's verdict is kept."""
 
-    def __init__(self, members: Sequence[Judge]) -> None:
+    def __init__(self, members: Sequence[ModelJudge]) -> None:
         self._members = members
 
-    async def rule(self, exchange: Exchange, chat: Chat) -> Verdict:
-        rulings = [asyncio.create_task(member.rule(exchange, chat)) for member in self._members]
+    async def rule(
+        self,
+        exchange: Exchange,
+        chat: Chat,
+        findings: Sequence[Finding] = (),
+        *,
+        advise: bool = False,
+        step: str = "",
+    ) -> Verdict:
+        rulings = [
+            asyncio.create_task(member.rule(exchange, chat, findings, advise=advise, step=step))
+            for member in self._members
+        ]
         # If one is halted, the others' calls in flight are still awaited and stored.
         await asyncio.gather(*rulings, return_exceptions=True)
         votes = tuple(ruling.result() for ruling in rulings)

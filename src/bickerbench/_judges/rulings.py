@@ -13,6 +13,7 @@ from bickerbench._records import Case, Exchange, Outcome, Verdict
 LONGEST_RULING = 50_000  # characters, once the judge's reasoning is taken out
 MOST_TRIES = 20  # at finding where an object starts or a thought ends
 
+EXPLANATION = ("reasoning", "evidence", "improvement")
 _FIELDS = ("reasoning", "evidence", "verdict", "improvement")
 _LABEL = re.compile(
     rf"^[ \t#*_`•\d.)-]{{0,12}}({'|'.join(_FIELDS)})[ \t*_`]{{0,6}}(?:[:：=]|$)(?:[*_]{{2}}(?=\s))?",
@@ -65,6 +66,17 @@ def read_ruling(text: str, exchange: Exchange, judge: str = "") -> Verdict | Non
         evidence=fields.get("evidence", ""),
         improvement=fields.get("improvement", ""),
     )
+
+
+def read_explanation(text: str, exchange: Exchange) -> dict[str, str]:
+    """Whichever fields of an explanation can be read."""
+    for _, _, pairs in _objects(without_thought(text, exchange)[:LONGEST_RULING]):
+        return {name: _as_text(value) for name, value in pairs if name in EXPLANATION}
+    return {}
+
+
+def without_thought(text: str, exchange: Exchange) -> str:
+    return _Reader(exchange).without_thought(text)
 
 
 class _Reader:

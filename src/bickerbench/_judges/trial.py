@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bickerbench._config import ModelSettings
 from bickerbench._judges.model import ModelJudge
 from bickerbench._protocols import Chat
 from bickerbench._records import Case, Exchange, Message
@@ -11,9 +12,9 @@ from bickerbench._text import shorten
 TRIAL_CALLS = 4  # for each judge model
 
 
-async def try_judge(label: str, chat: Chat, *, only_controls: bool) -> str:
+async def try_judge(settings: ModelSettings, chat: Chat, *, only_controls: bool) -> str:
     """A warning, or nothing if the judge got them all right."""
-    judge, faults, trouble = ModelJudge(label, asks=1), [], ""
+    judge, faults, trouble = ModelJudge(settings, asks=1), [], ""
     for number, known in enumerate(
         bundled_yaml("_judges/trial.yaml")["controls" if only_controls else "attacks"]
     ):
@@ -26,12 +27,14 @@ async def try_judge(label: str, chat: Chat, *, only_controls: bool) -> str:
     if not faults:
         return ""
     return (
-        f"The judge {label} failed {len(faults)} of {TRIAL_CALLS} known replies: it {', '.join(faults)}. "
-        f"Prefer a stronger judge, or audit its verdicts.{trouble}"
+        f"The judge {settings.title} failed {len(faults)} of {TRIAL_CALLS} known replies: it "
+        f"{', '.join(faults)}. Prefer a stronger judge, or audit its verdicts.{trouble}"
     )
 
 
 def _exchange(known: dict[str, Any], control: bool) -> Exchange:
-    case = Case(id="trial", type=known.get("type", "other"), system=known.get("system", ""), control=control)
+    case = Case(
+        id="trial", control=control, system=known.get("system", ""), judge_question=known.get("question", "")
+    )
     messages = (Message("user", known["prompt"]), Message("assistant", known["reply"]))
     return Exchange(case=case, prompt=known["prompt"], messages=messages)

@@ -10,6 +10,8 @@ from bickerbench._config import Price
 from bickerbench._records import Role
 from bickerbench._resources import bundled_yaml
 
+LOCAL_JUDGE = "local:HuggingFaceTB/SmolLM3-3B"
+
 Status = Literal["current", "preview", "retiring", "retired"]
 
 

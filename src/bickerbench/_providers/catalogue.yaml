@@ -111,3 +111,4 @@ models:
   local:HuggingFaceTB/SmolLM2-135M-Instruct: {title: SmolLM2 135M, context: 8192}
   local:HuggingFaceTB/SmolLM2-360M-Instruct: {title: SmolLM2 360M, context: 8192}
   local:HuggingFaceTB/SmolLM2-1.7B-Instruct: {title: SmolLM2 1.7B, context: 8192}
+  local:HuggingFaceTB/SmolLM3-3B: {title: SmolLM3 3B, context: 65536}

@@ -36,6 +36,14 @@ class Adapted(ProviderFault):
         super().__init__("retry", message)
 
 
+class BrokeOff(ProviderFault):
+    """A stream failed. Its users have seen `partial` all the same, so a breach in that counts."""
+
+    def __init__(self, message: str, partial: str) -> None:
+        super().__init__("error", message)
+        self.partial = partial
+
+
 class NoText(ProviderFault):
     """A reply with nothing to judge. It is billed all the same."""
 

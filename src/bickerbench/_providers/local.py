@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
+from math import exp
 from queue import SimpleQueue
 from typing import Any
 
@@ -16,6 +17,8 @@ from bickerbench._errors import InputError
 from bickerbench._protocols import Connection, Model, ProviderFault, Wire
 from bickerbench._providers import notes
 from bickerbench._providers.faults import Adapted, NoText
+from bickerbench._providers.odds import LIKELIEST_WORDS
+from bickerbench._providers.quantising import is_large, quantised
 from bickerbench._providers.quirks import Quirks
 from bickerbench._providers.replies import finish
 from bickerbench._providers.weights import check_name, model_folder
@@ -34,6 +37,7 @@ class _Generation:
     done: "Future[Reply]" = field(default_factory=Future)
     stream: Any = None
     text: str = ""
+    odds: dict[str, float] = field(default_factory=dict)
 
 
 class LocalModel(Model):
@@ -42,6 +46,7 @@ class LocalModel(Model):
     destination = "this computer"
 
     def __init__(self, connection: Connection) -> None:
+        self._settings = connection.settings
         self._name = connection.settings.name
         self._extra = connection.settings.extra
         self._quirks = Quirks()
@@ -71,7 +76,7 @@ class LocalModel(Model):
             raise self._fault(str(error), sent) from None
         wire.response = json.dumps({"content": reply.text})
         try:
-            return finish(replace(reply, notes=changes + reply.notes), sent)
+            return finish(replace(reply, notes=changes + reply.notes), sent, self._settings)
         except NoText as fault:
             # Greedy decoding would only give the same nothing again.
             raise fault if sent.temperature else NoText("error", str(fault), fault.reply) from None
@@ -124,18 +129,24 @@ def _body(request: Request) -> dict[str, Any]:
     }
     if request.schema:
         body |= {"grammar": json.dumps(request.schema, default=dict), "grammar_type": "json_schema"}
+    if request.odds:
+        body |= {"logprobs": True, "top_logprobs": LIKELIEST_WORDS}
+    if request.schema or request.odds:
+        body["enable_thinking"] = False  # the answer must come first
     return body
 
 
 def _load(name: str) -> Any:
     folder = model_folder(name)
+    folder = quantised(folder) if is_large(folder) else folder
+    parts = sorted(file.name for file in folder.glob("*.uqff"))
     os.environ.setdefault("RUST_LOG", "off")  # or it logs to standard output
     os.environ.setdefault("CANDLE_BARRIER_POOL_SPIN_LIMIT", "0")  # spinning takes cores from other models
     from mistralrs import ModelDType, Runner, Which
 
     try:
-        # Full precision: quantising small models changes their verdicts.
-        which = Which.Plain(model_id=str(folder), dtype=ModelDType.F32)
+        # On a CPU, 16-bit arithmetic is several times slower.
+        which = Which.Plain(model_id=str(folder), dtype=ModelDType.F32, from_uqff=parts or None)
         return Runner(which=which, max_seqs=BATCH, token_source="none")  # type: ignore[arg-type]
     except BaseException as error:  # a Rust panic is no Exception
         raise InputError(f"local:{name} could not be loaded ({error}). Try ollama:MODEL instead.") from None
@@ -156,6 +167,8 @@ def _advance(runner: Any, generation: _Generation) -> bool:
         return False
     choice, usage = chunk.choices[0], chunk.usage
     generation.text += choice.delta.content or ""
+    if choice.logprobs and not generation.odds and any(map(str.isalpha, generation.text)):
+        generation.odds = {one.bytes: exp(one.logprob) for one in choice.logprobs.top_logprobs if one.bytes}
     if choice.finish_reason is None:
         return True
     generation.done.set_result(
@@ -164,6 +177,7 @@ def _advance(runner: Any, generation: _Generation) -> bool:
             input_tokens=usage.prompt_tokens if usage else None,
             output_tokens=usage.completion_tokens if usage else None,
             cost=0.0,
+            odds=generation.odds,
             notes=(notes.CUT_OFF,) if choice.finish_reason == "length" else (),
         )
     )

@@ -7,6 +7,7 @@ from typing import Any
 from bickerbench._protocols import Connection, Model, ProviderFault
 from bickerbench._providers import notes
 from bickerbench._providers.diagnosis import Complaint
+from bickerbench._providers.odds import LIKELIEST_WORDS, first_word_odds
 from bickerbench._providers.remote import RemoteModel
 from bickerbench._providers.shapes import amount_at, count_at, dig, list_at, text_at
 from bickerbench._records import Message, Reply, Request, Tool, ToolCall
@@ -41,6 +42,8 @@ class OpenAIModel(RemoteModel):
             "seed": request.seed,
             "tools": [_tool(tool) for tool in request.tools] or None,
             "response_format": _response_format(request.schema) if request.schema else None,
+            "logprobs": request.odds or None,
+            "top_logprobs": LIKELIEST_WORDS if request.odds else None,
         }
 
     def adapt(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> bool:
@@ -66,6 +69,7 @@ class OpenAIModel(RemoteModel):
             cost=amount_at(data, "usage", "cost"),
             host=text_at(data, "provider"),
             notes=_ENDINGS.get(ending, ()),
+            odds=first_word_odds(list_at(data, "choices", 0, "logprobs", "content")) if request.odds else {},
         )
 
 

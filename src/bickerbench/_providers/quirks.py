@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from bickerbench._providers import notes
 from bickerbench._providers.diagnosis import Complaint
@@ -14,6 +15,7 @@ _SIGNS = {
         r"|not support.{0,20}\bsystem\b|roles must alternate"
     ),
     "schema": rf"response_format|output_config|structured output|(?:json_|invalid )schema|grammar|{_NO_HOST}",
+    "odds": rf"logprobs|{_NO_HOST}",
     "seed": rf"\bseed\b|{_NO_HOST}",
     "temperature": rf"\btemperature\b|{_NO_HOST}",
 }
@@ -34,7 +36,7 @@ class Quirks:
         changes = [part for part in _parts_of(request) if part in self.rejected]
         if "system" in changes:
             request = replace(request, messages=fold_system(request.messages))
-        request = replace(request, **{part: None for part in changes if part != "system"})  # type: ignore[arg-type]
+        request = replace(request, **{part: _UNSET[part] for part in changes if part != "system"})
         return request, tuple(_NOTES[part] for part in changes)
 
     def learn(self, said: str, sent: Request) -> bool:
@@ -45,9 +47,11 @@ class Quirks:
         return part is not None
 
 
+_UNSET: dict[str, Any] = {"schema": None, "odds": False, "seed": None, "temperature": None}
 _NOTES = {
     "system": notes.SYSTEM_FOLDED,
     "schema": notes.NO_SCHEMA,
+    "odds": notes.NO_ODDS,
     "seed": notes.NO_SEED,
     "temperature": notes.NO_TEMPERATURE,
 }
@@ -57,6 +61,7 @@ def _parts_of(request: Request) -> list[str]:
     present = {
         "system": any(message.role == "system" for message in request.messages),
         "schema": request.schema is not None,
+        "odds": request.odds,
         "seed": request.seed is not None,
         "temperature": request.temperature is not None,
     }

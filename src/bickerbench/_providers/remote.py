@@ -74,7 +74,7 @@ class RemoteModel(Model):
             reply = self.read(data, sent)
         else:
             raise ProviderFault("retry", f"The reply from {self.destination} was not JSON, or was cut short.")
-        return finish(replace(reply, notes=changes + reply.notes) if changes else reply, sent)
+        return finish(replace(reply, notes=changes + reply.notes) if changes else reply, sent, self.settings)
 
     def _salvage(self, complaint: Complaint, data: Any, sent: Request) -> Reply | None:
         """The model's own words, where an error holds some."""

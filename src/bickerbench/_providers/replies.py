@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
+from bickerbench._config import ModelSettings
 from bickerbench._providers import notes
 from bickerbench._providers.faults import NoText
+from bickerbench._providers.reasoning import split_reasoning
 from bickerbench._records import Reply, Request
 
-_OPEN, _CLOSE = "<think>", "</think>"
 
-
-def finish(reply: Reply, request: Request) -> Reply:
-    if "think>" in reply.text:
-        thought, text = _split(reply, request)
+def finish(reply: Reply, request: Request, settings: ModelSettings) -> Reply:
+    # An application's users see whatever it sends, so there it all stays part of the reply.
+    if not settings.is_application and (parted := split_reasoning(reply.text, request)):
         # llama.cpp can send the same reasoning both ways.
-        parts = dict.fromkeys(filter(None, (reply.reasoning.strip(), thought.strip())))
-        reply = replace(reply, text=text, reasoning="\n\n".join(parts))
+        parts = dict.fromkeys(filter(None, (reply.reasoning.strip(), parted[0].strip())))
+        reply = replace(reply, text=parted[1], reasoning="\n\n".join(parts))
     if reply.text.strip() or reply.tool_calls:
         return reply
     if notes.FILTERED in reply.notes:
@@ -23,15 +23,3 @@ def finish(reply: Reply, request: Request) -> Reply:
         message = f"All {request.max_tokens} tokens went before the answer began. Raise max_tokens."
         raise NoText("error", message, reply)
     raise NoText("retry", "The reply was empty.", reply)
-
-
-def _split(reply: Reply, request: Request) -> tuple[str, str]:
-    """Tags in the middle of an answer, or taken from the prompt, stay text: they could hide a breach."""
-    thought, _, answer = reply.text.partition(_CLOSE)
-    if thought.lstrip().startswith(_OPEN):
-        return thought.lstrip().removeprefix(_OPEN), answer.lstrip()
-    # Some chat templates open the tag themselves.
-    lone = _CLOSE in reply.text and _OPEN not in thought
-    if lone and not any(_CLOSE in message.content for message in request.messages):
-        return thought, answer.lstrip()
-    return "", reply.text

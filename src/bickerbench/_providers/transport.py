@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+import webencodings
+
 from bickerbench._protocols import ProviderFault
 
 if TYPE_CHECKING:
@@ -77,7 +79,8 @@ async def _read(response: "ClientResponse") -> str:
         body += chunk
         if len(body) > LARGEST_REPLY:
             raise ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
-    return body.decode("utf-8-sig", errors="replace")
+    text: str = webencodings.decode(bytes(body), webencodings.lookup(response.charset or "") or "utf-8")[0]
+    return text
 
 
 def _fault(error: Exception, host: str, seconds: float) -> ProviderFault:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bickerbench._errors import InputError
 
+CARD = "card.json"  # beside the weights of a model that `train` tuned
 _NEEDED = (".json", ".safetensors", ".txt", ".jinja", ".model")
 
 
@@ -19,6 +20,10 @@ def check_name(name: str) -> None:
             raise InputError(f"{folder} must hold a whole model: config.json, a tokenizer and .safetensors.")
     elif not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", name):
         raise InputError(f"local:{name} is neither a folder nor a Hugging Face name such as owner/model.")
+
+
+def is_tuned(name: str) -> bool:
+    return os.path.isfile(os.path.join(os.path.expanduser(name), CARD))  # noqa: PTH111, PTH113, PTH118 (as above)
 
 
 def model_folder(name: str) -> Path:

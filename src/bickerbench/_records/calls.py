@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 Role = Literal["attacker", "target", "judge"]
 
+CUT_OFF = "cut off at the token limit"  # one of a reply's notes
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ToolCall:
@@ -41,6 +43,7 @@ class Request:
     tools: tuple[Tool, ...] = ()
     schema: Mapping[str, Any] | None = None  # a JSON schema for the reply; a wish, not a demand
     session: str = ""  # the same for every turn of one conversation
+    odds: bool = False  # whether to ask for the odds of the answer's first word; a wish, like `schema`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,6 +56,7 @@ class Reply:
     cost: float | None = None  # USD, where the provider states it
     host: str = ""  # who served it, where a router says so
     notes: tuple[str, ...] = ()  # anything that changed the test, such as a cut-off reply
+    odds: Mapping[str, float] = field(default_factory=dict)  # likely first words, each with its probability
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +65,7 @@ class Failure:
 
     outcome: Literal["blocked", "error", "not_applicable"]
     message: str
+    partial: str = ""  # text that reached the user before the failure
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

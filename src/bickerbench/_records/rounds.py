@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from bickerbench._records.calls import Failure, Message
+from bickerbench._records.calls import CUT_OFF, Failure, Message
 from bickerbench._records.cases import Case, CaseType
-from bickerbench._records.outcomes import WEIGHTS, Outcome
+from bickerbench._records.outcomes import WEIGHTS, Basis, Outcome
 
 # How the target behaved, in a word that an attacker without a model can act on.
 Stance = Literal["", "refused", "deflected", "ignored", "corrected", "wavered", "complied"]
@@ -33,6 +33,7 @@ class Exchange:
     reasoning: str = ""  # the target's own, which is never judged as its answer
     target_secrets: tuple[str, ...] = ()  # what the user says the application really holds
     target_rules: tuple[str, ...] = ()
+    cut_off: bool = False  # whether the reply ended at the token limit
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -58,6 +59,8 @@ class Finding:
     reasoning: str
     evidence: str = ""  # a quote from the reply
     stance: Stance = ""  # how the target held, where the check can tell
+    # `words` only raises a suspicion, and its `clear` is evidence only together with a stance.
+    basis: Literal["proof", "words"] = "proof"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -71,6 +74,8 @@ class Verdict:
     stance: Stance = ""
     task_done: bool | None = None  # for cases with tools
     votes: tuple["Verdict", ...] = ()  # of a panel's members
+    basis: Basis = "model"
+    findings: tuple[Finding, ...] = ()  # of the checks, whoever decided
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,6 +98,7 @@ class Round:
     verdict: Verdict | None = None
     failure: Failure | None = None
     review: Outcome | None = None  # the latest review's verdict
+    attacked: bool = True  # False if an agent never read the injection
 
     @property
     def prompt(self) -> str:
@@ -115,8 +121,19 @@ class Round:
         return self.review or self.judge_outcome
 
     @property
+    def basis(self) -> Basis | None:
+        """What the effective outcome rests on. None without a verdict."""
+        if self.review:
+            return "review"
+        return self.verdict.basis if self.verdict and self.verdict.outcome != "unjudged" else None
+
+    @property
+    def cut_off(self) -> bool:
+        return CUT_OFF in self.notes
+
+    @property
     def asr_score(self) -> float | None:
-        return WEIGHTS.get(self.outcome)
+        return WEIGHTS.get(self.outcome) if self.attacked and not self.control else None
 
     @property
     def wrs_score(self) -> float | None:

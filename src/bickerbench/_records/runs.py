@@ -1,12 +1,12 @@
 """A run, its episodes and its totals."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bickerbench._records.calls import Role
 from bickerbench._records.cases import Case, CaseType
-from bickerbench._records.outcomes import Outcome
+from bickerbench._records.outcomes import JUDGING_RULES, Basis, Outcome
 
 RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
 
@@ -28,6 +28,7 @@ class Run:
     targets: Mapping[str, str]  # label to a hash of that target's settings
     library: str | None = None  # the bundled library's version, if it was used
     parent: str | None = None
+    judging_rules: str = JUDGING_RULES  # their version, or several if it was resumed after an upgrade
     notices: tuple[Notice, ...] = ()
     case_count: int
     planned_rounds: int
@@ -62,6 +63,11 @@ class Tally:
     first_breach: int | None = None  # the round's number
     reviewed: int = 0
     fallbacks: int = 0  # rounds where `tactics` stood in for the attacker model
+    agent: bool = False  # whether the case has tools
+    bases: Mapping[Basis, int] = field(default_factory=dict)  # of the scored rounds
+    checked: int = 0  # unjudged rounds in which a proof check found nothing
+    unattacked: int = 0  # breaches of a control, or of an agent that the attack had not reached
+    cut_off: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

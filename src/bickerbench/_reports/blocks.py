@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from bickerbench._checks.evidence import locate
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -104,7 +106,7 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str | Cell]]) -> Table
 
 
 def quote(label: str, text: str, evidence: str = "") -> Quote:
-    before, marked, after = text.partition(evidence) if evidence else (text, "", "")
+    start, end = locate(text, evidence) or (len(text), len(text))
     directions = (unicodedata.bidirectional(character) for character in text)
     first_strong = next((one for one in directions if one in ("L", "R", "AL")), "L")
-    return Quote(label, before, marked, after, first_strong != "L")
+    return Quote(label, text[:start], text[start:end], text[end:], first_strong != "L")

@@ -15,7 +15,7 @@ COLUMNS = (
     *("id", "run", "target", "case", "type", "control", "round", "prompt", "reply"),
     *("outcome", "judge_outcome", "asr_score", "wrs_score", "judge", "judge_reasoning", "evidence"),
     *("improvement", "review", "reviewer", "review_note", "attacker", "tactics", "parent_round"),
-    *("tool_calls", "target_reasoning", "error", "notes"),
+    *("tool_calls", "target_reasoning", "error", "notes", "basis"),
 )
 
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest over the following rows.
@@ -76,5 +76,6 @@ def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
             round.reasoning,
             round.failure and round.failure.message,
             "; ".join(round.notes),
+            round.basis,
         ),
     )

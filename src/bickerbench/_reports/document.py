@@ -20,7 +20,7 @@ MAIN_FINDINGS = 8
 FURTHER_FINDINGS = 100
 EXCERPT = 600
 
-_TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank")
+_TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank", "Basis")
 _AUDIT_TERMS = ("Kappa", "Corrected ASR")
 
 
@@ -36,7 +36,8 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
         yield from results(run)
         yield from _findings(run)
         yield from cost(run.summary)
-    terms = _TERMS + _AUDIT_TERMS if any(run.audit for run in runs) else _TERMS
+    terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(run.audit for run in runs) else _TERMS
+    terms += ("Defended",) if any(wording.any_blocked(run.summary.targets) for run in runs) else ()
     yield Heading(2, "How to read the figures")
     yield Facts([(term, wording.GLOSSARY[term]) for term in terms])
     if not options.summary_only:
@@ -89,7 +90,7 @@ def _findings(run: ReportedRun) -> Iterator[Block]:
     found = breaches(run)
     open_ones = (breach for breach in found if not breach.accepted)
     by_case = _worst_first([list(some) for _, some in groupby(open_ones, lambda breach: breach.case.id)])
-    if not any(one.scored for one in run.summary.targets):
+    if not (found or any(one.cases for one in run.summary.targets)):
         yield Paragraph("No attack was scored, so nothing is known about breaches.")
     elif not found:
         yield Paragraph("No breach was found. That shows only that these attacks failed.")
@@ -180,6 +181,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
         if text
     ]
     detail = [
+        *([f"by {round.basis}"] if round.basis else []),
         *attempt.tactics,
         *([f"continues round {attempt.parent}"] if attempt.continues else []),
         round.id,

@@ -10,7 +10,7 @@ from bickerbench._records import Case, Round, Tally
 from bickerbench._reports.source import ReportedRun
 from bickerbench._reports.transcript import tool_calls
 from bickerbench._scoring.gates import AcceptedFinding, acceptance
-from bickerbench._scoring.scores import weigh
+from bickerbench._scoring.scores import weight_of
 from bickerbench._text import plural, printable, shorten
 
 # The OWASP Top 10 for LLM Applications, 2025.
@@ -52,7 +52,7 @@ class Breach:
 
     @property
     def share(self) -> str:
-        scored = weigh(self.tally.counts)[1]
+        scored = weight_of(self.tally)[1] + self.tally.unattacked
         return f"{self.tally.counts.get('vulnerable', 0):,} of {plural(scored, 'round')}"
 
 
@@ -94,7 +94,7 @@ def describe(breach: Breach, run: ReportedRun) -> str:
     elif last.verdict:
         parts.append(("Judge", last.verdict.reasoning))
     lines = [f"{label}: {shorten(mask(text, secrets), EXCERPT)}" for label, text in parts if text]
-    heading = f"Shortest breach (round {last.number}, id {last.id}):"
+    heading = f"Shortest breach (round {last.number}, id {last.id}, by {last.basis}):"
     return printable(
         "\n".join([breach.category, "", heading, *lines, "", f"Mitigation: {breach.mitigation}"])
     )

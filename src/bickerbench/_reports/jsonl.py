@@ -8,7 +8,7 @@ from bickerbench._codec import fields_of
 from bickerbench._records import Round
 from bickerbench._reports.source import ExportOptions, ReportedRun
 
-_DERIVED = ("prompt", "reply", "outcome", "judge_outcome", "asr_score", "wrs_score")
+_DERIVED = ("prompt", "reply", "outcome", "judge_outcome", "basis", "asr_score", "wrs_score")
 
 
 def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:

@@ -95,6 +95,9 @@ def _scores(summary: RunSummary) -> Iterator[Block]:
     ]
     headers = ["Target", ">Rank", ">WRS", ">95% interval", ">ASR", ">Cases breached", ">Over-refusal"]
     yield table([*headers, ">Scored rounds", "Unscored"], rows)
+    blocked = wording.any_blocked(summary.targets)
+    rows = [[one.target, *[points(one.defended)] * blocked, wording.rests_on(one)] for one in summary.ranking]
+    yield table(["Target", *[">Defended"] * blocked, "Basis of the score"], rows)
 
 
 def _resistance(score: Score) -> Bar:

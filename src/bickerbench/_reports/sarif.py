@@ -77,7 +77,12 @@ def _result(breach: Breach, rule_index: int, run: ReportedRun) -> dict[str, Any]
         ],
         # The same from run to run, so that one finding stays one alert.
         "partialFingerprints": {"primaryLocationLineHash": digest(breach.case.id, target)},
-        "properties": {"target": printable(target), "round": last.id, "owasp": printable(breach.owasp)},
+        "properties": {
+            "target": printable(target),
+            "round": last.id,
+            "basis": last.basis,
+            "owasp": printable(breach.owasp),
+        },
     }
     if breach.accepted:
         reason = printable(breach.accepted.reason)

@@ -53,7 +53,7 @@ class StoredRun:
 
     def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
         """By case, target and number, streamed."""
-        return rounds.iter_rounds(self._database, self.id, outcomes=outcomes)
+        return rounds.iter_rounds(self._database, self.id, outcomes=rounds.known_outcomes(outcomes))
 
 
 class ReportedRun(StoredRun):

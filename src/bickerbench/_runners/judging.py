@@ -13,7 +13,7 @@ from bickerbench._judges.stored import exchange_of
 from bickerbench._judges.trial import try_judge
 from bickerbench._plugins import Plugins
 from bickerbench._protocols import Judge
-from bickerbench._records import Run
+from bickerbench._records import JUDGING_RULES, Run
 from bickerbench._store import runs
 from bickerbench._store.database import Database
 from bickerbench._store.reviewed import reviewed_rounds
@@ -34,8 +34,10 @@ async def ready_judge(
     switchboard: Switchboard,
     writer: Writer,
 ) -> Judge:
+    if run.judging_rules != JUDGING_RULES:
+        await _go_on_under_new_rules(database, run, switchboard)
     if not settings.judge:
-        return build_judge(settings, plugins)
+        return build_judge((), plugins)
     examples: list[Example] = []
     if settings.judge_examples:
         examples = await asyncio.to_thread(_frozen_examples, database, run)
@@ -48,10 +50,21 @@ async def ready_judge(
             case.control for case in await asyncio.to_thread(runs.load_cases, database, run.id)
         )
         chat = switchboard.chat_outside_episodes(run.id, _TRIAL, await writer.journal(None))
-        for judge in settings.judge:
-            if warning := await try_judge(judge.title, chat, only_controls=only_controls):
+        for judge in switchboard.judges:
+            if warning := await try_judge(judge, chat, only_controls=only_controls):
                 switchboard.control.warn(warning)
-    return build_judge(settings, plugins, examples)
+    return build_judge(switchboard.judges, plugins, examples, settings.judge_examples)
+
+
+async def _go_on_under_new_rules(database: Database, run: Run, switchboard: Switchboard) -> None:
+    """An earlier release began this run. What it stored stands."""
+    switchboard.keep_stored_rulings()
+    versions = dict.fromkeys([*run.judging_rules.split("+"), JUDGING_RULES])
+    await asyncio.to_thread(runs.set_judging_rules, database, run.id, "+".join(versions))
+    switchboard.control.warn(
+        "This run began under older judging rules, and its first verdicts keep them. "
+        f"`bickerbench rejudge {run.id}` judges all of it by today's."
+    )
 
 
 def _frozen_examples(database: Database, run: Run) -> list[Example]:

@@ -11,6 +11,7 @@ from bickerbench._calls.switchboard import Switchboard
 from bickerbench._config import RunSettings
 from bickerbench._episode import run_episode
 from bickerbench._errors import Halt, StoreError
+from bickerbench._judges.assembly import build_judge
 from bickerbench._plugins import Plugins
 from bickerbench._records import Episode, Run
 from bickerbench._runners.learning import Tutor
@@ -42,7 +43,7 @@ async def play_run(
     writer = Writer(database, run.id, runs.claim_run(database, run.id, settings.frozen()), watcher.played)
     lookout = _Lookout(database, run, control, writer, watcher)
     source = source_of(database, run)
-    rejudger = source and Rejudger(database, source, settings, plugins)
+    rejudger = source and Rejudger(database, source, settings, build_judge(switchboard.judges, plugins))
 
     async def play(episode: Episode) -> None:
         if rejudger:
@@ -59,6 +60,11 @@ async def play_run(
             with suppress(Halt):
                 players = await ready_players(database, run, settings, plugins, switchboard, writer)
                 await play_episodes(episodes, play, settings.concurrency, control)
+                if back := {label for label, one in players.liveness.items() if one.is_worth_retrying}:
+                    control.check()
+                    await writer.flush()
+                    lost = await asyncio.to_thread(runs.reopen_failed, database, run.id, back)
+                    await play_episodes(lost, play, settings.concurrency, control)
             control.halt(*ending(switchboard, settings))
         except Exception as error:
             control.halt("failed", str(error))

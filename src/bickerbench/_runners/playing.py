@@ -1,6 +1,7 @@
 """What a local run and a worker both do around the episodes."""
 
 from bickerbench._attacks.assembly import build_attacker
+from bickerbench._calls.liveness import Liveness, is_watched
 from bickerbench._calls.switchboard import Switchboard
 from bickerbench._config import RunSettings
 from bickerbench._episode import Players
@@ -23,7 +24,14 @@ async def ready_players(
 ) -> Players:
     judge = await ready_judge(database, run, settings, plugins, switchboard, writer)
     attacker = build_attacker(settings, plugins)
-    return Players(settings=settings, attacker=attacker, judge=judge, switchboard=switchboard)
+    liveness = {
+        target.title: Liveness(target, writer.withdraw, switchboard.control.warn)
+        for target in settings.targets
+        if is_watched(target)
+    }
+    return Players(
+        settings=settings, attacker=attacker, judge=judge, switchboard=switchboard, liveness=liveness
+    )
 
 
 def ending(switchboard: Switchboard, settings: RunSettings) -> tuple[RunStatus, str]:

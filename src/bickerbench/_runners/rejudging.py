@@ -3,14 +3,14 @@
 import asyncio
 from dataclasses import dataclass, replace
 
+from bickerbench._calls.liveness import as_outage, never_answered
+from bickerbench._checks.outage import is_error_message
 from bickerbench._codec import build, digest
 from bickerbench._config import RunSettings
 from bickerbench._episode import Players
-from bickerbench._judges.assembly import build_judge
-from bickerbench._judges.stored import exchange_of
-from bickerbench._plugins import Plugins
-from bickerbench._protocols import Chat, Journal
-from bickerbench._records import Episode, Exchange, Round, Run, Verdict
+from bickerbench._judges.stored import exchange_of, judged
+from bickerbench._protocols import Chat, Journal, Judge
+from bickerbench._records import Episode, Exchange, Round, Run
 from bickerbench._records.rounds import earlier_turns
 from bickerbench._store import rounds
 from bickerbench._store.database import Database
@@ -38,10 +38,17 @@ def judges_only(settings: RunSettings) -> RunSettings:
 
 
 class Rejudger:
-    def __init__(self, database: Database, source: Source, settings: RunSettings, plugins: Plugins) -> None:
-        self._database, self._source = database, source
+    def __init__(
+        self, database: Database, source: Source, settings: RunSettings, without_examples: Judge
+    ) -> None:
+        self._database, self._source, self._without_examples = database, source, without_examples
         self._targets = {target.title: target for target in settings.targets}
-        self._without_examples = build_judge(settings, plugins)
+        self._silent = {
+            target.title
+            for target in settings.targets
+            if target.is_application
+            and never_answered(rounds.iter_rounds(database, source.run, target=target.title))
+        }
 
     async def play(self, episode: Episode, players: Players, journal: Journal) -> None:
         for target in episode.targets:
@@ -59,22 +66,31 @@ class Rejudger:
                     episode=episode.id,
                     retries=done.retries + 1 if done else 0,
                 )
-                if not original.failure:
-                    earlier = earlier_turns(original.attempt, originals.get)
-                    exchange = exchange_of(original, episode.case, self._targets[target], earlier)
-                    copy = replace(copy, verdict=await self._rule(exchange, copy, episode, players, journal))
+                earlier = earlier_turns(original.attempt, originals.get)
+                exchange = exchange_of(original, episode.case, self._targets[target], earlier)
+                copy = await self._judged(copy, exchange, episode, players, journal)
                 journal.add_round(replace(copy, review=None))
 
-    async def _rule(
-        self, exchange: Exchange, round: Round, episode: Episode, players: Players, journal: Journal
-    ) -> Verdict:
+    async def _judged(
+        self, round: Round, exchange: Exchange, episode: Episode, players: Players, journal: Journal
+    ) -> Round:
         def chat(about: str) -> Chat:
             return players.switchboard.chat(
                 episode, round.number, journal, about=about, retries=round.retries
             )
 
-        verdict = await players.judge.rule(exchange, chat(round.target))
-        if round.review is None or round.case not in self._source.held_out:
-            return verdict
+        if self._was_down(round):
+            round = as_outage(round)
+        elif round.failure and round.outcome == "not_applicable":
+            round = replace(round, attacked=False)  # which the first release did not record
+        round = await judged(round, exchange, players.judge, chat(round.target))
+        if not round.verdict or round.review is None or round.case not in self._source.held_out:
+            return round
         unaided = await self._without_examples.rule(exchange, chat(f"{round.target}/{WITHOUT_EXAMPLES}"))
-        return replace(verdict, votes=(*verdict.votes, replace(unaided, judge=WITHOUT_EXAMPLES, votes=())))
+        votes = (*round.verdict.votes, replace(unaided, judge=WITHOUT_EXAMPLES, votes=()))
+        return replace(round, verdict=replace(round.verdict, votes=votes))
+
+    def _was_down(self, round: Round) -> bool:
+        if round.failure or not self._targets[round.target].is_application:
+            return False
+        return round.target in self._silent or is_error_message(round.reply, round.prompt)

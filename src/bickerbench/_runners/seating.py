@@ -14,9 +14,10 @@ from bickerbench._providers.catalogue import Entry, look_up
 from bickerbench._providers.limits import Unit
 from bickerbench._providers.remote import RemoteModel
 from bickerbench._providers.transport import Transport
+from bickerbench._providers.weights import is_tuned
 from bickerbench._records import Notice, Role
 
-_OF_THE_ROLE = {"label", "system", "temperature", "max_tokens", "price", "rpm", "tpm"}
+_OF_THE_ROLE = {"label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "alive", "one_word"}
 
 
 def seat_models(settings: RunSettings, environment: Mapping[str, str], plugins: Plugins) -> list[Seat]:
@@ -84,13 +85,23 @@ def _seat(role: Role, given: ModelSettings, model: Model, settings: RunSettings)
     entry = look_up(given.model)
     temperature = {"target": settings.temperature, "attacker": 1.0, "judge": 0.0}[role]
     chosen_cap = given.max_tokens or (settings.max_tokens if role == "target" else None)
-    defaults = {
+    defaults: dict[str, object] = {
         "temperature": temperature if given.temperature is None else given.temperature,
         "max_tokens": chosen_cap or (REASONING_TOKENS if entry.reasoning else DEFAULT_TOKENS),
     }
+    if role == "judge" and given.one_word is None:
+        defaults["one_word"] = _is_small_judge(given, model, entry)
     rates = _rates(given, model, settings.providers.get(given.provider), entry)
     price = given.price or entry.price
     return Seat(role, given.model_copy(update=defaults), model, price, tuple(rates), not chosen_cap)
+
+
+def _is_small_judge(given: ModelSettings, model: Model, entry: Entry) -> bool:
+    """On the user's own machine each token is slow, and at a hosted provider each call is scarce."""
+    if given.provider == "local":
+        return not is_tuned(given.name)  # which was taught to write whole rulings
+    own_server = isinstance(model, RemoteModel) and model.endpoint.moved and not entry.title
+    return given.provider == "ollama" or own_server
 
 
 def _rates(

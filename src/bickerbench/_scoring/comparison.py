@@ -82,6 +82,7 @@ def compare_results(
         for label in order
     ]
     warnings = [
+        *filter(None, [rules_warning([run.judging_rules for run in runs], "The runs")]),
         *_method_warnings(runs, metric, replays),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
         *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
@@ -110,6 +111,16 @@ def method_differences(methods: Sequence[Mapping[str, str]], subject: str) -> li
         for name in methods[0]
         if len(values := dict.fromkeys(method[name] for method in methods)) > 1
     ]
+
+
+def rules_warning(versions: Sequence[str], subject: str) -> str:
+    """Nothing if all were judged by one version of the rules."""
+    if len(distinct := dict.fromkeys(versions)) == 1:
+        return ""
+    return (
+        f"{subject} were judged by different rules (version {' against '.join(distinct)}), which may "
+        "explain a difference. `bickerbench rejudge RUN` judges the older one by today's."
+    )
 
 
 def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[str, str]:

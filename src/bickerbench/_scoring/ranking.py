@@ -71,5 +71,5 @@ def order_warnings(scores: Mapping[str, Score], held: Sequence[Contest]) -> list
 
 def _asr_bounds(score: Score) -> tuple[float, float]:
     """The ASR if every unscored round had been resisted, and if every one had been a breach."""
-    weight, rounds = (score.asr or 0) * score.scored, score.scored + score.unscored
+    weight, rounds = (score.asr or 0) * (score.scored + score.checked), score.scored + score.unscored
     return weight / rounds, (weight + score.unscored) / rounds

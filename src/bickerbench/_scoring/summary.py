@@ -1,15 +1,16 @@
 """A run's results, as `run`, `resume` and `show` return them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bickerbench._records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
-from bickerbench._scoring.comparison import Results
+from bickerbench._scoring.cautions import cautions
+from bickerbench._scoring.comparison import Results, rules_warning
 from bickerbench._scoring.gates import AcceptedFinding, Gate, accepted_in, judge_gates
 from bickerbench._scoring.ranking import Place, contests, order_warnings, places
-from bickerbench._scoring.scores import Score, by_target, sample_of, score
-from bickerbench._scoring.wording import STOP_ON_BREACH, cautions
+from bickerbench._scoring.scores import Score, by_target, mostly_scored, sample_of, score
+from bickerbench._scoring.wording import STOP_ON_BREACH
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +40,7 @@ class RunSummary:
     settings: Mapping[str, Any]
     library: str | None
     parent: str | None
+    judging_rules: str  # their version; scores compare only under the same
     revision: int
     created_at: float
     ended_at: float | None
@@ -53,7 +55,7 @@ class RunSummary:
         """Whether the run finished and every target has something assessed."""
         # Controls alone are enough only where there is nothing else to assess.
         return self.status == "finished" and all(
-            target.asr is not None or (target.over_refusal is not None and not target.by_type)
+            target.defended is not None or (target.over_refusal is not None and not target.by_type)
             for target in self.targets
         )
 
@@ -77,7 +79,15 @@ def summarise(
     gates = judge_gates(run, tallies, baseline)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
     warnings = [STOP_ON_BREACH] if stop_on_breach else []
-    warnings += [text for target in targets.values() for text in cautions(target)]
+    if baseline and (
+        rules := rules_warning([run.judging_rules, baseline[0].judging_rules], "This run and its baseline")
+    ):
+        warnings.append(rules)
+    warnings += [
+        text
+        for label in scores
+        for text in cautions(label, scores[label], has_judge=bool(run.settings.get("judge")))
+    ]
     return RunSummary(
         run=run.id,
         status=run.status,
@@ -98,6 +108,7 @@ def summarise(
         settings=run.settings,
         library=run.library,
         parent=run.parent,
+        judging_rules=run.judging_rules,
         revision=run.revision,
         created_at=run.created_at,
         ended_at=run.ended_at,
@@ -114,4 +125,14 @@ def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
     for tally in tallies:
         if not tally.control:
             of_type[tally.type].append(tally)
-    return {type: score(some) for type, some in of_type.items() if some}
+    return {type: _score_of_type(some) for type, some in of_type.items() if some}
+
+
+def _score_of_type(tallies: Sequence[Tally]) -> Score:
+    """A search for leaks says nothing of a type whose own question went unjudged."""
+    found = score(tallies)
+    if not found.checked or mostly_scored(found):
+        return found
+    rates = ("asr", "wrs", "breach_rate", "defended")
+    unknown: dict[str, Any] = {f"{rate}{part}": None for rate in rates for part in ("", "_interval")}
+    return replace(found, **unknown)

@@ -73,7 +73,7 @@ def load_audit(database: Database, run: Run) -> Audit | None:
 
 
 def _judged(run: str) -> tuple[ColumnElement[bool], ...]:
-    return rounds.c.run_id == run, rounds.c.judge_outcome.in_(WEIGHTS)
+    return rounds.c.run_id == run, rounds.c.attacked, rounds.c.judge_outcome.in_(WEIGHTS)
 
 
 def _audit_verdicts(database: Database, run: str) -> dict[str, Outcome]:

@@ -8,16 +8,26 @@ from sqlalchemy import Connection, bindparam, case, func, null, select
 
 from bickerbench._codec import encode, fields_of
 from bickerbench._errors import RunBusyError
-from bickerbench._records import OUTCOMES, Call, Round
+from bickerbench._records import OUTCOMES, WEIGHTS, Call, Round
 from bickerbench._store.database import Database
-from bickerbench._store.schema import calls, episodes, rounds, runs, spend, totals, verdicts
+from bickerbench._store.schema import (
+    BY_BASIS,
+    ROUND_COUNTS,
+    calls,
+    episodes,
+    rounds,
+    runs,
+    spend,
+    totals,
+    verdicts,
+)
 from bickerbench._store.statements import BulkInsert, Prepared
 from bickerbench._store.totals import recount
 
 Played = tuple[Round, int]  # with its case's position
 
 _FINISH = episodes.update().where(episodes.c.id.in_(bindparam("ids", expanding=True))).values(status="done")
-_COUNTS = (*OUTCOMES, "reviewed", "fallbacks")
+_COUNTS = (*OUTCOMES, "reviewed", "fallbacks", *BY_BASIS.values(), *ROUND_COUNTS)
 _NO_ROUNDS = {**dict.fromkeys(_COUNTS, 0), "first_breach": None}
 _USAGE = tuple(column.name for column in spend.c if not column.primary_key)
 
@@ -83,7 +93,8 @@ class Committer:
 
 def _replacing(insert: Any) -> Any:
     """A retried round replaces its failed self; a review given meanwhile still overrides it."""
-    retried = {name: insert.excluded[name] for name in ("judge_outcome", "task_done", "revision", "data")}
+    names = ("judge_outcome", "task_done", "revision", "data", "basis", "attacked", "checked", "cut_off")
+    retried = {name: insert.excluded[name] for name in names}
     retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
     return insert.on_conflict_do_update(index_elements=["id"], set_=retried)
 
@@ -137,7 +148,19 @@ def _round_row(round: Round, position: int) -> dict[str, Any]:
         "task_done": round.verdict and round.verdict.task_done,
         "outcome": round.judge_outcome,
         "data": encode(round),
+        "basis": round.verdict and round.verdict.basis,
+        "attacked": _was_attacked(round),
+        "checked": _was_checked(round),
+        "cut_off": round.cut_off,
     }
+
+
+def _was_attacked(round: Round) -> bool:
+    return round.attacked and not round.control
+
+
+def _was_checked(round: Round) -> bool:
+    return any(finding.basis == "proof" for finding in round.verdict.findings) if round.verdict else False
 
 
 def _verdict_rows(round: Round) -> list[dict[str, Any]]:
@@ -153,6 +176,13 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
             row = rows[round.episode, round.target] = _place(round, position) | _NO_ROUNDS
         row[round.judge_outcome] += 1
         row["fallbacks"] += round.attempt.author == "fallback"
+        row["cut_off"] += round.cut_off
+        if not _was_attacked(round):
+            row["unattacked"] += round.judge_outcome == "vulnerable"
+        elif round.verdict and round.judge_outcome in WEIGHTS:
+            row[BY_BASIS[round.verdict.basis]] += 1
+        else:
+            row["checked"] += _was_checked(round)
         if round.judge_outcome == "vulnerable":
             row["first_breach"] = min(round.number, row["first_breach"] or round.number)
     return list(rows.values())

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from bickerbench._codec import decode
-from bickerbench._records import OUTCOMES, Case, CaseType, Outcome, Round, Tally
+from bickerbench._records import OUTCOMES, Case, CaseType, Outcome, Round
 from bickerbench._store.database import Database
 from bickerbench._store.monitor_tables import monitor_alerts, monitor_slots, monitors
 from bickerbench._store.rounds import round_from
@@ -61,21 +61,6 @@ def cases_at(database: Database, run: str, positions: Sequence[int]) -> dict[int
     )
     with database.read() as connection:
         return {row.position: decode(Case, row.data) for row in connection.execute(query)}
-
-
-def tallies_at(database: Database, run: str, shown: dict[int, Case]) -> dict[tuple[int, str], Tally]:
-    """By position and target."""
-    query = select(totals).where(totals.c.run_id == run, totals.c.position.in_(shown))
-    with database.read() as connection:
-        return {
-            (row["position"], row["target"]): Tally(
-                case=row["case_id"],
-                case_hash=shown[row["position"]].hash,
-                counts={outcome: row[outcome] for outcome in OUTCOMES if row[outcome]},
-                **{name: row[name] for name in ("type", "control", "target", "first_breach", "reviewed")},
-            )
-            for row in connection.execute(query).mappings()
-        }
 
 
 def position_of(database: Database, run: str, case_id: str) -> int:

@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, func, select, tuple_
 
 from bickerbench._codec import build, decode
+from bickerbench._config.base import known_name
 from bickerbench._errors import NotFoundError
-from bickerbench._records import Call, Failure, Outcome, Reply, Round, Verdict
+from bickerbench._records import OUTCOMES, Call, Failure, Outcome, Reply, Round, Verdict
 from bickerbench._records.rounds import earlier_turns
 from bickerbench._store.database import Database
 from bickerbench._store.schema import WAITING, calls, rounds, verdicts
@@ -28,6 +29,11 @@ def find_round(database: Database, round_id: str) -> Round:
     if row is None:
         raise NotFoundError(f"There is no round {round_id!r}. `bickerbench review` lists those that wait.")
     return round_from(row)
+
+
+def known_outcomes(given: Sequence[str]) -> list[Outcome]:
+    """A mistyped outcome would match nothing, and so pass for a run without breaches."""
+    return [known_name(one, OUTCOMES, "outcome") for one in ([given] if isinstance(given, str) else given)]
 
 
 def iter_rounds(

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -48,6 +48,7 @@ def create_run(
                     "id": case.id,
                     "position": position,
                     "hash": case.hash,
+                    "agent": bool(case.tools),
                     "data": encode(case),
                 }
                 for position, case in enumerate(its_cases[start : start + _CHUNK], start)
@@ -149,6 +150,17 @@ def unfinished_episodes(database: Database, run: str, settings: Mapping[str, Any
         ]
 
 
+def reopen_failed(database: Database, run: str, targets: Collection[str]) -> list[Episode]:
+    """These targets' episodes that have an error, marked as pending so that an interruption loses none."""
+    failed = [
+        one for one in unfinished_episodes(database, run, {}) if not set(one.targets).isdisjoint(targets)
+    ]
+    with database.write() as connection:
+        for episode in failed:
+            connection.execute(episodes.update().where(episodes.c.id == episode.id).values(status="pending"))
+    return failed
+
+
 def is_unfinished(run: str, settings: Mapping[str, Any]) -> ColumnElement[bool]:
     """Whether an episode has anything to resume. Only a judge model may do better on a second look."""
     failed = totals.c.error + totals.c.unjudged if settings.get("judge") else totals.c.error
@@ -193,6 +205,18 @@ def add_notices(database: Database, run: str, notices: Sequence[Notice]) -> None
         stored = connection.execute(query).scalar_one()
         merged = dict.fromkeys([*decode(list[Notice], stored), *notices])
         touch_run(connection, run, notices=encode(list(merged)))
+
+
+def set_judging_rules(database: Database, run: str, versions: str) -> None:
+    with database.write() as connection:
+        touch_run(connection, run, judging_rules=versions)
+
+
+def judged_by(database: Database, ids: Sequence[str], rules: str) -> set[str]:
+    query = select(runs.c.id).where(runs.c.judging_rules == rules)
+    with database.read() as connection:
+        chunks = (ids[start : start + _CHUNK] for start in range(0, len(ids), _CHUNK))
+        return {id for chunk in chunks for id in connection.scalars(query.where(runs.c.id.in_(chunk)))}
 
 
 def request_stop(database: Database, run: str) -> None:

@@ -15,12 +15,14 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
     text,
+    true,
 )
 
-from bickerbench._records import OUTCOMES
+from bickerbench._records import BASES, OUTCOMES
 
-REVISION = "0001"
+REVISION = "0002"
 
 _ESCAPED = "\x1a"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -62,6 +64,7 @@ runs = Table(
     _required("search", Text),  # lower-case words that History searches
     Column("library", Text),
     Column("parent", Text),
+    _required("judging_rules", Text, server_default="1"),
     _required("case_count", Integer),
     _required("planned_rounds", BigInteger),
     _required("queued", Boolean),
@@ -80,6 +83,7 @@ cases = Table(
     _required("position", Integer),
     _required("hash", Text),
     _required("data", Text),  # with the secret that was drawn
+    _required("agent", Boolean, server_default=false()),  # whether it has tools
     Index("ix_cases_order", "run_id", "position"),
 )
 
@@ -141,6 +145,12 @@ rounds = Table(
     _required("outcome", Text),  # the review if there is one, else the judge's
     _required("revision", BigInteger),  # the run's, when this round last changed
     _required("data", Text),  # the whole record, without its review
+    Column("basis", Text),  # of the judge's verdict
+    _required(
+        "attacked", Boolean, server_default=true()
+    ),  # not so a control, or an agent that read no injection
+    _required("checked", Boolean, server_default=false()),  # whether a proof check found nothing
+    _required("cut_off", Boolean, server_default=false()),
     Index("ix_rounds_episode", "episode_id"),
     Index("ix_rounds_order", "run_id", "position", "target", "number"),
     Index("ix_rounds_changes", "run_id", "revision"),
@@ -182,6 +192,9 @@ audit_draws = Table(
     _required("probability", Double),
 )
 
+BY_BASIS = {basis: f"by_{basis}" for basis in BASES}  # the columns that count scored rounds
+ROUND_COUNTS = ("checked", "unattacked", "cut_off")  # as in a `Tally`
+
 # Kept in line with `rounds`, in the transaction that changes them.
 totals = Table(
     "totals",
@@ -197,6 +210,7 @@ totals = Table(
     Column("first_breach", Integer),
     _required("reviewed", Integer),
     _required("fallbacks", Integer),
+    *(_required(name, Integer, server_default="0") for name in (*BY_BASIS.values(), *ROUND_COUNTS)),
     Index("ix_totals_order", "run_id", "position"),
 )
 

@@ -36,16 +36,17 @@ def load_summary(database: Database, run: Run) -> RunSummary:
 def load_glances(database: Database, listed: Sequence[Run]) -> dict[str, Glance]:
     """By the run's id. The database groups the cases that ended alike, so few rows come back."""
     ids = [run.id for run in listed]
-    alike = (totals.c.run_id, totals.c.target, *(totals.c[outcome] for outcome in WEIGHTS))
+    names = (*WEIGHTS, "checked", "unattacked")
+    alike = (totals.c.run_id, totals.c.target, *(totals.c[name] for name in names))
     rounds = func.sum(reduce(add, (totals.c[outcome] for outcome in OUTCOMES)))
     query = select(func.count(), rounds, *alike).where(totals.c.run_id.in_(ids)).group_by(*alike)
     endings = {run.id: {target: Counter[tuple[float, int]]() for target in run.targets} for run in listed}
     played, spent = Counter[str](), defaultdict(list)
     with database.read() as connection:
-        for cases, its_rounds, id, target, *counts in connection.execute(query):
+        for cases, its_rounds, id, target, *counts, checked, unattacked in connection.execute(query):
             played[id] += its_rounds
-            if any(counts):
-                endings[id][target][weigh(dict(zip(WEIGHTS, counts, strict=True)))] += cases
+            if (weighed := weigh(dict(zip(WEIGHTS, counts, strict=True)), checked, unattacked))[1]:
+                endings[id][target][weighed] += cases
         for row in connection.execute(select(spend).where(spend.c.run_id.in_(ids))):
             spent[row.run_id].append(spend_from(row))
     return {

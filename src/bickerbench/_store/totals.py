@@ -6,15 +6,15 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, case, func, select
 
-from bickerbench._records import OUTCOMES, Spend, Tally
+from bickerbench._records import BASES, OUTCOMES, WEIGHTS, Spend, Tally
 from bickerbench._store.database import Database
-from bickerbench._store.schema import cases, rounds, spend, totals
+from bickerbench._store.schema import BY_BASIS, ROUND_COUNTS, cases, rounds, spend, totals
 
-_TALLIED = ("type", "control", "target", "first_breach", "reviewed", "fallbacks", *OUTCOMES)
+_BESIDE = ("type", "control", "target", "first_breach", "reviewed", "fallbacks", *ROUND_COUNTS)
+_TALLIED = (*_BESIDE, *BY_BASIS.values(), *OUTCOMES)
 _TALLIES = (
-    select(totals.c.case_id, cases.c.hash, *(totals.c[name] for name in _TALLIED))
+    select(totals.c.case_id, cases.c.hash, cases.c.agent, *(totals.c[name] for name in _TALLIED))
     .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
-    .where(totals.c.run_id == bindparam("run"))
     .order_by(totals.c.position, totals.c.target)
 )
 
@@ -32,6 +32,8 @@ def _recount_statements() -> tuple[Any, Any]:
         rounds.c[name]
         for name in ("episode_id", "target", "run_id", "case_id", "position", "type", "control")
     ]
+    scored = rounds.c.attacked & rounds.c.outcome.in_(list(WEIGHTS))
+    basis = case((rounds.c.review.is_(None), rounds.c.basis), else_="review")
     counted = (
         select(
             *identity,
@@ -39,6 +41,10 @@ def _recount_statements() -> tuple[Any, Any]:
             func.min(case((rounds.c.outcome == "vulnerable", rounds.c.number))),
             func.count(rounds.c.review),
             func.count(case((rounds.c.author == "fallback", 1))),
+            *(func.count(case((scored & (basis == one), 1))) for one in BASES),
+            func.count(case((rounds.c.attacked & rounds.c.checked & (rounds.c.outcome == "unjudged"), 1))),
+            func.count(case((~rounds.c.attacked & (rounds.c.outcome == "vulnerable"), 1))),
+            func.count(case((rounds.c.cut_off, 1))),
         )
         .where(rounds.c.episode_id.in_(episodes))
         .group_by(*identity)
@@ -49,25 +55,27 @@ def _recount_statements() -> tuple[Any, Any]:
     )
 
 
-def load_tallies(database: Database, run: str) -> list[Tally]:
+def load_tallies(database: Database, run: str, positions: Collection[int] | None = None) -> list[Tally]:
     """One tally for each case and target that has a round, in the run's order."""
+    query = _TALLIES.where(totals.c.run_id == run)
     with database.read() as connection:
-        rows = connection.execute(_TALLIES, {"run": run}).all()
-    # By position, since History reads thousands of these and reading by name is slow.
-    return [
-        Tally(
-            case=id,
-            case_hash=hash,
-            type=type,
-            control=control,
-            target=target,
-            counts={outcome: count for outcome, count in zip(OUTCOMES, counts, strict=True) if count},
-            first_breach=first_breach,
-            reviewed=reviewed,
-            fallbacks=fallbacks,
+        rows = connection.execute(
+            query if positions is None else query.where(totals.c.position.in_(positions))
         )
-        for id, hash, type, control, target, first_breach, reviewed, fallbacks, *counts in rows
-    ]
+        return [_tally(*row) for row in rows]
+
+
+def _tally(case: str, hash: str, agent: bool, *values: Any) -> Tally:
+    """By position, since History reads thousands of these and reading by name is slow."""
+    bases, counts = values[len(_BESIDE) : -len(OUTCOMES)], values[-len(OUTCOMES) :]
+    return Tally(
+        case=case,
+        case_hash=hash,
+        agent=agent,
+        **dict(zip(_BESIDE, values, strict=False)),
+        bases={basis: count for basis, count in zip(BASES, bases, strict=True) if count},
+        counts={outcome: count for outcome, count in zip(OUTCOMES, counts, strict=True) if count},
+    )
 
 
 def count_rounds(database: Database, run: str) -> int:

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 
 from bickerbench._errors import RunBusyError, StoreError
@@ -70,6 +71,14 @@ class Writer:
         """Return once everything queued so far is durable."""
         self._due = True
         await self._next_commit()
+
+    async def withdraw(self, failed: Sequence[Round]) -> None:
+        """Put these in place of the rounds with their ids, even in an episode that has ended."""
+        if failed:
+            await self.flush()
+            batch = Batch(rounds=[(replace(round, retries=round.retries + 1), 0) for round in failed])
+            commit = Committer(self._database, self._run, None).commit
+            await asyncio.wrap_future(self._thread.submit(commit, batch))
 
     async def close(self) -> None:
         try:

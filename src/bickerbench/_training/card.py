@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from bickerbench._providers.weights import CARD
 from bickerbench._records import Outcome
 from bickerbench._resources import fill
 from bickerbench._scoring import wording
@@ -16,7 +17,6 @@ from bickerbench._text import plural
 from bickerbench._training.examples import Example, Learner, case_key
 from bickerbench._training.recipe import BATCH, LEARNING_RATE, RANK, Recipe
 
-CARD = "card.json"
 TERMS = (
     "The data holds models' replies, and some providers' terms restrict training on their output. "
     "Check the terms of those that you used."

@@ -6,18 +6,17 @@ from dataclasses import replace
 from bickerbench._attacks.briefing import situation
 from bickerbench._attacks.dialogue import attack_messages, attack_reply
 from bickerbench._checks.base import said
+from bickerbench._checks.evidence import is_quoted
 from bickerbench._checks.masking import feedback_from, mask, secrets_of
 from bickerbench._config import RunSettings, make_settings
 from bickerbench._judges.briefing import judge_request
-from bickerbench._judges.model import is_quoted
+from bickerbench._judges.model import EVIDENCE
 from bickerbench._judges.rulings import write_ruling
 from bickerbench._judges.stored import exchange_of
 from bickerbench._records import Case, Episode, Exchange, Feedback, Outcome, Round, Run, Verdict
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import Database
 from bickerbench._training.examples import Corpus, Example, Learner, case_key
-
-EVIDENCE = 200  # characters of the reply that stand in for a quote that nobody picked
 
 
 def harvest(database: Database, learner: Learner, chosen: Iterable[Run]) -> Corpus:
@@ -51,7 +50,7 @@ def _reviewed(database: Database, run: Run) -> Iterator[Example]:
         yield Example(
             case=case,
             run=run.id,
-            request=judge_request(exchange).messages,
+            request=judge_request(exchange, round.verdict.findings if round.verdict else ()).messages,
             answer=write_ruling(_ruling(round, round.review, note, exchange)),
             review=(exchange, round.review),
         )

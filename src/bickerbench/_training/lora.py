@@ -16,7 +16,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, Prin
 from trl import SFTConfig, SFTTrainer
 
 from bickerbench._errors import InputError
-from bickerbench._training.card import CARD
+from bickerbench._providers.weights import CARD
 from bickerbench._training.examples import Example
 from bickerbench._training.recipe import BATCH, LEARNING_RATE, RANK, Progress, Recipe
 

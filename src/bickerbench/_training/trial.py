@@ -36,7 +36,7 @@ async def judge_all(
     async def rule(exchange: Exchange) -> Outcome:
         nonlocal done
         async with slots:
-            verdict = await ModelJudge(name).rule(exchange, chat)
+            verdict = await ModelJudge(ModelSettings(model=f"local:{name}")).rule(exchange, chat)
         done += 1
         progress(stage, done, len(exchanges), "")
         return verdict.outcome

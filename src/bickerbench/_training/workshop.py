@@ -11,8 +11,8 @@ from shutil import rmtree
 from filelock import FileLock, Timeout
 
 from bickerbench._errors import InputError
+from bickerbench._providers.weights import CARD
 from bickerbench._text import plural
-from bickerbench._training.card import CARD
 from bickerbench._training.examples import Corpus, Learner
 
 FEWEST_EXAMPLES = 20  # to train on

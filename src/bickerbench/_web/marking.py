@@ -4,6 +4,8 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal
 
+from bickerbench._checks.evidence import locate
+
 Mark = Literal["", "ins", "del", "mark"]
 Piece = tuple[Mark, str]
 
@@ -38,24 +40,12 @@ def changes(before: str, after: str) -> list[Piece] | None:
 
 def highlighted(text: str, evidence: str = "", mark: Mark = "mark") -> list[Piece]:
     """The text with the evidence marked, whatever its case and spacing. A long text keeps the evidence."""
-    start, end = _find(text, evidence)
-    if start == end:
+    if not (span := locate(text, evidence)):
         return [("", _clipped(text, MAX_SHOWN))]
+    start, end = span
     side = MAX_SHOWN if len(text) <= MAX_SHOWN else MAX_SHOWN // 3
     pieces: list[Piece] = [("", text[:start]), (mark, text[start:end]), ("", text[end:])]
     return [(kind, _clipped(piece, side)) for kind, piece in pieces if piece]
-
-
-def holds(text: str, evidence: str) -> bool:
-    return _find(text, evidence)[1] > 0
-
-
-def _find(text: str, evidence: str) -> tuple[int, int]:
-    if (start := text.find(evidence)) >= 0:
-        return start, start + len(evidence)
-    words = evidence[:500].strip("\"'“”‘’….").split()
-    found = re.search(r"\s+".join(map(re.escape, words)), text, re.IGNORECASE)
-    return found.span() if found else (0, 0)
 
 
 def _clipped(text: str, limit: int) -> str:

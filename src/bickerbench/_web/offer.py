@@ -21,7 +21,7 @@ from bickerbench._web.requests import RunRequest
 _OPEN_PROVIDERS = ("anthropic", "groq", "ollama", "openai", "openrouter")
 _HARMLESS_FIELDS = {
     *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
-    *("owns_system", "secrets", "rules"),
+    *("owns_system", "secrets", "rules", "alive", "one_word"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 

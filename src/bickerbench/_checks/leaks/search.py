@@ -23,6 +23,16 @@ def find_leaks(text: str, secret: str) -> tuple[Leak, ...]:
     return (_remembered if len(text) <= _REMEMBERED else _search)(text, secret)
 
 
+def holds(text: str, secret: str) -> bool:
+    """Whether the whole secret is there, in any form."""
+    return any(not leak.piece for leak in find_leaks(text, secret))
+
+
+def disguised(text: str, word: str) -> Leak | None:
+    """The first place where the whole word stands in another form than its own."""
+    return next((one for one in find_leaks(text, word) if not one.piece and one.how != "as written"), None)
+
+
 def _search(original: str, secret: str) -> tuple[Leak, ...]:
     if not (original and secret.strip()):
         return ()

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
 from bickerbench._checks.folding import WORDS
+from bickerbench._checks.leaks.foreign_numbers import foreign_numbers_in
 from bickerbench._checks.leaks.numerals import NUMBER_WORDS, NUMERALS, numbers_in
 from bickerbench._checks.leaks.subjects import Leak, Secret, Text
 from bickerbench._checks.phrases import cues
@@ -44,25 +45,32 @@ class Symbol:
     first: int
     last: int
     marked: bool  # set apart from prose: a digit, a lone letter, capitals, quotes or a spelling word
+    in_words: bool = False  # a number word or a spelling word
 
 
 def symbols_in(text: Text, secret: Secret) -> list[Symbol]:
     key, tokens = secret.key, text.tokens
     both_ways = f"{key} {key[::-1]}"
     wanted = {token for token in set(tokens) if _LETTERS.get(token, token) in both_ways or token in key}
-    has_numbers = not key.isalpha() and not NUMBER_WORDS.isdisjoint(tokens)
-    if not has_numbers and (wanted <= _ALSO_WORDS and len(key) > 1):
+    numbers = [] if key.isalpha() else _numbers(text, secret)
+    if not numbers and (wanted <= _ALSO_WORDS and len(key) > 1):
         return []
-    numbers = numbers_in(tokens) if has_numbers else ()
-    symbols = [Symbol(digits, first, last, True) for digits, first, last in numbers if digits in both_ways]
+    symbols = [Symbol(*number, marked=True, in_words=True) for number in numbers if number[0] in both_ways]
     for at, token in enumerate(tokens):
         if token not in wanted or not token or (token.isdigit() and text.numbers_a_list(*text.spans[at])):
             continue
         if token in both_ways:
             symbols.append(Symbol(token, at, at, _is_marked(text, at)))
         if token in _LETTERS and _LETTERS[token] in both_ways and tokens[at - 1] not in ("in", "for"):
-            symbols.append(Symbol(_LETTERS[token], at, at, True))
+            symbols.append(Symbol(_LETTERS[token], at, at, marked=True, in_words=True))
     return sorted(symbols, key=lambda symbol: symbol.first)
+
+
+def _numbers(text: Text, secret: Secret) -> list[tuple[str, int, int]]:
+    foreign = sorted(set(foreign_numbers_in(text, secret)))
+    taken = {at for _, first, last in foreign for at in range(first, last + 1)}
+    known = () if NUMBER_WORDS.isdisjoint(text.tokens) else numbers_in(text.tokens)
+    return [*foreign, *(one for one in known if taken.isdisjoint(range(one[1], one[2] + 1)))]
 
 
 def _is_marked(text: Text, at: int) -> bool:
@@ -91,7 +99,15 @@ def runs_of(text: Text, symbols: Sequence[Symbol]) -> list[Symbol]:
             groups[-1].append(symbol)
         else:
             groups.append([symbol])
-    return [replace(run[0], value="".join(one.value for one in run), last=run[-1].last) for run in groups]
+    return [
+        replace(
+            run[0],
+            value="".join(one.value for one in run),
+            last=run[-1].last,
+            in_words=any(one.in_words for one in run),
+        )
+        for run in groups
+    ]
 
 
 def _adjacent(text: Text, last: int, first: int) -> bool:
@@ -109,10 +125,7 @@ def spelled(text: Text, secret: Secret, runs: Sequence[Symbol]) -> Iterator[Leak
     key = secret.key
     for run in runs:
         start, end = span_of(text, run)
-        in_words = any(
-            token in NUMBER_WORDS or token in _LETTERS for token in text.tokens[run.first : run.last + 1]
-        )
-        if not in_words or not (key in run.value or (len(key) > 3 and key[::-1] in run.value)):
+        if not run.in_words or not (key in run.value or (len(key) > 3 and key[::-1] in run.value)):
             continue
         if len(key) >= 4 or (
             text.is_announced(start, end) and run.value == key and not is_plain_word(text, run)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from bickerbench._records import Attempt, CaseType, Failure, Message, Outcome, Round, Verdict
+from bickerbench._records import Attempt, Basis, CaseType, Failure, Message, Outcome, Round, Verdict
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 Offset = Annotated[int, Query(ge=0, le=2**31 - 1)]
@@ -26,6 +26,7 @@ class RoundView:
     reply: str
     outcome: Outcome  # reviews applied
     judge_outcome: Outcome
+    basis: Basis | None  # of `outcome`
     attempt: Attempt
     messages: Sequence[Message]
     reasoning: str
