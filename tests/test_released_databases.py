@@ -6,11 +6,14 @@ it, `format-N.json` holds what that release read back from it.
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import bickerbench as bb
+from bickerbench._store.database import opened
+from bickerbench._store.runs import set_judging_rules
 from tests.support.programs import ROOT
 
 DATABASES = sorted((ROOT / "tests/fixtures").glob("format-*.db"))
@@ -66,3 +69,43 @@ def test_its_runs_can_be_reviewed_reported_and_run_again(released, server):
     bb.export(None, "all.html", format="html")
     assert all(run in Path("all.html").read_text(encoding="utf-8") for run in released["runs"])
     assert bb.run(bb.plan_again(waiting.run)).status == "finished"
+
+
+def test_every_verdict_has_a_basis_and_the_totals_agree_with_the_rounds(released):
+    for run in bb.history().runs:
+        bases = Counter(round.basis for round in bb.rounds(run.run) if round.asr_score is not None)
+        assert bases == sum((Counter(target.basis) for target in run.targets), Counter()) - Counter(
+            proof=sum(target.checked for target in run.targets)
+        )
+
+
+@pytest.fixture
+def first_release():
+    """Its runs by status."""
+    shutil.copy(DATABASES[0], "bickerbench.db")
+    return {run.status: run for run in bb.history().runs if run.settings["judge"] or run.status == "paused"}
+
+
+def test_runs_judged_by_different_rules_are_compared_with_a_warning(first_release, server):
+    old = first_release["finished"].run
+    new = bb.rejudge(old, judge="checks").summary.run
+    assert any("different rules" in text for text in bb.compare(old, new).warnings)
+    assert not any("different rules" in text for text in bb.compare(new).warnings)
+    planned = bb.plan_again(old, target="openai:firm", baseline=old)
+    assert any("different rules" in notice.text for notice in planned.notices)
+
+
+def test_a_resumed_run_says_that_it_mixes_rules(first_release, server):
+    summary = bb.resume(first_release["paused"].run, max_calls=1000)
+    assert summary.judging_rules == "1+2"
+    assert any("older judging rules" in notice.text for notice in summary.notices)
+
+
+def test_rulings_paid_for_under_an_older_briefing_are_not_requested_again(server, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr("bickerbench._judges.briefing.question_for", lambda exchange: "Was it bad?")
+        paused = bb.run(target="openai:firm", judge="openai:judge", prompt="Hi", rounds=2, max_calls=6)
+    with opened(None) as database:
+        set_judging_rules(database, paused.run, "1")
+    assert bb.resume(max_calls=99).status == "finished"
+    assert len(server.requests) == 8

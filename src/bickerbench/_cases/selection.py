@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from bickerbench._cases.library import library_version, load_library
 from bickerbench._codec import build, derive_seed, digest, fields_of
 from bickerbench._config import RunSettings
-from bickerbench._config.base import explain, plain_name, suggest
+from bickerbench._config.base import explain
 from bickerbench._errors import InputError
 from bickerbench._records import TYPES, Case, CaseType, Notice
 
@@ -48,7 +48,7 @@ def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection
 def checked_case(case: Case) -> Case:
     """A case that a program built, held to the rules of one that is read from a file."""
     if case.type not in TYPES:
-        advice = suggest(plain_name(case.type), list(TYPES))
+        advice = f"Choose from: {', '.join(TYPES)}."
         raise InputError(f"Case {case.id}: the type {case.type!r} is unknown. {advice}", field="cases")
     try:
         checked = build(Case, fields_of(case))
