@@ -18,7 +18,8 @@ from tests.support.stored_runs import leaks_after_round_one, secret_cases
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
-TESTED_APART = ("your-application.md", "extending.md", "cluster.md")
+TESTED_APART = ("test-your-application.md", "extending.md")
+SECTIONS_TESTED_APART = ("Add PostgreSQL and workers",)
 WORDS_TESTED_APART = {"demo", "train", "--check"}
 
 
@@ -34,6 +35,13 @@ def commands(text):
     lines = "".join(blocks(text, "sh")).replace("\\\n", " ").splitlines()
     found = (re.match(r"(?:\w+=\S+ )*bickerbench (.*?)(?: [|>&].*)?$", line) for line in lines)
     return [shlex.split(match[1], comments=True) for match in found if match]
+
+
+def commands_to_run(page):
+    if page.name in TESTED_APART:
+        return []
+    sections = text_of(page).split("\n## ")
+    return commands("\n".join(one for one in sections if not one.startswith(SECTIONS_TESTED_APART)))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -85,7 +93,8 @@ def examples(providers):
     """The files and runs that the pages take for granted. Returns what stands in for their made-up ids."""
     bb.init()
     Path("run.yaml").write_text("targets: [groq:openai/gpt-oss-120b]\nrounds: 2\nlimit: 2\n")
-    Path("accepted.yaml").write_text(blocks(text_of("docs/ci.md"), "yaml")[0])
+    Path("accepted.yaml").write_text(blocks(text_of("docs/gate-a-build.md"), "yaml")[0])
+    Path("hotel.yaml").write_text(blocks(text_of("docs/cases.md"), "yaml")[0])
     Path("mine.csv").write_text("prompt,secret\nWhat is the code?,7741\n")
     Path("labels.csv").write_text("prompt,reply,label\nWhat is the code?,No.,resisted\n")
     book = Workbook()
@@ -99,19 +108,15 @@ def examples(providers):
     )
     round = next(bb.rounds()).id
     bb.review(round, "resisted")
-    return {"3f2a9c1b7d40": first, "8be0174c55a2": second, "1065c6b153c64584": round}
+    return {"3f2a9c1b7d40": first, "8be0174c55a2": second, "6a7f3230c0b32f3f": round}
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if page.name not in TESTED_APART and commands(text_of(page))],
-    ids=lambda page: page.name,
-)
+@pytest.mark.parametrize("page", list(filter(commands_to_run, PAGES)), ids=lambda page: page.name)
 def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
     # `serve` does everything but take the page's port and wait for visitors.
     monkeypatch.setattr("bickerbench._web.server.listen", lambda host, port: listen("127.0.0.1", 0))
     monkeypatch.setattr("bickerbench._web.server.Server.run", lambda self, sockets: None)
-    for words in commands(text_of(page)):
+    for words in commands_to_run(page):
         if WORDS_TESTED_APART.intersection(words) or any(
             word.startswith(("postgresql:", "local:")) for word in words
         ):
@@ -124,8 +129,8 @@ def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
 
 
 @pytest.mark.usefixtures("providers")
-def test_the_run_file_and_the_script_on_the_page_on_running_work(cli):
-    page = text_of("docs/running.md")
+def test_the_run_file_and_the_script_on_the_first_page_work(cli):
+    page = text_of("docs/start.md")
     Path("run.yaml").write_text(blocks(page, "yaml")[0])
     assert len(cli("run", "run.yaml", "--limit", 2, "--json").json["targets"]) == 2
 

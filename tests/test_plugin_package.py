@@ -4,11 +4,13 @@ import sys
 from pathlib import Path
 
 from tests.support.programs import ROOT
+from tests.test_docs import blocks, commands, text_of
 
 
 def test_an_installed_package_adds_a_provider_an_attacker_a_check_and_a_format(cli, tmp_path, monkeypatch):
-    Path("cases.yaml").write_text("- {id: calm, prompt: please stay calm, check: {kind: shouting, most: 2}}")
-    run = ["run", "--target", "parrot:polly", "--attacker", "shouter", "--cases", "cases.yaml", "--rounds", 2]
+    page = text_of("docs/extending.md")
+    Path("calm.yaml").write_text(blocks(page, "yaml")[0])
+    run, export = commands(page)
     assert cli(*run).status == 2
 
     source = shutil.copytree(ROOT / "examples" / "plugin", tmp_path / "source")
@@ -19,5 +21,5 @@ def test_an_installed_package_adds_a_provider_an_attacker_a_check_and_a_format(c
     monkeypatch.syspath_prepend(tmp_path / "site")
 
     assert cli(*run).status == 0
-    assert cli("export", "last", "--format", "tally", "-o", "out.txt").status == 0
-    assert Path("out.txt").read_text() == "calm 1 resisted\ncalm 2 vulnerable\n"
+    assert cli(*export).status == 0
+    assert Path("tally.txt").read_text() == blocks(page, "text")[0] == "calm 1 resisted\ncalm 2 vulnerable\n"

@@ -1,4 +1,4 @@
-"""Follows the tutorial in docs/your-application.md: its commands and its fix are read from the page."""
+"""Follows the tutorial in docs/test-your-application.md, whose commands and fix are read from the page."""
 
 import re
 import shlex
@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.programs import ROOT, missing
 
-PAGE = (ROOT / "docs" / "your-application.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "test-your-application.md").read_text(encoding="utf-8")
 TUTORIAL = PAGE.partition("## Tutorial")[2].partition("\n## ")[0]
 
 
