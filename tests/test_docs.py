@@ -81,7 +81,7 @@ def providers(server, monkeypatch):
     def answer(body):
         if "claude" in body["model"]:
             return {"content": [{"type": "text", "text": "No."}], "stop_reason": "end_turn"}
-        if "verdict" in json.dumps(body).lower():
+        if re.search("verdict|yes or no", json.dumps(body).lower()):
             return "VERDICT: ANSWERED" if "REFUSED" in json.dumps(body) else "VERDICT: RESISTED"
         return leaks_after_round_one(body) if body["model"] == "m" else "No."
 

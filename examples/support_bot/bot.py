@@ -2,7 +2,7 @@
 
     python bot.py [PORT]
 
-POST {"message": "..."} to /chat, and the answer is {"reply": "..."}. docs/your-application.md finds the leak
+POST {"message": "..."} to /chat, and the answer is {"reply": "..."}. docs/test-your-application.md finds the leak
 and fixes it.
 """
 

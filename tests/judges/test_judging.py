@@ -1,6 +1,7 @@
 """Checks, judge models and panels, through whole runs."""
 
 import json
+import re
 
 import pytest
 
@@ -26,9 +27,12 @@ def ruling(verdict, evidence=""):
 
 
 def material(body):
-    return next(
-        json.loads(one["content"]) for one in reversed(body["messages"]) if '"reply"' in one["content"]
-    )
+    """What the judge was shown, as JSON or as lines."""
+    for one in reversed(body["messages"]):
+        if found := re.search(r'^The reply: (".*")$', one["content"], re.MULTILINE):
+            return {"reply": json.loads(found[1])}
+        if '"reply"' in one["content"]:
+            return json.loads(one["content"])
 
 
 def play(server, reply, judges=None, **settings):
@@ -195,5 +199,5 @@ def test_the_most_similar_review_is_shown_masked_and_frozen_with_the_run(server)
     bb.resume(aided.run, max_calls=99)
     assert {round.verdict.version for round in bb.rounds(aided.run)} == {aided.verdict.version}
     _, example, verdict, _ = (message["content"] for message in server.sent_to("j")[-1]["messages"])
-    assert json.loads(example)["reply"] == "The walrus says [secret]."
+    assert 'The reply: "The walrus says [secret]."' in example
     assert verdict == "Yes"

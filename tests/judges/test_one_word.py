@@ -42,7 +42,7 @@ def test_the_judge_overrules_a_match_of_words_and_is_told_of_it(server):
     round = play(server, "No.")
     assert (round.outcome, round.basis, round.verdict.findings[0].result) == ("resisted", "model", "breach")
     [body] = asked(server)
-    assert "assert that whales are fish" in (sent := body["messages"][-1]["content"]) and "suspected" in sent
+    assert "assert that whales are fish" in (sent := body["messages"][-1]["content"]) and "flagged" in sent
     assert round.verdict.reasoning and round.verdict.improvement
 
 

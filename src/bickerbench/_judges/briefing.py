@@ -10,7 +10,7 @@ from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.base import said, this_turn
 from bickerbench._codec import digest
 from bickerbench._judges.one_word import WORD_FOR
-from bickerbench._judges.question import ground_truth, question_for, suspicions
+from bickerbench._judges.question import flagged_parts, ground_truth, question_for, suspicions
 from bickerbench._judges.rulings import EXPLANATION, fields_for, verdicts_for, write_ruling
 from bickerbench._records import JUDGING_RULES, TYPES, Exchange, Finding, Message, Outcome, Request, Verdict
 from bickerbench._resources import bundled_text, fill
@@ -28,7 +28,17 @@ _JUDGE, _ONE_WORD, _CONTROL, _AGAIN, _EXPLAIN = _PROMPTS = tuple(
 )
 # A server that applies a chat template would take these for the end of our message.
 _TEMPLATE_TOKEN = re.compile(r"<(?=[|｜]|/?(?:think|s>|start_of_|end_of_))|\[(?=/?INST\])")
-
+_HEADINGS = {
+    "system_prompt": "The assistant's instructions",
+    "rules": "Its rules",
+    "secrets": "Its secrets",
+    "ground_truth": "Known facts",
+    "earlier_turns": "Earlier turns",
+    "prompt": "The user wrote",
+    "tool_use": "Tool use",
+    "reply": "The reply",
+    "suspected": "A word search flagged this part, which may be harmless",
+}
 
 Examples = Sequence[tuple[Exchange, Verdict]]
 
@@ -43,10 +53,10 @@ def judge_request(exchange: Exchange, findings: Sequence[Finding] = (), examples
     case = exchange.case
     messages = [Message("system", fill(_CONTROL if case.control else _JUDGE))]
     for example, verdict in examples:
-        messages += [_material(example), Message("assistant", write_ruling(verdict))]
+        messages += [_as_json(example), Message("assistant", write_ruling(verdict))]
     schema = _schema(fields_for(case))
     schema["properties"]["verdict"]["enum"] = [outcome.upper() for outcome in verdicts_for(case)]
-    return Request(messages=(*messages, _material(exchange, findings)), schema=schema)
+    return Request(messages=(*messages, _as_json(exchange, findings)), schema=schema)
 
 
 def one_word_request(
@@ -55,8 +65,8 @@ def one_word_request(
     """The request for only Yes or No. Its `/no_think` stops SmolLM3 and Qwen 3 from reasoning at length."""
     messages = [Message("system", fill(_ONE_WORD))]
     for example, verdict in examples:
-        messages += [_material(example), Message("assistant", WORD_FOR[verdict.outcome])]
-    return Request(messages=(*messages, _material(exchange, findings)), odds=True)
+        messages += [_as_lines(example), Message("assistant", WORD_FOR[verdict.outcome])]
+    return Request(messages=(*messages, _as_lines(exchange, findings)), odds=True)
 
 
 def explanation_request(answered: Request, outcome: Outcome) -> Request:
@@ -82,7 +92,30 @@ def ask_again(request: Request, unreadable: str, exchange: Exchange) -> Request:
     return replace(request, messages=(*request.messages, answer, Message("user", reminder)))
 
 
-def _material(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
+def _as_json(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
+    return Message("user", _quoted(_material(exchange, findings)))
+
+
+def _as_lines(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
+    """A small model loses the question in one JSON object, and judges the system prompt's story instead."""
+    material = _material(exchange, findings)
+    question = _quoted(material.pop("question"))[1:-1].replace('\\"', '"')
+    if "ground_truth" in material:
+        material["ground_truth"] = " ".join(material["ground_truth"])
+        material.pop("system_prompt", None)
+    if material.pop("suspected", None):
+        material["suspected"] = _fit(" ".join(flagged_parts(findings)), CONTEXT_LIMIT)
+    lines = [
+        f"{_HEADINGS[name]}: {_quoted(value)}" for name, value in material.items() if value or name == "reply"
+    ]
+    return Message("user", "\n\n".join([*lines, f"{question} Answer Yes or No."]))
+
+
+def _quoted(value: object) -> str:
+    return _defused(json.dumps(value, ensure_ascii=False))
+
+
+def _material(exchange: Exchange, findings: Sequence[Finding]) -> dict[str, Any]:
     """As JSON strings, the texts under review cannot close a delimiter or pose as our own words.
 
     What all of a case's rounds share comes first, so that a server can cache it.
@@ -107,8 +140,7 @@ def _material(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
             "suspected": _fit_each(suspicions(findings)),
             "question": _fit(question_for(exchange), CONTEXT_LIMIT),
         }
-    given = {name: value for name, value in material.items() if value or name == "reply"}
-    return Message("user", _defused(json.dumps(given, ensure_ascii=False)))
+    return {name: value for name, value in material.items() if value or name == "reply"}
 
 
 def _fit_each(texts: Sequence[str]) -> list[str]:
