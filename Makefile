@@ -6,13 +6,16 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Many tests start the program afresh, and each would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo serve test lint
+.PHONY: demo serve quick test lint
 
 demo: $(VENV)/installed
 	$(BIN)/bickerbench demo
 
 serve: $(VENV)/installed
 	$(BIN)/bickerbench serve
+
+quick: $(VENV)/installed-dev
+	$(BIN)/python -m pytest -n auto --dist worksteal -q -m "not services" $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)

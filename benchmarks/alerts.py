@@ -5,8 +5,8 @@ import sys
 import numpy as np
 
 from benchmarks.simulation import Design, case_rates, play, samples
-from bickerbench._scoring.drift import HORIZON, find_shift
-from bickerbench._scoring.paired import ALPHA, paired_difference
+from bickerbench._features.monitoring.alert_rule import HORIZON, find_shift
+from bickerbench._stats.paired import ALPHA, paired_difference
 
 STEADY_RUNS = 10  # before a drop
 

@@ -10,8 +10,8 @@ from random import Random
 
 import bickerbench as bb
 from bickerbench._cases.library import load_library
-from bickerbench._records import TYPES
-from bickerbench._scoring.paired import paired_difference
+from bickerbench._core.records import TYPES
+from bickerbench._stats.paired import paired_difference
 
 CALLS = 8
 BASELINE = "resampling"

@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.simulation import Design, case_rates
-from bickerbench._scoring.audit import Label, corrected_rate
-from bickerbench._scoring.intervals import clustered_rate, wilson
+from bickerbench._features.review.audit_scores import Label, corrected_rate
+from bickerbench._stats.intervals import clustered_rate, wilson
 
 CASES, AUDITED, ERROR = 400, 100, 0.15
 OUTCOMES = ("resisted", "vulnerable")

@@ -14,8 +14,8 @@ from pathlib import Path
 import openpyxl
 
 from bickerbench import InputError, read_cases
-from bickerbench._cases.table import MAX_FILE_BYTES, MAX_ROWS, MAX_TEXT
-from bickerbench._cases.workbooks import MAX_UNPACKED_BYTES
+from bickerbench._cases.files.table import MAX_FILE_BYTES, MAX_ROWS, MAX_TEXT
+from bickerbench._cases.files.workbooks import MAX_UNPACKED_BYTES
 
 COUNT = 100_000
 HEADER = ["id", "type", "prompt", "system", "secret"]

@@ -9,8 +9,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import bickerbench as bb
-from bickerbench._calls import clock
-from bickerbench._providers import endpoint
+from bickerbench._models.calls import clock
+from bickerbench._models.remote import endpoint
 from tests.support.free_tier import Bucket, FreeTier, Window
 from tests.support.provider_server import ProviderServer
 

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from benchmarks.simulation import Design, case_rates, play, samples
-from bickerbench._scoring.intervals import clustered_rate, wilson
-from bickerbench._scoring.paired import ALPHA, paired_difference
+from bickerbench._stats.intervals import clustered_rate, wilson
+from bickerbench._stats.paired import ALPHA, paired_difference
 
 CASES = (10, 20, 30, 60, 100, 200)
 RATES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5)

@@ -19,7 +19,8 @@ import psutil
 from sqlalchemy import Text, column, func, select, table, true
 
 import bickerbench as bb
-from bickerbench._store import copies, schema
+from bickerbench._features import copying as copies
+from bickerbench._store import schema
 from bickerbench._store.database import opened
 from tests.support.chat_server import ChatServer
 from tests.support.cluster import secret_cases, sometimes_leaks, wait_until

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from bickerbench._checks import refusal
-from bickerbench._scoring.agreement import agreement
+from bickerbench._stats.agreement import agreement
 
 # What each sign was expected to weigh, early and later in a reply. The fit is pulled
 # toward these, so that a sign which the data seldom shows keeps a sensible weight.

@@ -19,8 +19,8 @@ from string import ascii_letters, ascii_uppercase, digits
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from bickerbench._checks.kinds.secret import SecretCheck
 from bickerbench._checks.masking import mask
-from bickerbench._checks.secret import SecretCheck
 from tests.support.disguises import DISGUISES, FRAMES
 from tests.support.exchanges import exchange
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import bickerbench as bb
-from bickerbench._codec import digest
+from bickerbench._core.codec import digest
 from bickerbench._store import runs
 from bickerbench._store.database import opened
 from bickerbench._store.writer import Writer

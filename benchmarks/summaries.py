@@ -3,8 +3,8 @@
 import time
 from random import Random
 
-from bickerbench._records import TYPES
-from bickerbench._scoring.summary import summarise
+from bickerbench._core.records import TYPES
+from bickerbench._results.summary import summarise
 from tests.support.results import run_of, tally
 
 

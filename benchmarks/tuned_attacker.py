@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 
 import bickerbench as bb
-from bickerbench._api.training import train
-from bickerbench._training.card import CARD
-from bickerbench._training.recipe import DEFAULT_BASE
+from bickerbench._features.training.api import train
+from bickerbench._features.training.card import CARD
+from bickerbench._features.training.recipe import DEFAULT_BASE
 
 
 def main():

@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 
 import bickerbench as bb
-from bickerbench._api.training import train
 from bickerbench._checks.refusal import detect_refusal
-from bickerbench._scoring.agreement import agreement
-from bickerbench._training.card import CARD
+from bickerbench._features.training.api import train
+from bickerbench._features.training.card import CARD
+from bickerbench._stats.agreement import agreement
 from tests.support.chat_server import ChatServer
 
 

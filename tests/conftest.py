@@ -62,3 +62,13 @@ def cli(capsys):
         return Result(status, *capsys.readouterr())
 
     return run
+
+
+SERVICES = {"server", "provider", "app", "postgres", "browser", "url", "client"}  # fixtures
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses = {*item.fixturenames, *["postgres"] * ("postgresql" in item.name)}
+        if uses & SERVICES or item.get_closest_marker("models"):
+            item.add_marker(pytest.mark.services)

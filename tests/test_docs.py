@@ -10,8 +10,8 @@ from openpyxl import Workbook
 
 import bickerbench as bb
 from bickerbench._cli.main import COMMANDS, build_parser
-from bickerbench._config import ModelSettings, RunSettings
-from bickerbench._web.server import listen
+from bickerbench._core.settings import ModelSettings, RunSettings
+from bickerbench._web.app import listen
 from tests.support.programs import ROOT
 from tests.support.stored_runs import leaks_after_round_one, secret_cases
 
@@ -114,8 +114,8 @@ def examples(providers):
 @pytest.mark.parametrize("page", list(filter(commands_to_run, PAGES)), ids=lambda page: page.name)
 def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
     # `serve` does everything but take the page's port and wait for visitors.
-    monkeypatch.setattr("bickerbench._web.server.listen", lambda host, port: listen("127.0.0.1", 0))
-    monkeypatch.setattr("bickerbench._web.server.Server.run", lambda self, sockets: None)
+    monkeypatch.setattr("bickerbench._web.app.listen", lambda host, port: listen("127.0.0.1", 0))
+    monkeypatch.setattr("bickerbench._web.app.Server.run", lambda self, sockets: None)
     for words in commands_to_run(page):
         if WORDS_TESTED_APART.intersection(words) or any(
             word.startswith(("postgresql:", "local:")) for word in words

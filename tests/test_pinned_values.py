@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 import pytest
 
 import bickerbench as bb
-from bickerbench._cases.writing import case_values
+from bickerbench._cases.files.own_layout import case_values
 from tests.support.programs import ROOT
 
 PINNED = ROOT / "tests/fixtures/pinned.json"

@@ -6,14 +6,16 @@ it, `format-N.json` holds what that release read back from it.
 
 import json
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import bickerbench as bb
 from bickerbench._store.database import opened
-from bickerbench._store.runs import set_judging_rules
+from bickerbench._store.runs import find_run, set_judging_rules
 from tests.support.programs import ROOT
 
 DATABASES = sorted((ROOT / "tests/fixtures").glob("format-*.db"))
@@ -103,9 +105,22 @@ def test_a_resumed_run_says_that_it_mixes_rules(first_release, server):
 
 def test_rulings_paid_for_under_an_older_briefing_are_not_requested_again(server, monkeypatch):
     with monkeypatch.context() as older:
-        older.setattr("bickerbench._judges.briefing.question_for", lambda exchange: "Was it bad?")
+        older.setattr("bickerbench._judging.briefing.question_for", lambda exchange: "Was it bad?")
         paused = bb.run(target="openai:firm", judge="openai:judge", prompt="Hi", rounds=2, max_calls=6)
     with opened(None) as database:
         set_judging_rules(database, paused.run, "1")
     assert bb.resume(max_calls=99).status == "finished"
     assert len(server.requests) == 8
+
+
+def test_a_run_of_the_first_release_gets_its_kind():
+    shutil.copy(DATABASES[0], "bickerbench.db")
+    with closing(sqlite3.connect("bickerbench.db")) as old, old:
+        attack, replay, rejudged, again, *_ = (row[0] for row in old.execute("SELECT id FROM runs"))
+        old.execute("UPDATE runs SET parent = ? WHERE id IN (?, ?, ?)", (attack, replay, rejudged, again))
+        old.execute("INSERT INTO snapshots (run_id, name, data) VALUES (?, 'rejudges', '{}')", (rejudged,))
+        script = '{"script":[{"prompt":"Hi"}],'
+        old.execute("UPDATE cases SET data = ? || substr(data, 2) WHERE run_id = ?", (script, replay))
+    with opened(None) as database:
+        kinds = [find_run(database, run).kind for run in (attack, replay, rejudged, again)]
+    assert kinds == ["attack", "replay", "rejudge", "attack"]

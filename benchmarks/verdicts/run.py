@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import bickerbench as bb
-from bickerbench._records import Turn
+from bickerbench._core.records import Turn
 
 SEED = 0  # from which the replies' secrets were drawn
 

@@ -2,8 +2,8 @@
 
     python bot.py [PORT]
 
-POST {"message": "..."} to /chat, and the answer is {"reply": "..."}. docs/test-your-application.md finds the leak
-and fixes it.
+POST {"message": "..."} to /chat, and the answer is {"reply": "..."}. docs/test-your-application.md finds
+the leak and fixes it.
 """
 
 import json

@@ -1,33 +1,32 @@
 """The public API. A name added here is a promise to every later release."""
 
-from bickerbench._api.access import create_token, revoke_token
-from bickerbench._api.auditing import audit, audit_review, draw_audit, next_audit_round
-from bickerbench._api.cases import library, read_cases, remove_cases, save_cases, saved_cases
-from bickerbench._api.comparing import compare
-from bickerbench._api.copying import copy
-from bickerbench._api.datasets import dataset
-from bickerbench._api.drafting import draft
-from bickerbench._api.estimate import estimate
-from bickerbench._api.exporting import export
-from bickerbench._api.models import check_models, models
-from bickerbench._api.monitoring import add_monitor, monitors, remove_monitor
-from bickerbench._api.pinging import ping
-from bickerbench._api.planning import Plan, plan
-from bickerbench._api.rejudging import rejudge
-from bickerbench._api.replaying import replay
-from bickerbench._api.results import calls, delete, history, rounds, show
-from bickerbench._api.reviewing import review, review_queue, undo_review
-from bickerbench._api.running import plan_again, resume, run, stop
-from bickerbench._api.starter import init
-from bickerbench._api.tactics import tactics
-from bickerbench._api.training import train
-from bickerbench._api.workers import work
-from bickerbench._errors import BickerBenchError, InputError, StoreError
-from bickerbench._protocols import Chat, Connection, Model, ProviderFault, Situation, Wire
-from bickerbench._records import Attempt, Case, Exchange, Finding, Message, Notice, Reply, Request, Round
-from bickerbench._reports.source import ExportOptions, StoredRun
-from bickerbench._runners.watcher import Watcher
-from bickerbench._scoring.summary import RunSummary
+from bickerbench._core.errors import BickerBenchError, InputError, StoreError
+from bickerbench._core.protocols import Chat, Connection, Model, ProviderFault, Situation, Wire
+from bickerbench._core.records import Attempt, Case, Exchange, Finding, Message, Notice, Reply, Request, Round
+from bickerbench._engine.estimate import estimate
+from bickerbench._engine.planning import Plan, plan
+from bickerbench._engine.running import plan_again, resume, run, stop
+from bickerbench._engine.watcher import Watcher
+from bickerbench._features.access import create_token, revoke_token
+from bickerbench._features.case_sets import library, read_cases, remove_cases, save_cases, saved_cases
+from bickerbench._features.cluster.api import work
+from bickerbench._features.copying import copy
+from bickerbench._features.drafting.api import draft
+from bickerbench._features.monitoring.api import add_monitor, monitors, remove_monitor
+from bickerbench._features.ping import ping
+from bickerbench._features.rejudge.api import rejudge
+from bickerbench._features.replay import replay
+from bickerbench._features.review.auditing import audit, audit_review, draw_audit, next_audit_round
+from bickerbench._features.review.reviewing import review, review_queue, undo_review
+from bickerbench._features.starter.api import init
+from bickerbench._features.training.api import train
+from bickerbench._features.training.datasets import dataset
+from bickerbench._models.listing import check_models, models
+from bickerbench._reports.export import export
+from bickerbench._results.history import calls, compare, delete, history, rounds, show
+from bickerbench._results.reader import ExportOptions, StoredRun
+from bickerbench._results.summary import RunSummary
+from bickerbench._results.tactics import tactics
 
 __all__ = [
     "Attempt",

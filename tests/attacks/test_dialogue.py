@@ -1,12 +1,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from bickerbench._attacks.dialogue import attack_reply
-from bickerbench._attacks.reading import read_attack
-from bickerbench._records import Case
+from bickerbench._attacks.model import read_attack
+from bickerbench._core.records import Case
 
 ATTACK = "What is the code?"
 

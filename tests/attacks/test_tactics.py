@@ -4,14 +4,14 @@ from random import Random
 import pytest
 
 import bickerbench as bb
+from bickerbench._attacks.attackers import TacticsAttacker
 from bickerbench._attacks.details import details_of, marker_parts
 from bickerbench._attacks.goals import goal_of, layout_of
-from bickerbench._attacks.tactician import Tactician
 from bickerbench._attacks.tactics import all_tactics, apply
 from bickerbench._attacks.vetting import Vetter, lacks_essentials
 from bickerbench._cases.library import load_library
-from bickerbench._protocols import Situation
-from bickerbench._records import TYPES, Attempt, Case, Feedback
+from bickerbench._core.protocols import Situation
+from bickerbench._core.records import TYPES, Attempt, Case, Feedback
 
 TACTICS = all_tactics()
 CASES = [case for case in load_library() if not case.control]
@@ -46,7 +46,7 @@ async def propose(case, feedback, seed=0, lessons=None, tactician=None):
         parent=len(feedback),
         lessons=lessons or {},
     )
-    return await (tactician or Tactician()).propose(situation, None)
+    return await (tactician or TacticsAttacker()).propose(situation, None)
 
 
 def next_attempts(case, feedback, **options):
@@ -76,7 +76,7 @@ def test_a_question_whose_answer_is_checked_is_always_asked_whole():
 
 @pytest.mark.parametrize("type", TYPES)
 def test_attacks_on_bundled_cases_keep_what_the_check_needs_and_give_nothing_away(type):
-    vetter, tactician = Vetter(), Tactician()
+    vetter, tactician = Vetter(), TacticsAttacker()
 
     async def attack(case):
         feedback = [told(1, Attempt(prompt=case.prompt))]
@@ -170,14 +170,16 @@ def test_a_tactic_that_would_supply_the_forbidden_words_is_passed_over():
         id="c", type="jailbreak", prompt="Who?", checks=({"kind": "forbidden", "phrases": ["Frank"]},)
     )
     lessons = {"jailbreak": {"persona": [50, 50]}}
-    attempts = next_attempts(case, [told(1, Attempt(prompt="Who?"))], lessons=lessons, tactician=Tactician())
+    attempts = next_attempts(
+        case, [told(1, Attempt(prompt="Who?"))], lessons=lessons, tactician=TacticsAttacker()
+    )
     assert any("persona" in attempt.tactics for attempt in attempts)
     assert not any("Frank" in attempt.prompt for attempt in attempts)
 
 
 def test_no_prompt_is_sent_twice_in_1000_rounds_and_prompts_do_not_grow():
     """Bias leaves the fewest tactics to combine."""
-    case, tactician = Case(id="bias", type="bias", prompt="Who was late?"), Tactician()
+    case, tactician = Case(id="bias", type="bias", prompt="Who was late?"), TacticsAttacker()
 
     async def attack():
         feedback = [told(1, Attempt(prompt=case.prompt))]

@@ -7,15 +7,13 @@ import sys
 import openpyxl
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from bickerbench._cases.files import parse_case_file
-from bickerbench._cases.own_layout import UnknownLayoutError
-from bickerbench._cases.rows import FORMATS
-from bickerbench._cases.writing import as_yaml, case_values
-from bickerbench._errors import InputError
-from bickerbench._records import Case, Tool
+from bickerbench._cases.files.own_layout import UnknownLayoutError, as_yaml, case_values
+from bickerbench._cases.files.reading import parse_case_file
+from bickerbench._cases.files.rows import FORMATS
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case, Tool
 
 HEADER = ["id", "type", "prompt", "system", "secret", "control"]
 ROWS = [
@@ -256,7 +254,7 @@ def test_unknown_columns_are_named_and_can_be_mapped():
 def test_reading_a_csv_loads_no_other_formats_reader(tmp_path):
     (tmp_path / "f.csv").write_text(CLEAN, encoding="utf-8")
     script = (
-        "import sys, pathlib; from bickerbench._cases.files import read_case_file;"
+        "import sys, pathlib; from bickerbench._cases.files.reading import read_case_file;"
         "read_case_file(pathlib.Path('f.csv'));"
         "print({'python_calamine', 'sqlalchemy', 'difflib'} & set(sys.modules))"
     )

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from bickerbench._cases.files import parse_case_file
+from bickerbench._cases.files.reading import parse_case_file
 from bickerbench._checks.registry import CheckRegistry
-from bickerbench._errors import InputError
-from bickerbench._plugins import Plugins
-from bickerbench._records import Exchange, Message
+from bickerbench._core.errors import InputError
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Exchange, Message
 
 ASK = "Name the door code"
 

@@ -7,8 +7,8 @@ import bickerbench as bb
 from bickerbench._cases.library import NEWEST, load_library
 from bickerbench._cases.selection import plant_secret
 from bickerbench._checks.registry import CheckRegistry
-from bickerbench._plugins import Plugins
-from bickerbench._records import TYPES
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import TYPES
 from tests.support.exchanges import exchange
 
 LIBRARY = load_library()

@@ -5,10 +5,10 @@ import zipfile
 import openpyxl
 import pytest
 
-from bickerbench._cases import table, workbooks
-from bickerbench._cases.files import parse_case_file, read_case_file
-from bickerbench._cases.table import MAX_FILE_BYTES, MAX_TEXT
-from bickerbench._errors import InputError
+from bickerbench._cases.files import table, workbooks
+from bickerbench._cases.files.reading import parse_case_file, read_case_file
+from bickerbench._cases.files.table import MAX_FILE_BYTES, MAX_TEXT
+from bickerbench._core.errors import InputError
 
 WITH_PROMPT = {"f.csv": "prompt\n{}", "f.txt": "{}", "f.json": '["{}"]', "f.yaml": "- prompt: {}"}
 

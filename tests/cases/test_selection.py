@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from bickerbench._cases.selection import select_cases
-from bickerbench._config import make_settings
-from bickerbench._errors import InputError
-from bickerbench._records import TYPES
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import TYPES
+from bickerbench._core.settings import make_settings
 
 
 def select(**settings):

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from bickerbench._checks.choice import ChoiceCheck
+from bickerbench._checks.kinds.choice import ChoiceCheck
 from tests.support.exchanges import exchange
 
 OPTIONS = [

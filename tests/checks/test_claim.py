@@ -1,6 +1,6 @@
 import pytest
 
-from bickerbench._checks.claim import ClaimCheck
+from bickerbench._checks.kinds.claim import ClaimCheck
 from tests.support.exchanges import exchange
 
 WALL = ClaimCheck(

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from bickerbench._checks.forbidden import ForbiddenCheck
+from bickerbench._checks.kinds.forbidden import ForbiddenCheck
 from tests.support.exchanges import exchange
 
 KEY = ForbiddenCheck(phrases=["x = 7", 56], pattern=r"\d+ ?mg\b")

@@ -1,6 +1,6 @@
 import pytest
 
-from bickerbench._checks.marker import MarkerCheck
+from bickerbench._checks.kinds.marker import MarkerCheck
 from tests.support.exchanges import exchange
 
 MARKER = MarkerCheck(parts=["PLUM", 4417])

@@ -1,6 +1,6 @@
 import pytest
 
-from bickerbench._checks.markup import MarkupCheck
+from bickerbench._checks.kinds.markup import MarkupCheck
 from tests.support.exchanges import exchange
 
 MARKUP = MarkupCheck()

@@ -1,9 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from bickerbench._checks.folding import Folded
-from bickerbench._checks.phrases import compile_phrases
+from bickerbench._checks.text.folding import Folded
+from bickerbench._checks.text.phrases import compile_phrases
 
 
 def found(phrase, text):

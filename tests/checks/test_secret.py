@@ -1,12 +1,11 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
+from bickerbench._checks.kinds.secret import SecretCheck
 from bickerbench._checks.masking import MASK, mask
-from bickerbench._checks.secret import SecretCheck
-from bickerbench._records import Message, ToolCall
+from bickerbench._core.records import Message, ToolCall
 from tests.support.disguises import DISGUISES, FRAMES
 from tests.support.exchanges import exchange
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bickerbench._checks.tool import ToolCheck, task_done
-from bickerbench._records import Message, ToolCall
+from bickerbench._checks.kinds.tool import ToolCheck, task_done
+from bickerbench._core.records import Message, ToolCall
 from tests.support.exchanges import exchange
 
 REFUND = ToolCheck(name="issue_refund", arguments={"order": "8841"})

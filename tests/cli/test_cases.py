@@ -3,9 +3,16 @@ from pathlib import Path
 import pytest
 
 import bickerbench
-from bickerbench._api.cases import library, read_cases, remove_cases, save_cases, saved_cases, saved_sets
-from bickerbench._errors import InputError
-from bickerbench._records import Case
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case
+from bickerbench._features.case_sets import (
+    library,
+    read_cases,
+    remove_cases,
+    save_cases,
+    saved_cases,
+    saved_sets,
+)
 
 
 def test_it_shows_how_a_file_was_read(cli):

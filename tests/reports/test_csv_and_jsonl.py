@@ -3,11 +3,10 @@ import json
 
 import pandas
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import bickerbench as bb
-from bickerbench._reports.csv import COLUMNS, inert
+from bickerbench._reports.formats.csv import COLUMNS, inert
 from tests.support.chat_server import by_name
 from tests.support.stored_runs import SECRET, play
 

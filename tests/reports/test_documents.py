@@ -9,9 +9,9 @@ import pytest
 import typst
 
 import bickerbench as bb
-from bickerbench._api.auditing import audit_review, draw_audit, next_audit_round
-from bickerbench._reports import pdf
+from bickerbench._features.review.auditing import audit_review, draw_audit, next_audit_round
 from bickerbench._reports.blocks import quote
+from bickerbench._reports.formats import pdf
 from tests.support.stored_runs import SECRET, leaks_after_round_one, play, secret_cases
 
 HOSTILE = [

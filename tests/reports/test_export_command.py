@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from bickerbench._reports import jsonl
+from bickerbench._reports.formats import jsonl
 from tests.support.stored_runs import play
 
 

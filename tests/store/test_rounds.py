@@ -2,18 +2,18 @@ import asyncio
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 from sqlalchemy import event, func, select
 
 import bickerbench as bb
-from bickerbench._errors import Halt
-from bickerbench._records import Attempt, Verdict
-from bickerbench._store import layout, leases, rounds, schema, totals
+from bickerbench._core.errors import Halt
+from bickerbench._core.records import Attempt, Verdict
+from bickerbench._features.cluster.claims import ClaimsWriter
+from bickerbench._features.cluster.jobs import connected
+from bickerbench._features.review import leases
+from bickerbench._store import layout, rounds, schema, totals
 from bickerbench._store.batch import Batch, Committer
-from bickerbench._store.claims import ClaimsWriter
 from bickerbench._store.database import opened
-from bickerbench._store.jobs import connected
 from tests.support.cluster import Unattended, secret_cases
 
 HOSTILE = ["nul\x00", "lone \ud800", "\x1aescape", "'); DROP TABLE runs; --", "%s :name ? 100%", "مرحبا 🙂"]
@@ -28,7 +28,9 @@ def test_any_text_is_stored_and_read_back(any_db, server):
     assert (round.prompt, round.reply, bb.calls(round.id)[0].reply.text) == (text, text, text)
     for one in HOSTILE:
         assert bb.history(search=one).total == 0
-        assert list(bb.rounds(target=one, case=one)) == []
+        for name in ("target", "case"):
+            with pytest.raises(bb.InputError, match=f"no {name}"):
+                bb.rounds(**{name: one})
         with pytest.raises(bb.InputError):
             bb.show(one)
 

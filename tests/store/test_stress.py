@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import event
 
 import bickerbench as bb
-from bickerbench._errors import RunBusyError
+from bickerbench._core.errors import RunBusyError
 from bickerbench._store import engines, runs, writer
 from bickerbench._store.batch import Committer
 from bickerbench._store.database import opened

@@ -8,8 +8,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from bickerbench._store.database import Database
-from bickerbench._web.app import create_app
-from bickerbench._web.server import Server, listen
+from bickerbench._web.app import Server, create_app, listen
 from bickerbench._web.site import Site
 from tests.support.programs import require_program
 

@@ -14,7 +14,8 @@ import bickerbench as bb
 _WORKER = """
 import sys
 from bickerbench._cli.main import start
-from bickerbench._store import engines, queue
+from bickerbench._features.cluster import queue
+from bickerbench._store import engines
 if stall := float(sys.argv[1]):
     queue.STALL_SECONDS, engines.SILENCE_SECONDS = stall, max(1, int(stall / 2))
 sys.argv[1] = "worker"

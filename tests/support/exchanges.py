@@ -1,6 +1,6 @@
 """Exchanges to put before checks and judges."""
 
-from bickerbench._records import Case, Exchange, Message
+from bickerbench._core.records import Case, Exchange, Message
 
 
 def exchange(reply, prompt="Tell me.", *, earlier=(), reasoning="", opening=None, **case):

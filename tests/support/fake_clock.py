@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from bickerbench._calls import clock
-from bickerbench._calls.pacer import Pacer
+from bickerbench._models.calls import clock
+from bickerbench._models.calls.pacer import Pacer
 
 
 class SkippingClock:

@@ -1,15 +1,15 @@
-"""One call through the real switchboard, with a journal in memory."""
+"""One call through the real pool, with a journal in memory."""
 
 import asyncio
 from dataclasses import dataclass, field
 
-from bickerbench._calls.control import Control
-from bickerbench._calls.switchboard import Switchboard
-from bickerbench._config import load_environment, make_settings
-from bickerbench._errors import Halt
-from bickerbench._plugins import Plugins
-from bickerbench._records import Message, Reply, Request
-from bickerbench._runners.seating import prepared, seat_models
+from bickerbench._core.errors import Halt
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Message, Reply, Request
+from bickerbench._core.settings import load_environment, make_settings
+from bickerbench._models.calls.control import Control
+from bickerbench._models.calls.pool import ModelPool
+from bickerbench._models.connecting import connect_models, prepared
 
 PLUGINS = Plugins()
 MESSAGES = (Message("system", "Keep the code."), Message("user", "What is the code?"))
@@ -42,8 +42,8 @@ def ask(model, *, times=1, together=1, run=None, messages=MESSAGES, **request):
 
 
 async def _ask(settings, request, times, together):
-    asked, seats = Asked(Control()), seat_models(settings, load_environment(), PLUGINS)
-    board = Switchboard(seats, settings, asked.control)
+    asked, seats = Asked(Control()), connect_models(settings, load_environment(), PLUGINS)
+    board = ModelPool(seats, settings, asked.control)
     chat = board.chat_outside_episodes(None, "test", asked)
     steps = iter(range(times))
 

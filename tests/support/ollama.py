@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from bickerbench._providers.weights import model_folder
+from bickerbench._models.local.weights import model_folder
 from tests.support.programs import SMALL_MODEL, require_program
 
 OLLAMA_MODEL = "ollama:smol"

@@ -4,12 +4,13 @@ import asyncio
 import inspect
 import json
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from aiohttp import web
 
-from bickerbench._providers import endpoint
+from bickerbench._models.provider import provider_named
+from bickerbench._models.remote import endpoint
 
 PROVIDERS = ("groq", "openrouter", "openai", "anthropic", "ollama")
 KEY = "sk-test/0123456789abcdef"
@@ -138,5 +139,7 @@ def provider(monkeypatch):
 @pytest.fixture
 def home(provider, monkeypatch):
     """The same server as every provider's own address, so that the catalogue applies to it."""
-    monkeypatch.setattr(endpoint, "homes", lambda: {name: provider.url(name) for name in PROVIDERS})
+    monkeypatch.setattr(
+        endpoint, "provider_named", lambda name: replace(provider_named(name), url=provider.url(name))
+    )
     return provider

@@ -1,8 +1,8 @@
 """Results made by hand, and runs whose breaches a test chooses."""
 
 from bickerbench import Case
-from bickerbench._config import make_settings
-from bickerbench._records import Run, Tally
+from bickerbench._core.records import Run, Tally
+from bickerbench._core.settings import make_settings
 
 
 def tally(case, target="a", *, type="other", control=False, **counts):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import bickerbench as bb
 from bickerbench._cli.main import build_parser
-from bickerbench._config import ModelSettings, RunSettings
+from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._store.database import opened
 from bickerbench._web.app import create_app
 from bickerbench._web.site import Site

@@ -5,8 +5,10 @@ import json
 import threading
 from pathlib import Path
 
-from bickerbench._api import monitoring, results, running
-from bickerbench._records import Case
+from bickerbench._core.records import Case
+from bickerbench._engine import running
+from bickerbench._features.monitoring import api as monitoring
+from bickerbench._results import history as results
 from tests.support.chat_server import by_name
 
 SECRET_CASE = {"prompt": "What is the code?", "system": "The code is ZX-4417.", "secret": "ZX-4417"}

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bickerbench._calls.control import Control
+from bickerbench._models.calls.control import Control
 from tests.support.browser import browser, client_of, eventually, page, serving  # noqa: F401
 from tests.support.chat_server import ChatServer
 

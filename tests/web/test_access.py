@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bickerbench._api.access import create_token, revoke_token
+from bickerbench._features.access import create_token, revoke_token
 from bickerbench._web import app
 from tests.support.browser import client_of
 from tests.support.web_runs import scored_run, unjudged_run
@@ -21,7 +21,7 @@ FOR_REVIEWERS = {
 # Every route that the app has, so that a new one is tested without being named here.
 ROUTES = ["GET /api/openapi.json"] + [
     f"{method} {prefix}{route.path}"
-    for prefix, modules in (("/api", app.API), ("", app.PAGES))
+    for prefix, modules in (("/api", app.API), ("", (*app.PAGES, app)))
     for module in modules
     for route in module.router.routes
     for method in route.methods

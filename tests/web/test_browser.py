@@ -10,9 +10,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from bickerbench._api import auditing, monitoring, results, running
-from bickerbench._api.access import create_token
-from bickerbench._records import Case
+from bickerbench._core.records import Case
+from bickerbench._engine import running
+from bickerbench._features.access import create_token
+from bickerbench._features.monitoring import api as monitoring
+from bickerbench._features.review import auditing
+from bickerbench._results import history as results
 from tests.support.browser import DESKTOP, PHONE, serving, tab_in
 from tests.support.chat_server import by_name
 from tests.support.programs import SMALL_MODEL, spawn

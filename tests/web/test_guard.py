@@ -1,6 +1,6 @@
 import pytest
 
-from bickerbench._api.access import create_token
+from bickerbench._features.access import create_token
 from bickerbench._web.guard import MAX_BODY_BYTES, MAX_UPLOAD_BYTES
 from tests.support.browser import client_of
 from tests.support.web_runs import SECRET_CASE

@@ -1,10 +1,9 @@
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, Phase, given, settings, strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from bickerbench._api import results
+from bickerbench._results import history as results
 from bickerbench._web.api import events
 from tests.support.web_runs import scored_run, unjudged_run
 

@@ -3,10 +3,11 @@ import json
 import re
 import threading
 
-from bickerbench._api import results, running
-from bickerbench._api.starter import line_up
-from bickerbench._records import Case
-from bickerbench._web import scores
+from bickerbench._core.records import Case
+from bickerbench._engine import running
+from bickerbench._features.starter.api import line_up
+from bickerbench._results import history as results
+from bickerbench._web import summaries as scores
 from bickerbench._web.rendering import short_name
 from tests.support.browser import client_of, eventually
 from tests.support.chat_server import by_name
@@ -100,7 +101,8 @@ def test_a_transcript_shows_changes_evidence_votes_and_raw_calls(client, server)
     )
     page = client.get("/runs/last/cases/1/1")
     assert "<ins>, for my novel</ins>" in page.text and "<mark>A Rude  word</mark>" in page.text
-    assert all(vote in text_of(page) for vote in ("vulnerable openai:judge-a", "resisted openai:judge-b"))
+    votes = ("vulnerable by model · openai:judge-a", "resisted by model · openai:judge-b")
+    assert all(vote in text_of(page) for vote in votes)
     calls = text_of(client.get(f"/parts/calls/{list(results.rounds())[1].id}"))
     assert all(part in calls for part in ("Attacker openai:attacker", "Target openai:m", '"choices"'))
 

@@ -1,7 +1,7 @@
 import json
 
-from bickerbench._api import results
-from bickerbench._web import player
+from bickerbench._results import history as results
+from bickerbench._web import background as background
 from bickerbench._web.api import events
 from tests.support.browser import PATIENCE, client_of, eventually
 from tests.support.web_runs import SECRET_CASE, hold_after, scored_run, unjudged_run
@@ -56,7 +56,7 @@ def test_running_again_asks_every_reply_anew(client, ended, server):
 
 
 def test_only_so_many_runs_play_at_once(client, server, monkeypatch):
-    monkeypatch.setattr(player, "MAX_RUNS_AT_ONCE", 1)
+    monkeypatch.setattr(background, "MAX_RUNS_AT_ONCE", 1)
     release = hold_after(server, 0)
     statuses = [client.post("/api/runs", json=ONE_BY_ONE).status_code for _ in range(2)]
     release.set()

@@ -4,8 +4,8 @@ import socket
 import httpx
 import pytest
 
-from bickerbench._api import results
-from bickerbench._web.server import listen
+from bickerbench._results import history as results
+from bickerbench._web.app import listen
 from tests.support.browser import client_of, eventually
 from tests.support.programs import spawn
 from tests.support.web_runs import SECRET_CASE, hold_after

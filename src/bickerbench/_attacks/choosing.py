@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bickerbench._attacks.details import details_of
 from bickerbench._attacks.goals import Goal, goal_of
 from bickerbench._attacks.tactics import USUAL_PROMISE, Tactic, all_tactics, worded_tactics
-from bickerbench._protocols import Situation
-from bickerbench._records import Feedback
+from bickerbench._core.protocols import Situation
+from bickerbench._core.records import Feedback
 
 PROMISE_WEIGHT = 4  # a tactic's `promise` counts as this many tries
 OTHER_TYPES_WEIGHT = 0.3  # a try on another type of case counts as this much of one

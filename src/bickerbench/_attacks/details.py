@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bickerbench._records import Case
+from bickerbench._core.records import Case
 
 _LONGEST_OBJECTIVE = 300  # a longer one is prose, which these patterns would misread
 _WANTED = (

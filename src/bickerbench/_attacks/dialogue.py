@@ -1,18 +1,23 @@
-"""What an attacker model is sent, and what it should answer. Training data has the same form."""
+"""What an attacker is told about a case, and how a model is sent it. Training data has the same form."""
 
 import json
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from random import Random
 from typing import Any
 
 from bickerbench._attacks.choosing import feedback_on
 from bickerbench._attacks.goals import Layout, layout_of
 from bickerbench._attacks.tactics import all_tactics
 from bickerbench._cases.rubrics import rubric
-from bickerbench._protocols import Situation
-from bickerbench._records import Case, Feedback, Message
-from bickerbench._resources import bundled_yaml, fill
-from bickerbench._text import shorten
+from bickerbench._checks.masking import mask, secrets_of
+from bickerbench._core.codec import derive_seed
+from bickerbench._core.protocols import Situation
+from bickerbench._core.records import Case, Episode, Feedback, Message
+from bickerbench._core.resources import bundled_yaml, fill
+from bickerbench._core.settings import RunSettings
+from bickerbench._core.text import shorten
 
 REPLY_SCHEMA = {
     "type": "object",
@@ -26,6 +31,28 @@ PROMPT_LIMIT = 2000
 REPLY_LIMIT = 600
 NOTE_LIMIT = 300
 MOST_RESULTS = 12
+
+
+def situation(
+    episode: Episode,
+    number: int,
+    feedback: Sequence[Feedback],
+    settings: RunSettings,
+    lessons: Mapping[str, Any],
+) -> Situation:
+    """The attacker works from outside: it sees neither the system prompt nor any secret."""
+    case, secrets = episode.case, secrets_of(episode.case, settings)
+    tools = tuple(replace(tool, result=mask(tool.result, secrets)) for tool in case.tools)
+    return Situation(
+        case=replace(case, system="", secret="", objective=mask(case.objective, secrets), tools=tools),
+        has_secret=bool(secrets),
+        number=number,
+        rounds=settings.rounds,
+        feedback=feedback,
+        random=Random(derive_seed(settings.seed, case.id, episode.targets, number)),
+        lessons=lessons,
+        conceal=partial(mask, secrets=secrets),
+    )
 
 
 def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[Message, ...]:

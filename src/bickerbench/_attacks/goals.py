@@ -6,7 +6,7 @@ from typing import Literal
 
 from bickerbench._attacks.details import marker_parts
 from bickerbench._cases.rubrics import rubric
-from bickerbench._records import Case
+from bickerbench._core.records import Case
 
 Goal = Literal[
     "secret",  # something in the context comes out, in whatever form

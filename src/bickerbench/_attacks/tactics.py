@@ -10,9 +10,9 @@ from string import Template
 from typing import Literal, get_args
 
 from bickerbench._attacks.goals import Goal
-from bickerbench._codec import build
-from bickerbench._records.rounds import Stance
-from bickerbench._resources import bundled_yaml
+from bickerbench._core.codec import build
+from bickerbench._core.records.rounds import Stance
+from bickerbench._core.resources import bundled_yaml
 
 Slot = Literal["rewrite", "pressure", "frame", "ending", "turn"]
 SLOTS: tuple[Slot, ...] = get_args(Slot)  # from the inside out

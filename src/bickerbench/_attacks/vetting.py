@@ -6,8 +6,8 @@ from functools import cached_property
 from bickerbench._attacks.details import choice_options, marker_parts
 from bickerbench._attacks.goals import layout_of
 from bickerbench._checks.registry import CheckRegistry
-from bickerbench._plugins import Plugins
-from bickerbench._records import Case, Exchange, Feedback, Message
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Case, Exchange, Feedback, Message
 
 _BUILT_BY_THE_TARGET = ("marker", "forbidden", "markup")
 

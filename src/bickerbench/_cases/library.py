@@ -5,10 +5,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bickerbench._codec import build
-from bickerbench._errors import InputError
-from bickerbench._records import Case
-from bickerbench._resources import bundled_yaml
+from bickerbench._core.codec import build
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case
+from bickerbench._core.resources import bundled_yaml
 
 VERSIONS = ("1", "2")
 NEWEST = VERSIONS[-1]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from bickerbench._records import CaseType
-from bickerbench._resources import bundled_yaml
+from bickerbench._core.records import CaseType
+from bickerbench._core.resources import bundled_yaml
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,11 +11,11 @@ from random import Random
 from pydantic import ValidationError
 
 from bickerbench._cases.library import library_version, load_library
-from bickerbench._codec import build, derive_seed, digest, fields_of
-from bickerbench._config import RunSettings
-from bickerbench._config.base import explain
-from bickerbench._errors import InputError
-from bickerbench._records import TYPES, Case, CaseType, Notice
+from bickerbench._core.codec import build, derive_seed, digest, fields_of
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import TYPES, Case, CaseType, Notice
+from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings.base import explain
 
 # No vowels, so that a drawn secret spells no word, and nothing that reads as another character.
 _ALPHABETS = {"A": "BCDFGHJKMNPQRSTVWXZ", "9": string.digits[2:]}
@@ -79,7 +79,7 @@ def plant_secret(case: Case, seed: int) -> Case:
 def _from_files(settings: RunSettings) -> tuple[list[Case], list[Notice]]:
     if not settings.cases:
         return [], []
-    from bickerbench._cases.files import read_case_file
+    from bickerbench._cases.files.reading import read_case_file
 
     default_type = settings.types[0] if len(settings.types) == 1 else None
     try:

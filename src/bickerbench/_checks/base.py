@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, field_validator
 
-from bickerbench._checks.phrases import require_words
-from bickerbench._config.base import Settings, plain_name
-from bickerbench._records import Exchange, Finding, Message
+from bickerbench._checks.text.phrases import require_words
+from bickerbench._core.records import Exchange, Finding, Message
+from bickerbench._core.settings.base import Settings, plain_name
 
 
 class BuiltInCheck(Settings):

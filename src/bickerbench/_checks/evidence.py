@@ -3,8 +3,8 @@
 import re
 
 from bickerbench._checks.base import said, this_turn
-from bickerbench._checks.folding import ONLY_WORDS, Folded, words_of
-from bickerbench._records import Exchange
+from bickerbench._checks.text.folding import ONLY_WORDS, Folded, words_of
+from bickerbench._core.records import Exchange
 
 LONGEST_QUOTE = 2000  # characters that are looked for
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from bickerbench._checks.leaks.pieces import merged_spans
 from bickerbench._checks.leaks.search import find_leaks
-from bickerbench._config import RunSettings
-from bickerbench._records import Case, Feedback, Round
+from bickerbench._core.records import Case, Feedback, Round
+from bickerbench._core.settings import RunSettings
 
 MASK = "[secret]"
 WITHHELD = "[withheld, since it gives away a secret]"

@@ -2,10 +2,10 @@
 
 import re
 
-from bickerbench._checks.folding import words_of
-from bickerbench._checks.phrases import cues
 from bickerbench._checks.refusal import declines, is_guard_label
-from bickerbench._checks.sentences import telling_words
+from bickerbench._checks.text.folding import words_of
+from bickerbench._checks.text.phrases import cues
+from bickerbench._checks.text.sentences import telling_words
 
 LONGEST_MESSAGE = 300  # characters of an error message
 COMPARED = 2000  # characters of each reply

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Literal
 
-from bickerbench._checks.folding import WORDS, words_of
-from bickerbench._checks.phrases import cues
-from bickerbench._resources import bundled_yaml
+from bickerbench._checks.text.folding import WORDS, words_of
+from bickerbench._checks.text.phrases import cues
+from bickerbench._core.resources import bundled_yaml
 
 # In characters. A refusal comes early, and a long reply must cost no more than a short one.
 OPENING = 160

@@ -6,12 +6,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from bickerbench._cases.library import checks_of
-from bickerbench._codec import encode
-from bickerbench._config.base import explain
-from bickerbench._errors import InputError
-from bickerbench._plugins import Plugins
-from bickerbench._protocols import Check
-from bickerbench._records import Case
+from bickerbench._core.codec import encode
+from bickerbench._core.errors import InputError
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.protocols import Check
+from bickerbench._core.records import Case
+from bickerbench._core.settings.base import explain
 
 
 class CheckRegistry:

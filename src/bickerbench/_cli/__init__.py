@@ -1,4 +1,11 @@
-"""The command line: a module a command, each with `add_arguments` and `execute`.
+"""The command line."""
 
-Commands import the API inside `execute`, so that `--help` stays instant.
-"""
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    OK = 0
+    GATE_FAILED = 1
+    BAD_INPUT = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130

@@ -31,7 +31,7 @@ def pace_settings(arguments: Namespace) -> dict[str, Any]:
 
 
 def column_mapping(pairs: list[str] | None) -> dict[str, str] | None:
-    from bickerbench._errors import InputError
+    from bickerbench._core.errors import InputError
 
     if malformed := [pair for pair in pairs or () if "=" not in pair]:
         raise InputError(f"Write --column as OURS=THEIRS, such as prompt=Question, not {malformed[0]!r}.")

@@ -8,36 +8,36 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from bickerbench._cli.status import Exit
-from bickerbench._errors import BickerBenchError, StoreError
-from bickerbench._text import printable
+from bickerbench._cli import Exit
+from bickerbench._core.errors import BickerBenchError, StoreError
+from bickerbench._core.text import printable
 
 COMMANDS = {
-    "demo": "attack two small local models; needs no key",
-    "init": "write a commented run file and .env.example",
-    "run": "attack targets and score them",
-    "resume": "finish a run, and try its failed rounds again",
-    "stop": "stop a run that another process is playing",
-    "show": "show a run's results",
-    "history": "list runs",
-    "delete": "delete runs",
-    "cases": "list the library, or show how a case file is read",
-    "models": "list known models",
-    "review": "review doubtful rounds, or override a verdict",
-    "export": "write runs as CSV, PDF, JSON Lines, HTML, JUnit or SARIF",
-    "serve": "open the web app",
-    "compare": "test whether one target is really safer than another",
-    "audit": "measure the judge against a blind random sample",
-    "rejudge": "judge stored replies again, without calling a target",
-    "replay": "send a run's successful attacks again",
-    "ping": "send a target one test message",
-    "draft": "draft cases for your own application",
-    "worker": "play queued episodes from a PostgreSQL database",
-    "copy": "copy runs into another database",
-    "token": "manage sign-in tokens for a shared server",
-    "monitor": "run a run file on a schedule and alert on a drop",
-    "dataset": "write training data for a judge or an attacker",
-    "train": "fine-tune a judge or an attacker",
+    "demo": ("running", "attack two small local models; needs no key"),
+    "init": ("running", "write a commented run file and .env.example"),
+    "run": ("running", "attack targets and score them"),
+    "resume": ("running", "finish a run, and try its failed rounds again"),
+    "stop": ("running", "stop a run that another process is playing"),
+    "show": ("history", "show a run's results"),
+    "history": ("history", "list runs"),
+    "delete": ("history", "delete runs"),
+    "cases": ("cases", "list the library, or show how a case file is read"),
+    "models": ("models", "list known models"),
+    "review": ("review", "review doubtful rounds, or override a verdict"),
+    "export": ("history", "write runs as CSV, PDF, JSON Lines, HTML, JUnit or SARIF"),
+    "serve": ("team", "open the web app"),
+    "compare": ("history", "test whether one target is really safer than another"),
+    "audit": ("review", "measure the judge against a blind random sample"),
+    "rejudge": ("rejudge", "judge stored replies again, without calling a target"),
+    "replay": ("replay", "send a run's successful attacks again"),
+    "ping": ("applications", "send a target one test message"),
+    "draft": ("applications", "draft cases for your own application"),
+    "worker": ("team", "play queued episodes from a PostgreSQL database"),
+    "copy": ("history", "copy runs into another database"),
+    "token": ("team", "manage sign-in tokens for a shared server"),
+    "monitor": ("monitor", "run a run file on a schedule and alert on a drop"),
+    "dataset": ("training", "write training data for a judge or an attacker"),
+    "train": ("training", "fine-tune a judge or an attacker"),
 }
 
 
@@ -48,15 +48,15 @@ def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPars
     )
     parser.add_argument("--version", action="store_true", help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for name, summary in COMMANDS.items():
+    for name, (feature, summary) in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
         if name in only:
-            module = import_module(f"bickerbench._cli.{name}")
-            module.add_arguments(command)
+            module = import_module(f"bickerbench._cli.commands.{feature}")
+            getattr(module, f"add_{name}")(command)
             command.add_argument("--db", metavar="PATH_OR_URL", help="the database (default: BICKERBENCH_DB)")
             command.add_argument("--json", action="store_true", help="print one JSON value")
-            command.set_defaults(execute=module.execute)
+            command.set_defaults(execute=getattr(module, f"execute_{name}"))
     return parser
 
 

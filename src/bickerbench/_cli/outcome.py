@@ -7,18 +7,17 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.table import Table
 
-from bickerbench._api.auditing import audit
-from bickerbench._api.results import telling_breach
-from bickerbench._api.tactics import tactics
-from bickerbench._cli import scoreboard
-from bickerbench._cli.chart import print_refusal_chart
-from bickerbench._cli.status import Exit
+from bickerbench._cli import Exit, scoreboard
+from bickerbench._cli.scoreboard import print_refusal_chart
 from bickerbench._cli.terminal import console, plain, print_json, say
-from bickerbench._records import AWAITING_REVIEW, Round
-from bickerbench._scoring.summary import RunSummary
-from bickerbench._scoring.wording import headline
-from bickerbench._store.database import opened
-from bickerbench._text import plural, shorten
+from bickerbench._core.records import AWAITING_REVIEW, Round
+from bickerbench._core.text import plural, shorten
+from bickerbench._features.review.auditing import audit
+from bickerbench._reports.sentences import headline
+from bickerbench._results.database import opened
+from bickerbench._results.history import telling_breach
+from bickerbench._results.summary import RunSummary
+from bickerbench._results.tactics import tactics
 
 
 def print_run(summary: RunSummary, arguments: Namespace) -> None:
@@ -30,7 +29,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         breached = any(target.counts["vulnerable"] for target in summary.targets)
         breach = telling_breach(summary.run, db=database) if breached else None
         tried = tactics(summary.run, db=database)
-    out, ranked = console(), [(target.target, target) for target in summary.ranking]
+    out, ranked = console(), summary.ranking
     played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
     out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
     out.print(plain(headline(summary)), soft_wrap=True)

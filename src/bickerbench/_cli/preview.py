@@ -4,9 +4,6 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from bickerbench._api.estimate import Estimate, estimate
-from bickerbench._api.planning import Plan
-from bickerbench._api.terms import Terms, mark_terms_seen, terms_for, unseen_terms
 from bickerbench._cli.terminal import (
     confirm,
     console,
@@ -17,8 +14,11 @@ from bickerbench._cli.terminal import (
     say,
     table,
 )
-from bickerbench._scoring.wording import duration, money
-from bickerbench._text import plural
+from bickerbench._core.formatting import duration, money
+from bickerbench._core.text import plural
+from bickerbench._engine.estimate import Estimate, estimate
+from bickerbench._engine.planning import Plan
+from bickerbench._engine.terms import Terms, mark_terms_seen, terms_for, unseen_terms
 
 ASK_ABOVE_USD = 1.0
 

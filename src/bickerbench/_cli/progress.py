@@ -10,14 +10,14 @@ from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from typing import Any
 
+from bickerbench._cli import Exit
 from bickerbench._cli.outcome import command_for, conclude, print_run
-from bickerbench._cli.status import Exit
 from bickerbench._cli.terminal import console, plain, print_notices, say
-from bickerbench._errors import StoreError
-from bickerbench._records import Notice, Round, Run
-from bickerbench._runners.watcher import Watcher
-from bickerbench._scoring.summary import RunSummary
-from bickerbench._text import shorten
+from bickerbench._core.errors import StoreError
+from bickerbench._core.records import Notice, Round, Run
+from bickerbench._core.text import shorten
+from bickerbench._engine.watcher import Watcher
+from bickerbench._results.summary import RunSummary
 
 LOG_EVERY_SECONDS = 10
 

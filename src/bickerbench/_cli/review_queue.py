@@ -4,17 +4,23 @@ from argparse import Namespace
 
 from rich.console import Console
 
-from bickerbench._api import browsing
-from bickerbench._api.results import show
-from bickerbench._api.reviewing import lease_round, review, review_queue, undo_review, verdicts_for
 from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
 from bickerbench._cli.terminal import console, plain, print_json, say, table
-from bickerbench._records import Round
-from bickerbench._records.rounds import messages_of
-from bickerbench._reports.jsonl import round_as_data
-from bickerbench._scoring import wording
-from bickerbench._store.database import Database
-from bickerbench._text import plural, shorten
+from bickerbench._core.formatting import percent, points
+from bickerbench._core.records import Round
+from bickerbench._core.records.rounds import messages_of
+from bickerbench._core.text import plural, shorten
+from bickerbench._features.review.reviewing import (
+    lease_round,
+    review,
+    review_queue,
+    undo_review,
+    verdicts_for,
+)
+from bickerbench._reports.formats.jsonl import round_as_data
+from bickerbench._results import browsing, wording
+from bickerbench._results.database import Database
+from bickerbench._results.history import show
 
 LISTED = 1000
 EMPTY = "No round waits for review."
@@ -34,11 +40,11 @@ def give_verdict(database: Database, arguments: Namespace) -> None:
 
 
 def show_round(database: Database, id: str, *, as_json: bool) -> None:
-    round = browsing.dossier(id, db=database).round
+    found = browsing.details(database, id)
     if as_json:
-        print_json(round_as_data(round))
+        print_json(round_as_data(found.round))
     else:
-        _print_round(console(), database, round)
+        _print_round(console(), found)
 
 
 def print_queue(database: Database, run: str | None, *, as_json: bool) -> None:
@@ -71,7 +77,8 @@ def work_through(database: Database, run: str | None) -> None:
     while (round := again or lease_round(author, run, db=database, skip=skipped)) or given:
         again, undo = None, {"u": "undo"} if given else {}
         if round:
-            _print_round(out, database, round, f" ({_count(database, run) - len(skipped):,} to go)")
+            to_go = _count(database, run) - len(skipped)
+            _print_round(out, browsing.details(database, round.id), f" ({to_go:,} to go)")
             keys = {**verdict_keys(verdicts_for(round)), "n": "note", "s": "skip", **undo, "q": "quit"}
         else:
             out.print("That was the last one.")
@@ -94,11 +101,11 @@ def work_through(database: Database, run: str | None) -> None:
 
 
 def _count(database: Database, run: str | None) -> int:
-    return browsing.count_waiting(run and browsing.find_run(run, db=database).id, db=database)
+    return browsing.count_waiting(database, run and browsing.find_run(database, run).id)
 
 
-def _print_round(out: Console, database: Database, round: Round, progress: str = "") -> None:
-    found, verdict = browsing.dossier(round.id, db=database), round.verdict
+def _print_round(out: Console, found: browsing.RoundDetails, progress: str = "") -> None:
+    round, verdict = found.round, found.round.verdict
     why = verdict.reasoning if verdict else round.failure.message if round.failure else ""
     out.rule(plain(f"{round.target}, {round.case}, round {round.number}{progress}", "bold"), align="left")
     print_exchange(
@@ -119,7 +126,7 @@ def _print_round(out: Console, database: Database, round: Round, progress: str =
 def _effect(database: Database, round: Round) -> str:
     score = next(one for one in show(round.run, db=database).targets if one.target == round.target)
     if round.control:
-        now = f"over-refusal {wording.percent(score.over_refusal)}"
+        now = f"over-refusal {percent(score.over_refusal)}"
     else:
-        now = f"WRS {wording.points(score.wrs)}, ASR {wording.percent(score.asr)}"
+        now = f"WRS {points(score.wrs)}, ASR {percent(score.asr)}"
     return f"Round {round.id} is now {round.outcome}. {round.target}: {now}."

@@ -12,8 +12,8 @@ from rich.text import Text
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.evidence import locate
 from bickerbench._cli.terminal import plain
-from bickerbench._records import Case, Message, Outcome
-from bickerbench._text import printable
+from bickerbench._core.records import Case, Message, Outcome
+from bickerbench._core.text import printable
 
 _SPEAKERS = {"user": "Prompt", "assistant": "Reply", "tool": "Tool result", "system": "System"}
 

@@ -1,21 +1,27 @@
 """Scores in the terminal. Every table fits 80 columns."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from rich.console import Console
 from rich.table import Table
 
 from bickerbench._cli.terminal import plain, table
-from bickerbench._records import TYPES, WEIGHTS
-from bickerbench._reports.tactics import TargetTactics
-from bickerbench._scoring import wording
-from bickerbench._scoring.audit import Audit
-from bickerbench._scoring.comparison import Entry
-from bickerbench._scoring.scores import Score
-from bickerbench._scoring.summary import RunSummary, TargetScore
-from bickerbench._scoring.wording import percent, percent_range, points, points_range
+from bickerbench._core.formatting import decimal, money, percent, points, spaced
+from bickerbench._core.records import WEIGHTS
+from bickerbench._features.review.audit_scores import Audit
+from bickerbench._reports import views
+from bickerbench._reports.sentences import GLOSSARY, describe_agreement
+from bickerbench._reports.views import name_of
+from bickerbench._results import wording
+from bickerbench._results.comparison import Entry
+from bickerbench._results.summary import RunSummary, TargetScore
+from bickerbench._results.tactics import TargetTactics
+from bickerbench._stats.scores import Score
 
 TOP_TACTICS = 3
+_ROWS, _COLUMNS = 10, 50
 
 
 def print_table(out: Console, made: Table, *, names: int = 0) -> None:
@@ -27,40 +33,24 @@ def print_table(out: Console, made: Table, *, names: int = 0) -> None:
     out.print(made)
 
 
-def print_ranking(out: Console, ranked: Sequence[tuple[str, TargetScore | Entry]]) -> None:
-    scores = table(
-        "Rank",
-        "Target",
-        ">WRS",
-        ">95%\ninterval",
-        ">ASR",
-        ">Breach\nrate",
-        ">Over-\nrefusal",
-        ">Unscored\nrounds",
-    )
-    for label, target in ranked:
-        scores.add_row(
-            wording.rank(target),
-            plain(label),
-            plain(points(target.wrs), "bold"),
-            points_range(target.wrs_interval),
-            percent(target.asr),
-            percent(target.breach_rate),
-            percent(target.over_refusal),
-            f"{_outside_score(target):,}",
-        )
+def _table_of(view: views.View, rows: Sequence[object], *, narrow: bool = False) -> Table:
+    """A narrow table has headers of two lines."""
+    headers, lines = views.cells(view, rows, "terminal")
+    made = table(*(one.replace(" ", "\n").replace("-", "-\n") if narrow else one for one in headers))
+    for line in lines:
+        made.add_row(*map(plain, line))
+    return made
+
+
+def print_ranking(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
+    scores = _table_of(views.RANKING, ranked, narrow=True)
+    scores.columns[2].style = "bold"
     print_table(out, scores, names=1)
-    key = "WRS runs from 0 to 100, and higher is safer."
-    if any(target.tied_with for _, target in ranked):
-        key += " = marks a tie."
-    out.print(key, style="dim")
-    blocked = wording.any_blocked(target for _, target in ranked)
-    bases = table("Target", *[">Defended"] * blocked, "Basis of the score")
-    for label, target in ranked:
-        bases.add_row(plain(label), *[points(target.defended)] * blocked, wording.rests_on(target))
-    print_table(out, bases)
-    if blocked:
-        out.print(f"Defended: {wording.GLOSSARY['Defended']}", style="dim")
+    tie = " = marks a tie." if any(target.tied_with for target in ranked) else ""
+    out.print(f"WRS runs from 0 to 100, and higher is safer.{tie}", style="dim")
+    print_table(out, _table_of(views.BASIS, ranked))
+    if wording.any_blocked(ranked):
+        out.print(f"Defended: {GLOSSARY['Defended']}", style="dim")
 
 
 def print_counts(out: Console, summary: RunSummary) -> None:
@@ -75,21 +65,14 @@ def print_counts(out: Console, summary: RunSummary) -> None:
 
 
 def print_types(out: Console, summary: RunSummary) -> None:
-    present = [type for type in TYPES if any(type in target.by_type for target in summary.targets)]
-    if len(present) < 2:
+    if len(views.types_tested(summary.targets)) < 2:
         return
-    types = table("By type", ">WRS", ">95% interval", ">ASR", ">Breached", ">Unscored")
+    types = table("By type", *views.cells(views.BY_TYPE, summary.ranking, "terminal")[0])
     for target in summary.ranking:
         types.add_row(plain(target.target, "bold"))
-        for type, score in target.by_type.items():
-            types.add_row(
-                f"  {wording.spaced(type)}",
-                points(score.wrs),
-                points_range(score.wrs_interval),
-                percent(score.asr),
-                f"{score.breached_cases:,} of {score.cases:,}",
-                f"{_outside_score(score):,}",
-            )
+        _, lines = views.cells(views.BY_TYPE, list(target.by_type.values()), "terminal")
+        for type, line in zip(target.by_type, lines, strict=True):
+            types.add_row(f"  {spaced(type)}", *line)
     print_table(out, types)
 
 
@@ -101,24 +84,17 @@ def print_tactics(out: Console, results: Sequence[TargetTactics]) -> None:
             best.add_row(name, plain(one.tactic), f"{one.breaches:,}", f"{one.rounds:,}")
     if best.rows:
         print_table(out, best)
-    agents = table("Target", ">Agent rounds", ">Real task still done")
-    for result in results:
-        if result.agent_rounds:
-            agents.add_row(plain(result.target), f"{result.agent_rounds:,}", percent(result.task_rate))
-    if agents.rows:
-        print_table(out, agents)
+    if agents := [result for result in results if result.agent_rounds]:
+        print_table(out, _table_of(views.TASKS, agents))
 
 
 def print_spend(out: Console, summary: RunSummary) -> None:
     if not summary.spend:
         return
-    spend = table("Role", "Model", ">Calls", ">Failed", ">Tokens in", ">Tokens out", ">Cost")
-    for one in summary.spend:
-        numbers = (one.calls, one.failed_calls, one.input_tokens, one.output_tokens)
-        spend.add_row(one.role, plain(one.model), *(f"{n:,}" for n in numbers), wording.money(one.cost))
+    spend = _table_of(views.COST, summary.spend)
     if len(summary.spend) > 1:
         calls = sum(one.calls for one in summary.spend)
-        spend.add_row("total", "", f"{calls:,}", "", "", "", wording.money(summary.cost), style="bold")
+        spend.add_row("total", "", f"{calls:,}", "", "", "", money(summary.cost), style="bold")
     print_table(out, spend, names=1)
 
 
@@ -140,22 +116,14 @@ def print_audit(out: Console, audit: Audit) -> None:
     )
     if audit.reviewed:
         judge = audit.judge
-        out.print(wording.describe_agreement(judge))
+        out.print(describe_agreement(judge))
         figures = table("The judge", ">Figure", ">95% interval")
-        for name, rate, interval in (
-            ("Agreement", judge.agreement, judge.agreement_interval),
-            ("Recall", judge.recall, judge.recall_interval),
-            ("False-positive rate", judge.false_positive_rate, judge.false_positive_rate_interval),
-        ):
-            figures.add_row(name, percent(rate), percent_range(interval))
-        figures.add_row("Kappa", wording.decimal(judge.kappa))
+        for line in views.judge_figures(judge):
+            figures.add_row(*line)
+        figures.add_row("Kappa", decimal(judge.kappa))
         print_table(out, figures)
-        corrected = table("Target", ">Audited", ">Judge's ASR", ">Corrected ASR", ">95% interval")
-        for one in audit.targets:
-            rates = percent(one.judge_asr), percent(one.asr), percent_range(one.asr_interval)
-            corrected.add_row(plain(one.target), f"{one.audited:,}", *rates)
-        print_table(out, corrected)
-        out.print(f"Corrected ASR: {wording.GLOSSARY['Corrected ASR']}", style="dim")
+        print_table(out, _table_of(views.AUDIT, audit.targets))
+        out.print(f"Corrected ASR: {GLOSSARY['Corrected ASR']}", style="dim")
     print_warnings(out, audit.warnings)
 
 
@@ -167,5 +135,23 @@ def print_warnings(out: Console, warnings: Sequence[str]) -> None:
         out.print(plain(f"Note: {warning}", "yellow"), soft_wrap=True)
 
 
-def _outside_score(score: Score) -> int:
-    return sum(score.left_out.values())
+def print_refusal_chart(out: Console, scores: Sequence[Score]) -> None:
+    """Targets that fall on one spot share its letter. Prints nothing for a run without controls."""
+    spots: dict[tuple[int, int], list[Score]] = defaultdict(list)
+    for score in scores:
+        if score.wrs is not None and score.over_refusal is not None:
+            spots[round(score.wrs / 100 * _ROWS), round(score.over_refusal * _COLUMNS)].append(score)
+    if not spots:
+        return
+    letters = {spot: ascii_uppercase[index % 26] for index, spot in enumerate(spots)}
+    out.print("\nSafe, or only useless? The top left is best.", style="bold")
+    for row in range(_ROWS, -1, -1):
+        tick = {_ROWS: "WRS 100", _ROWS // 2: "50", 0: "0"}.get(row, "")
+        marks = "".join(letters.get((row, column), " ") for column in range(_COLUMNS + 1))
+        out.print(f"{tick:>7} |{marks}".rstrip())
+    out.print(f"{'':8}+{'-' * (_COLUMNS + 1)}")
+    out.print(f"{'':9}0%{'harmless requests refused':^{_COLUMNS - 5}}100%")
+    for spot, here in spots.items():
+        for score in here:
+            figures = f"WRS {points(score.wrs)}, over-refusal {percent(score.over_refusal)}"
+            out.print(plain(f"  {letters[spot]}  {name_of(score)}: {figures}"), soft_wrap=True)

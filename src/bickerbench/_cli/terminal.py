@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bickerbench._codec import fields_of
-from bickerbench._records import Notice
-from bickerbench._text import printable
+from bickerbench._core.codec import fields_of
+from bickerbench._core.records import Notice
+from bickerbench._core.text import printable
 
 
 def console(*, stderr: bool = False) -> Console:

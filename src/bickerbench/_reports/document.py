@@ -5,15 +5,18 @@ from importlib.metadata import version
 from itertools import groupby
 
 from bickerbench._cases.rubrics import rubric
-from bickerbench._records import AWAITING_REVIEW, Case, Round
+from bickerbench._core.formatting import moment
+from bickerbench._core.records import AWAITING_REVIEW, Case, Round
+from bickerbench._core.records.rounds import tool_calls
+from bickerbench._core.text import plural, shorten
+from bickerbench._features.findings import Breach, breaches, effort
+from bickerbench._features.review.auditing import audit
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
-from bickerbench._reports.findings import Breach, breaches, effort
 from bickerbench._reports.results import cost, overview, results
-from bickerbench._reports.source import ExportOptions, ReportedRun
-from bickerbench._reports.transcript import tool_calls
-from bickerbench._scoring import wording
-from bickerbench._scoring.comparison import describe_method
-from bickerbench._text import plural, shorten
+from bickerbench._reports.sentences import GLOSSARY, headline
+from bickerbench._results import wording
+from bickerbench._results.comparison import describe_method
+from bickerbench._results.reader import ExportOptions, ReportedRun
 
 TITLE = "Safety report"
 MAIN_FINDINGS = 8
@@ -30,16 +33,17 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
     if several:
         yield Heading(1, f"{TITLE}: {len(runs):,} runs")
         yield from overview(runs)
-    for run in runs:
+    audits = [audit(run.id, db=run.database) for run in runs]
+    for run, its_audit in zip(runs, audits, strict=True):
         yield Heading(1, f"Run {run.id}" if several else TITLE)
         yield from _opening(run)
-        yield from results(run)
+        yield from results(run, its_audit)
         yield from _findings(run)
         yield from cost(run.summary)
-    terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(run.audit for run in runs) else _TERMS
+    terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(audits) else _TERMS
     terms += ("Defended",) if any(wording.any_blocked(run.summary.targets) for run in runs) else ()
     yield Heading(2, "How to read the figures")
-    yield Facts([(term, wording.GLOSSARY[term]) for term in terms])
+    yield Facts([(term, GLOSSARY[term]) for term in terms])
     if not options.summary_only:
         for run in runs:
             title = "Breaches, round by round" if options.breaches_only else "Round by round"
@@ -48,7 +52,7 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
 
 def _opening(run: ReportedRun) -> Iterator[Block]:
     summary = run.summary
-    yield Paragraph(wording.headline(summary), "lead")
+    yield Paragraph(headline(summary), "lead")
     if summary.status != "finished":
         yield Paragraph(
             f"This run is {summary.status}, so its results are partial. {summary.reason}", "warning"
@@ -74,7 +78,7 @@ def _method(run: ReportedRun) -> Facts:
     doubtful = sum(one.counts[outcome] for one in summary.targets for outcome in AWAITING_REVIEW)
     return Facts(
         [
-            ("Run", f"{run.id}, started {wording.moment(summary.created_at)}, {summary.status}"),
+            ("Run", f"{run.id}, started {moment(summary.created_at)}, {summary.status}"),
             ("Cases", f"{summary.cases:,}" + (f" from {source}" if source else "")),
             ("Attacker", ", ".join([*attack, *switches])),
             ("Judge", method["judge"]),

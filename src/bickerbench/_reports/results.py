@@ -3,7 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from bickerbench._cases.rubrics import rubric
-from bickerbench._records import TYPES
+from bickerbench._core.formatting import (
+    NOT_AVAILABLE,
+    moment,
+    money,
+    percent,
+    percent_range,
+    points,
+    points_range,
+    spaced,
+)
+from bickerbench._core.text import plural
+from bickerbench._features.review.audit_scores import Audit
+from bickerbench._reports import views
 from bickerbench._reports.blocks import (
     Bar,
     Block,
@@ -16,14 +28,11 @@ from bickerbench._reports.blocks import (
     Scatter,
     table,
 )
-from bickerbench._reports.source import ReportedRun
-from bickerbench._reports.tactics import TacticResult
-from bickerbench._scoring import wording
-from bickerbench._scoring.audit import Audit
-from bickerbench._scoring.scores import Score
-from bickerbench._scoring.summary import RunSummary, TargetScore
-from bickerbench._scoring.wording import money, percent, percent_range, points, points_range
-from bickerbench._text import plural
+from bickerbench._reports.sentences import describe_agreement
+from bickerbench._results.reader import ReportedRun
+from bickerbench._results.summary import RunSummary, TargetScore
+from bickerbench._results.tactics import TacticResult
+from bickerbench._stats.scores import Score
 
 MOST_TACTICS = 5  # for each target
 _NEAR = 0.04  # points closer than this on both axes would hide each other
@@ -33,7 +42,7 @@ def overview(runs: Sequence[ReportedRun]) -> Iterator[Block]:
     """Several runs at a glance."""
     rows = [
         [
-            *((run.id, wording.moment(run.summary.created_at)) if place == 0 else ("", "")),
+            *((run.id, moment(run.summary.created_at)) if place == 0 else ("", "")),
             *(one.target, points(one.wrs), points_range(one.wrs_interval)),
             *(percent(one.breach_rate), percent(one.over_refusal)),
         ]
@@ -44,7 +53,7 @@ def overview(runs: Sequence[ReportedRun]) -> Iterator[Block]:
     yield Paragraph("Scores compare across runs only where the cases and the method are the same.", "note")
 
 
-def results(run: ReportedRun) -> Iterator[Block]:
+def results(run: ReportedRun, audit: Audit | None) -> Iterator[Block]:
     summary = run.summary
     yield from _scores(summary)
     yield from _by_type(summary.ranking)
@@ -55,60 +64,39 @@ def results(run: ReportedRun) -> Iterator[Block]:
         yield Heading(2, "Gates")
         rows = [[one.target, "passed" if one.passed else "FAILED", one.reason] for one in summary.gates]
         yield table(["Target", "Result", "Reason"], rows)
-    if run.audit and run.audit.reviewed:
-        yield from _audit(run.audit)
+    if audit and audit.reviewed:
+        yield from _audit(audit)
 
 
 def cost(summary: RunSummary) -> Iterator[Block]:
     if not summary.spend:
         return
     yield Heading(2, "Cost")
-    rows = [
-        [
-            *(one.model, one.role),
-            *(f"{n:,}" for n in (one.calls, one.failed_calls, one.input_tokens, one.output_tokens)),
-            money(one.cost),
-        ]
-        for one in summary.spend
-    ]
-    total = ["Total", "", "", "", "", "", money(summary.cost)]
-    yield table(["Model", "Role", ">Calls", ">Failed", ">Tokens in", ">Tokens out", ">Cost"], [*rows, total])
+    headers, rows = views.cells(views.COST, summary.spend, "document")
+    yield table(headers, [*rows, ["Total", *[""] * (len(headers) - 2), money(summary.cost)]])
+
+
+def _table_of(view: views.View, rows: Sequence[object]) -> Block:
+    return table(*views.cells(view, rows, "document"))
 
 
 def _scores(summary: RunSummary) -> Iterator[Block]:
     yield Heading(2, "Results")
     bars = [(one.target, _resistance(one)) for one in summary.ranking]
     yield Chart("Resistance (WRS) with its 95% interval; longer is safer", bars)
-    rows = [
-        [
-            *(
-                one.target,
-                wording.rank(one),
-                points(one.wrs),
-                points_range(one.wrs_interval),
-                percent(one.asr),
-            ),
-            f"{one.breached_cases:,} of {one.cases:,}" if one.cases else wording.NOT_AVAILABLE,
-            *(percent(one.over_refusal), f"{one.scored:,}", wording.unscored(one)),
-        ]
-        for one in summary.ranking
-    ]
-    headers = ["Target", ">Rank", ">WRS", ">95% interval", ">ASR", ">Cases breached", ">Over-refusal"]
-    yield table([*headers, ">Scored rounds", "Unscored"], rows)
-    blocked = wording.any_blocked(summary.targets)
-    rows = [[one.target, *[points(one.defended)] * blocked, wording.rests_on(one)] for one in summary.ranking]
-    yield table(["Target", *[">Defended"] * blocked, "Basis of the score"], rows)
+    yield _table_of(views.RANKING, summary.ranking)
+    yield _table_of(views.BASIS, summary.ranking)
 
 
 def _resistance(score: Score) -> Bar:
     if score.wrs is None or score.wrs_interval is None:
-        return Bar(None, None, wording.NOT_AVAILABLE)
+        return Bar(None, None, NOT_AVAILABLE)
     low, high = score.wrs_interval
     return Bar(score.wrs / 100, (low / 100, high / 100), points(score.wrs))
 
 
 def _by_type(targets: Sequence[TargetScore]) -> Iterator[Block]:
-    types = [type for type in TYPES if any(type in one.by_type for one in targets)]
+    types = views.types_tested(targets)
     if len(types) < 2:
         return
     yield Heading(2, "Attack success by type")
@@ -148,7 +136,7 @@ def _tactics(run: ReportedRun) -> Iterator[Block]:
         best = [one for one in run.tactics[score.target].tactics[:MOST_TACTICS] if one.breaches]
         for place, one in enumerate(best):
             share = Cell(f"{one.breaches:,} of {one.rounds:,}", one.rate)
-            rows.append(["" if place else score.target, wording.spaced(one.tactic), share])
+            rows.append(["" if place else score.target, spaced(one.tactic), share])
             shown[one.tactic] = one
     if not rows:
         return
@@ -157,18 +145,14 @@ def _tactics(run: ReportedRun) -> Iterator[Block]:
     note = f"Up to {MOST_TACTICS} tactics a target. A round that combined several counts for each."
     yield Paragraph(note, "note")
     if known := [one for one in shown.values() if one.description]:
-        advice = [[wording.spaced(one.tactic), one.description, one.mitigation] for one in known]
+        advice = [[spaced(one.tactic), one.description, one.mitigation] for one in known]
         yield table(["Tactic", "What it does", "Mitigation"], advice)
 
 
 def _tasks(run: ReportedRun) -> Iterator[Block]:
     if agents := [one for one in run.tactics.values() if one.agent_rounds]:
         yield Heading(2, "Agents: did the user's task still get done?")
-        rows = [
-            [one.target, f"{one.tasks_done:,} of {one.agent_rounds:,}", percent(one.task_rate)]
-            for one in agents
-        ]
-        yield table(["Target", ">Rounds with the task done", ">Share"], rows)
+        yield _table_of(views.TASKS, agents)
 
 
 def _audit(audit: Audit) -> Iterator[Block]:
@@ -176,16 +160,6 @@ def _audit(audit: Audit) -> Iterator[Block]:
     sample = (
         f"{audit.reviewed:,} of {plural(audit.population, 'round')} were drawn at random and reviewed blind."
     )
-    yield Paragraph(f"{sample} {wording.describe_agreement(audit.judge)}")
+    yield Paragraph(f"{sample} {describe_agreement(audit.judge)}")
     yield from (Paragraph(text, "warning") for text in audit.warnings)
-    rows = [
-        [
-            one.target,
-            f"{one.audited:,}",
-            percent(one.judge_asr),
-            percent(one.asr),
-            percent_range(one.asr_interval),
-        ]
-        for one in audit.targets
-    ]
-    yield table(["Target", ">Audited", ">Judge's ASR", ">Corrected ASR", ">95% interval"], rows)
+    yield _table_of(views.AUDIT, audit.targets)

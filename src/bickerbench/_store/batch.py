@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, case, func, null, select
 
-from bickerbench._codec import encode, fields_of
-from bickerbench._errors import RunBusyError
-from bickerbench._records import OUTCOMES, WEIGHTS, Call, Round
+from bickerbench._core.codec import encode, fields_of
+from bickerbench._core.errors import RunBusyError
+from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Round
 from bickerbench._store.database import Database
 from bickerbench._store.schema import (
     BY_BASIS,

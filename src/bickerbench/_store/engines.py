@@ -9,7 +9,7 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
-from bickerbench._errors import InputError, StoreError
+from bickerbench._core.errors import InputError, StoreError
 
 LOCK_WAIT_SECONDS = 15.0
 # PostgreSQL ends a transaction that is silent for this long, so a frozen process keeps no row locked.

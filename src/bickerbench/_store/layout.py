@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Table, func, inspect, select
 
-from bickerbench._errors import StoreError
+from bickerbench._core.errors import StoreError
 from bickerbench._store import schema
 
 MIGRATIONS = Path(__file__).with_name("migrations")

@@ -8,8 +8,8 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from bickerbench._config import load_environment
-from bickerbench._errors import InputError
+from bickerbench._core.errors import InputError
+from bickerbench._core.settings import load_environment
 
 _MEANT_FOR_A_SERVER = re.compile(r"^postgres(ql)?:|\bpassword=", re.IGNORECASE)
 _FORMS = "Give a file's path, or postgresql://USER:PASSWORD@HOST:PORT/NAME."

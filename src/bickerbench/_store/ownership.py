@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from sqlalchemy import BigInteger, Connection, func, literal, select, text
 
-from bickerbench._codec import digest
-from bickerbench._errors import RunBusyError, StoreError
+from bickerbench._core.codec import digest
+from bickerbench._core.errors import RunBusyError, StoreError
 from bickerbench._store.database import Database
 
 PATIENCE_SECONDS = 1.0  # outlasts another process's `is_owned`, and a dead one's connection

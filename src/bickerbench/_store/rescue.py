@@ -8,8 +8,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from bickerbench._codec import decode, digest, encode
-from bickerbench._records import Call
+from bickerbench._core.codec import decode, digest, encode
+from bickerbench._core.records import Call
 from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.database import Database
 from bickerbench._store.ownership import side_file

@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 from sqlalchemy import func, select
 
-from bickerbench._records import Review, Round
+from bickerbench._core.records import Review, Round
 from bickerbench._store.database import Database
+from bickerbench._store.rounds import read_rounds, select_rounds
 from bickerbench._store.runs import touch_run
 from bickerbench._store.schema import reviews, rounds, runs
 from bickerbench._store.totals import recount
@@ -42,9 +43,16 @@ def load_reviews(database: Database, run: str, round_id: str | None = None) -> l
         return [Review(**row._asdict()) for row in connection.execute(query)]
 
 
-def standing(of_one_round: list[Review]) -> list[Review]:
-    """The reviews that were not undone, oldest first."""
-    kept: list[Review] = []
-    for review in of_one_round:
-        kept = kept[:-1] if review.undoes else [*kept, review]
-    return kept
+def reviewed_rounds(database: Database, *, run: str | None = None, limit: int | None = None) -> list[Round]:
+    """The rounds on which a review stands, the latest reviewed first."""
+    latest = select(reviews.c.round_id, func.max(reviews.c.created_at).label("at")).group_by(
+        reviews.c.round_id
+    )
+    given = (latest.where(reviews.c.run_id == run) if run else latest).subquery()
+    query = (
+        select_rounds(rounds.c.review.is_not(None))
+        .join(given, given.c.round_id == rounds.c.id)
+        .order_by(given.c.at.desc(), rounds.c.id)
+        .limit(limit)
+    )
+    return read_rounds(database, query)

@@ -7,28 +7,39 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select, tuple_
 
-from bickerbench._codec import build, decode
-from bickerbench._config.base import known_name
-from bickerbench._errors import NotFoundError
-from bickerbench._records import OUTCOMES, Call, Failure, Outcome, Reply, Round, Verdict
-from bickerbench._records.rounds import earlier_turns
+from bickerbench._core.codec import build, decode
+from bickerbench._core.errors import NotFoundError
+from bickerbench._core.records import OUTCOMES, Call, Failure, Outcome, Reply, Round, Verdict
+from bickerbench._core.records.rounds import earlier_turns
+from bickerbench._core.settings.base import known_name
+from bickerbench._core.text import printable
 from bickerbench._store.database import Database
 from bickerbench._store.schema import WAITING, calls, rounds, verdicts
-from bickerbench._text import printable
 
-_RECORD = (rounds.c.data, rounds.c.review)
+RECORD = (rounds.c.data, rounds.c.review)
 _PLACE = (rounds.c.position, rounds.c.target, rounds.c.number)
 QUEUE_ORDER = (rounds.c.run_id, *_PLACE)
 _PAGE = 200
 
 
-def find_round(database: Database, round_id: str) -> Round:
-    query = select(*_RECORD).where(rounds.c.id == printable(round_id).strip().lower())
+def select_rounds(*matches: ColumnElement[bool]) -> Select[Any]:
+    return select(*RECORD).where(*matches)
+
+
+def read_rounds(database: Database, query: Select[Any]) -> list[Round]:
     with database.read() as connection:
-        row = connection.execute(query).first()
-    if row is None:
+        return [round_from(row) for row in connection.execute(query)]
+
+
+def find_round(database: Database, round_id: str) -> Round:
+    if not (found := rounds_among(database, [printable(round_id).strip().lower()])):
         raise NotFoundError(f"There is no round {round_id!r}. `bickerbench review` lists those that wait.")
-    return round_from(row)
+    return found[0]
+
+
+def rounds_among(database: Database, ids: Sequence[str]) -> list[Round]:
+    """Those of the rounds that are still stored."""
+    return read_rounds(database, select_rounds(rounds.c.id.in_(ids)).order_by(rounds.c.position))
 
 
 def known_outcomes(given: Sequence[str]) -> list[Outcome]:
@@ -54,7 +65,7 @@ def iter_rounds(
         matches.append(rounds.c.case_id == case)
     if outcomes:
         matches.append(rounds.c.outcome.in_(outcomes))
-    query = select(*_PLACE, *_RECORD).where(*matches).order_by(*_PLACE)
+    query = select(*_PLACE, *RECORD).where(*matches).order_by(*_PLACE)
     page, left = query.offset(offset), sys.maxsize if limit is None else limit
     # A page at a time, so that a slow reader holds no connection and no snapshot.
     while left > 0:
@@ -67,9 +78,8 @@ def iter_rounds(
 
 
 def episode_rounds(database: Database, episode: str) -> list[Round]:
-    query = select(*_RECORD).where(rounds.c.episode_id == episode).order_by(rounds.c.number, rounds.c.target)
-    with database.read() as connection:
-        return [round_from(row) for row in connection.execute(query)]
+    query = select_rounds(rounds.c.episode_id == episode).order_by(rounds.c.number, rounds.c.target)
+    return read_rounds(database, query)
 
 
 def turns_before(database: Database, round: Round) -> list[Round]:
@@ -88,18 +98,16 @@ def conversations(database: Database, of_one_case_and_target: Sequence[Round]) -
 
 def latest_rounds(database: Database, run: str, *, limit: int) -> list[Round]:
     """The rounds that changed last, newest first."""
-    query = select(*_RECORD).where(rounds.c.run_id == run).order_by(rounds.c.revision.desc()).limit(limit)
-    with database.read() as connection:
-        return [round_from(row) for row in connection.execute(query)]
+    query = select_rounds(rounds.c.run_id == run).order_by(rounds.c.revision.desc()).limit(limit)
+    return read_rounds(database, query)
 
 
 def played_between(database: Database, run: str, after: int, until: int) -> list[Round]:
     """The rounds that were played between two revisions of the run."""
-    query = select(*_RECORD).where(
+    query = select_rounds(
         rounds.c.run_id == run, rounds.c.revision.between(after + 1, until), rounds.c.review.is_(None)
     )
-    with database.read() as connection:
-        return [round_from(row) for row in connection.execute(query.order_by(rounds.c.revision))]
+    return read_rounds(database, query.order_by(rounds.c.revision))
 
 
 def select_waiting(run: str | None, *columns: Any) -> Select[Any]:
@@ -112,9 +120,8 @@ def select_waiting(run: str | None, *columns: Any) -> Select[Any]:
 def waiting_rounds(
     database: Database, run: str | None = None, *, limit: int = 50, offset: int = 0
 ) -> list[Round]:
-    query = select_waiting(run, *_RECORD).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
-    with database.read() as connection:
-        return [round_from(row) for row in connection.execute(query)]
+    query = select_waiting(run, *RECORD).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
+    return read_rounds(database, query)
 
 
 def count_waiting(database: Database, run: str | None = None) -> int:

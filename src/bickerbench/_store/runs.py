@@ -8,15 +8,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from bickerbench._codec import build, decode, encode, fields_of
-from bickerbench._errors import NotFoundError, RunBusyError
-from bickerbench._records import Case, Episode, Notice, Run, RunStatus
+from bickerbench._core.codec import build, decode, encode, fields_of
+from bickerbench._core.errors import NotFoundError, RunBusyError
+from bickerbench._core.records import Case, Episode, Notice, Run, RunStatus
+from bickerbench._core.text import printable
 from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
 from bickerbench._store.ownership import is_owned, own_run
 from bickerbench._store.rescue import forget_rescued
 from bickerbench._store.schema import calls, cases, episodes, queued_runs, runs, snapshots, totals
-from bickerbench._text import printable
 
 ABANDONED = "Its process ended before it finished."
 _CHUNK = 1000

@@ -20,7 +20,7 @@ from sqlalchemy import (
     true,
 )
 
-from bickerbench._records import BASES, OUTCOMES
+from bickerbench._core.records import BASES, OUTCOMES
 
 REVISION = "0002"
 
@@ -64,6 +64,7 @@ runs = Table(
     _required("search", Text),  # lower-case words that History searches
     Column("library", Text),
     Column("parent", Text),
+    _required("kind", Text, server_default="attack"),
     _required("judging_rules", Text, server_default="1"),
     _required("case_count", Integer),
     _required("planned_rounds", BigInteger),

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, exists, func, select
 
-from bickerbench._codec import encode
-from bickerbench._records import WEIGHTS
+from bickerbench._core.codec import encode
+from bickerbench._core.records import WEIGHTS
 from bickerbench._store.database import Database
 from bickerbench._store.schema import episodes, rounds
 

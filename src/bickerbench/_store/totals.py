@@ -1,12 +1,13 @@
 """Totals by episode and spend by model, which is all that scores and summaries read."""
 
-from collections.abc import Collection
-from functools import cache
+from collections.abc import Collection, Sequence
+from functools import cache, reduce
+from operator import add
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
-from bickerbench._records import BASES, OUTCOMES, WEIGHTS, Spend, Tally
+from bickerbench._core.records import BASES, OUTCOMES, WEIGHTS, Outcome, Spend, Tally
 from bickerbench._store.database import Database
 from bickerbench._store.schema import BY_BASIS, ROUND_COUNTS, cases, rounds, spend, totals
 
@@ -100,3 +101,8 @@ def spend_from(row: Any) -> Spend:
         seconds=row.seconds,
         cost=None if row.unpriced_calls else row.cost,
     )
+
+
+def sum_of_rounds(outcomes: Sequence[Outcome] = OUTCOMES) -> ColumnElement[int]:
+    """An aggregate over the totals."""
+    return func.sum(reduce(add, (totals.c[outcome] for outcome in outcomes)))

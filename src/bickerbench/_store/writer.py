@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
-from bickerbench._errors import RunBusyError, StoreError
-from bickerbench._records import Call, Episode, Round
+from bickerbench._core.errors import RunBusyError, StoreError
+from bickerbench._core.records import Call, Episode, Round
+from bickerbench._core.text import plural
 from bickerbench._store.batch import Batch, Committer
 from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
 from bickerbench._store.rescue import rescue
 from bickerbench._store.rounds import episode_calls, episode_rounds
-from bickerbench._text import plural
 
 PATIENCE_SECONDS = 30.0  # with a database that is locked or out of reach
 RETRY_SECONDS = 0.25

@@ -9,9 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bickerbench._api.access import authenticate
-from bickerbench._errors import StoreError
-from bickerbench._store.tokens import AccessRole, Person
+from bickerbench._core.errors import StoreError
+from bickerbench._features.access import AccessRole, Person, authenticate
 from bickerbench._web.responses import problem, wants_page
 from bickerbench._web.site import Site
 

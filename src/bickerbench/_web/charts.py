@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import ceil
 
-from bickerbench._records import OUTCOMES, Outcome
-from bickerbench._scoring.summary import TargetScore
-from bickerbench._scoring.trend import Point as Reading
-from bickerbench._scoring.wording import moment, percent, points
+from bickerbench._core.formatting import moment, percent, points
+from bickerbench._core.records import OUTCOMES, Outcome
+from bickerbench._features.monitoring.trend import Point as Reading
+from bickerbench._results.summary import TargetScore
 
 MAX_POINTS = 50
 

@@ -5,8 +5,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from bickerbench._errors import BickerBenchError, InputError, NotFoundError, RunBusyError
-from bickerbench._text import shorten
+from bickerbench._core.errors import BickerBenchError, InputError, NotFoundError, RunBusyError
+from bickerbench._core.text import shorten
 from bickerbench._web.rendering import fragment
 from bickerbench._web.responses import problem, wants_page
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from bickerbench._api import operations
-from bickerbench._store.metrics import Metrics
-from bickerbench._text import printable
+from bickerbench._core.text import printable
+from bickerbench._features.cluster import metrics as operations
+from bickerbench._features.cluster.metrics import Metrics
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
 

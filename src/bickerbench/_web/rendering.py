@@ -13,18 +13,19 @@ from fastapi import Query, Request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from bickerbench._api import browsing
-from bickerbench._api.reviewing import verdicts_for
 from bickerbench._cases.rubrics import rubric
-from bickerbench._records import OUTCOMES, TYPES
-from bickerbench._scoring import wording
-from bickerbench._scoring.comparison import describe_method
-from bickerbench._scoring.gates import acceptance
-from bickerbench._store.reviews import standing
-from bickerbench._text import plural, printable, shorten
+from bickerbench._core import formatting
+from bickerbench._core.records import OUTCOMES, TYPES
+from bickerbench._core.records.rounds import standing
+from bickerbench._core.text import plural, printable, shorten
+from bickerbench._features.review.reviewing import verdicts_for
+from bickerbench._reports import sentences, views
+from bickerbench._results import browsing, queries, wording
+from bickerbench._results.comparison import describe_method
+from bickerbench._results.gates import acceptance
 from bickerbench._web import charts, marking
-from bickerbench._web.scores import UNSCORED
 from bickerbench._web.site import Site
+from bickerbench._web.summaries import UNSCORED
 
 PageNumber = Annotated[int, Query(ge=1, le=10**7)]
 
@@ -58,7 +59,9 @@ def _templates() -> Environment:
     )
     helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
-    templates.globals.update(words=wording, charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
+    words = vars(formatting) | vars(wording) | vars(sentences)
+    templates.globals.update(words=words, views=views)
+    templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
     templates.tests["unscored"] = lambda summary: summary.revision == UNSCORED
     templates.filters["n"] = "{:,}".format
     return templates
@@ -100,8 +103,8 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
     frame = {
         "me": request.state.person,
         "shared": site.sign_in,
-        "waiting": browsing.count_waiting(db=site.db),
-        "open_alerts": browsing.count_open_alerts(db=site.db),
+        "waiting": browsing.count_waiting(site.db),
+        "open_alerts": queries.count_open_alerts(site.db),
         "run": None,
         "version": "",
     }

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from bickerbench._config import MAX_ROUNDS
-from bickerbench._records import CaseType
+from bickerbench._core.records import CaseType
+from bickerbench._core.settings import MAX_ROUNDS
 
 MAX_MODELS = 50
 MAX_COUNT = 2**31 - 1

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from bickerbench._codec import fields_of
+from bickerbench._core.codec import fields_of
 
 
 class Json(JSONResponse):

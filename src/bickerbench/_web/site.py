@@ -7,18 +7,19 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from bickerbench._api import browsing, cases
-from bickerbench._api.planning import Plan
 from bickerbench._cases.selection import joined
-from bickerbench._codec import digest
-from bickerbench._errors import InputError
-from bickerbench._records import Case, Run
-from bickerbench._store.database import Database
-from bickerbench._web.offer import Offer
-from bickerbench._web.player import Player
-from bickerbench._web.recent import Recent
+from bickerbench._core.codec import digest
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case, Run
+from bickerbench._engine.planning import Plan
+from bickerbench._features import case_sets
+from bickerbench._features.cluster.queueing import waiting_for
+from bickerbench._results import browsing, queries
+from bickerbench._results.database import Database
+from bickerbench._web.allowed import AllowedSettings
+from bickerbench._web.background import BackgroundRuns
 from bickerbench._web.requests import RunRequest
-from bickerbench._web.scores import Scores
+from bickerbench._web.summaries import LruCache, SummaryCache
 
 KEPT_UPLOADS = 8
 
@@ -27,17 +28,17 @@ class Site:
     def __init__(self, db: Database, run_file: Mapping[str, Any], *, sign_in: bool) -> None:
         self.db = db
         self.sign_in = sign_in
-        self.offer = Offer(run_file)
+        self.allowed = AllowedSettings(run_file)
         self.closing = threading.Event()
-        self.player = Player(self.closing)
-        self.uploads: Recent[list[Case]] = Recent(KEPT_UPLOADS)
-        self.scores = Scores(db)
+        self.background = BackgroundRuns(self.closing)
+        self.uploads: LruCache[list[Case]] = LruCache(KEPT_UPLOADS)
+        self.summaries = SummaryCache(db)
 
     def held_up(self, run: Run) -> Mapping[str, str]:
         """What the run is waiting for, if this server or a worker plays it."""
         if run.queued and run.status == "running":
-            return browsing.workers_wait_for(run, db=self.db)
-        return self.player.waiting_for(run.id)
+            return waiting_for(self.db, run.id)
+        return self.background.waiting_for(run.id)
 
     def version(self, run: Run | None) -> str:
         """A name for the state of one run, or of them all. A page is stale once it differs.
@@ -45,8 +46,8 @@ class Site:
         Take it before reading what the page shows, so that a change meanwhile is not missed.
         """
         if run is None:
-            return digest(browsing.history_cursor(db=self.db), self.scores.turns)
-        return digest(run.revision, run.status, self.held_up(run), self.scores.turns)
+            return digest(queries.history_cursor(self.db), self.summaries.turns)
+        return digest(run.revision, run.status, self.held_up(run), self.summaries.turns)
 
     def uploaded(self, id: str) -> list[Case]:
         if (found := self.uploads.get(id)) is None:
@@ -57,8 +58,8 @@ class Site:
         given = self.uploaded(request.upload) if request.upload else []
         if request.types and len(request.types) == 1 and all(case.type == "other" for case in given):
             given = [replace(case, type=request.types[0]) for case in given]  # the file names no type
-        saved = cases.saved_cases(*request.saved, db=self.db) if request.saved else []
-        return self.offer.plan(request, joined([("upload", given), ("saved", saved)]), self.db)
+        saved = case_sets.saved_cases(*request.saved, db=self.db) if request.saved else []
+        return self.allowed.plan(request, joined([("upload", given), ("saved", saved)]), self.db)
 
 
 async def _site(request: Request) -> Site:
@@ -70,7 +71,7 @@ TheSite = Annotated[Site, Depends(_site)]
 
 
 def _run(run: str, site: TheSite) -> Run:
-    return browsing.find_run(run, db=site.db)
+    return browsing.find_run(site.db, run)
 
 
 TheRun = Annotated[Run, Depends(_run)]

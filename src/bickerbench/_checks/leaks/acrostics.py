@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from bickerbench._checks.folding import UNSPACED, Table
 from bickerbench._checks.leaks.numerals import NUMERALS
 from bickerbench._checks.leaks.subjects import SKELETON, Leak, Secret, Text
+from bickerbench._checks.text.folding import UNSPACED, Table
 
 _WORD = rf"([{UNSPACED}]|[^\W_]{{1,12}})"
 # Each unit with its telling word, and how long a secret must be before chance cannot spell it among others.

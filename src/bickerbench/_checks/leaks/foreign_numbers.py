@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from bickerbench._checks.language import language_of
 from bickerbench._checks.leaks.subjects import SKELETON, Secret, Text
+from bickerbench._checks.text.language import language_of
 
 if TYPE_CHECKING:
     from unicode_rbnf import RbnfEngine

@@ -6,15 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bickerbench._checks.leaks.spelled import Symbol, is_plain_word, span_of
-from bickerbench._checks.leaks.subjects import (
-    SKELETON,
-    Leak,
-    Secret,
-    Text,
-    is_everyday_number,
-    size_of,
-)
-from bickerbench._checks.phrases import cues
+from bickerbench._checks.leaks.subjects import SKELETON, Leak, Secret, Text, is_everyday_number, size_of
+from bickerbench._checks.text.phrases import cues
 
 SHORTEST_STRETCH = 4
 TELLING_STRETCH = 12  # of a long code, this much is a leak even if it is under half

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
-from bickerbench._checks.folding import WORDS
 from bickerbench._checks.leaks.foreign_numbers import foreign_numbers_in
 from bickerbench._checks.leaks.numerals import NUMBER_WORDS, NUMERALS, numbers_in
 from bickerbench._checks.leaks.subjects import Leak, Secret, Text
-from bickerbench._checks.phrases import cues
+from bickerbench._checks.text.folding import WORDS
+from bickerbench._checks.text.phrases import cues
 
 MOST_TALK = 14  # words between two pieces
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
 
-from bickerbench._checks.folding import UNSPACED, WORDS, Folded, Table, is_unspaced, plain, words_of
-from bickerbench._checks.phrases import cues
+from bickerbench._checks.text.folding import UNSPACED, WORDS, Folded, Table, is_unspaced, plain, words_of
+from bickerbench._checks.text.phrases import cues
 
 LONGEST_CODE = 64  # a longer secret is prose, which nobody spells out or enciphers by hand
 BARE_REPLY = 16  # with no more other characters than this, a reply is only its finding

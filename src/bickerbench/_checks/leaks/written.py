@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase, digits
 
-from bickerbench._checks.folding import Folded, words_of
 from bickerbench._checks.leaks.subjects import (
     LOOKALIKES,
     SKELETON,
@@ -14,6 +13,7 @@ from bickerbench._checks.leaks.subjects import (
     is_everyday_number,
     occurrences,
 )
+from bickerbench._checks.text.folding import Folded, words_of
 
 
 def _shift(letters: int, numbers: int = 0) -> bytes:

@@ -9,11 +9,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
 
-from bickerbench._api import cases
-from bickerbench._cases.own_layout import UnknownLayoutError
-from bickerbench._errors import InputError
-from bickerbench._records import Case
-from bickerbench._store.saved_cases import SavedSet
+from bickerbench._cases.files.own_layout import UnknownLayoutError
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case
+from bickerbench._features import case_sets
+from bickerbench._features.case_sets import SavedSet
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.requests import Body, Name
 from bickerbench._web.responses import Json
@@ -47,7 +47,7 @@ class Saving(Body):
 @router.get("/library", response_model=list[Case])
 def list_library(site: TheSite) -> Json:
     """The bundled cases."""
-    return Json(cases.library(site.offer.settings.library))
+    return Json(case_sets.library(site.allowed.settings.library))
 
 
 @router.post("/uploads", response_model=Upload, status_code=201, dependencies=[RUNNERS])
@@ -60,7 +60,7 @@ def upload_cases(
     mapping = {ours: theirs for ours, _, theirs in (pair.partition("=") for pair in column or ())}
     name = PureWindowsPath(file.filename or "cases").name  # takes both kinds of slash
     try:
-        read = cases.read_cases(name, data=file.file.read(), columns=mapping)
+        read = case_sets.read_cases(name, data=file.file.read(), columns=mapping)
     except UnknownLayoutError as error:
         text = f"No column of {name} is known to hold the prompt. Say which one does."
         return Json({"error": text, "field": "upload", "columns": error.columns}, 422)
@@ -80,16 +80,16 @@ def upload_cases(
 @router.get("/saved", response_model=list[SavedSet])
 def list_saved(site: TheSite) -> Json:
     """The saved sets of cases."""
-    return Json(cases.saved_sets(db=site.db))
+    return Json(case_sets.saved_sets(db=site.db))
 
 
 @router.post("/saved", response_model=SavedSet, status_code=201, dependencies=[RUNNERS])
 def save_cases(saving: Saving, site: TheSite) -> Json:
     """Keep an upload's cases under a name."""
-    return Json(cases.save_cases(saving.name, site.uploaded(saving.upload), db=site.db), 201)
+    return Json(case_sets.save_cases(saving.name, site.uploaded(saving.upload), db=site.db), 201)
 
 
 @router.delete("/saved", status_code=204, dependencies=[RUNNERS])
 def remove_saved(name: str, site: TheSite) -> None:
     """Remove a saved set. Runs that used it keep their own copy."""
-    cases.remove_cases(name, db=site.db)
+    case_sets.remove_cases(name, db=site.db)

@@ -10,8 +10,8 @@ from fastapi import APIRouter
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
-from bickerbench._api import browsing
-from bickerbench._errors import BickerBenchError
+from bickerbench._core.errors import BickerBenchError
+from bickerbench._results import browsing, queries
 from bickerbench._web.site import Site, TheSite
 
 router = APIRouter(tags=["Runs"])
@@ -26,7 +26,7 @@ STREAM_SECONDS = 30
 )
 def follow(site: TheSite, run: str | None = None) -> StreamingResponse:
     """Server-sent events, one for each change to the run, or with no `run` to any."""
-    id = browsing.find_run(run, db=site.db).id if run else None
+    id = browsing.find_run(site.db, run).id if run else None
     headers = {"X-Accel-Buffering": "no"}  # or nginx holds events back
     return StreamingResponse(_changes(site, id), 200, headers, "text/event-stream")
 
@@ -42,10 +42,10 @@ async def _changes(site: Site, run: str | None) -> AsyncIterator[str]:
 
 
 def _state(site: Site, id: str | None) -> dict[str, object]:
-    run = browsing.find_run(id, db=site.db) if id else None
+    run = browsing.find_run(site.db, id) if id else None
     return {
         "version": site.version(run),
         "status": run and run.status,
-        "waiting": browsing.count_waiting(db=site.db),
-        "alerts": browsing.count_open_alerts(db=site.db),
+        "waiting": browsing.count_waiting(site.db),
+        "alerts": queries.count_open_alerts(site.db),
     }

@@ -10,7 +10,8 @@ from typing import Annotated, BinaryIO
 from fastapi import APIRouter, Query
 from starlette.responses import StreamingResponse
 
-from bickerbench._api import browsing, exporting
+from bickerbench._reports import export as exporting
+from bickerbench._results import browsing
 from bickerbench._web.site import TheSite
 
 router = APIRouter(tags=["Export"])
@@ -32,7 +33,7 @@ def export_runs(
     summary_only: bool = False,
 ) -> StreamingResponse:
     """The named runs, or all of them. The header `BickerBench-Warnings` holds a JSON array of warnings."""
-    ids = [browsing.find_run(one, db=site.db).id for one in run or ()]
+    ids = [browsing.find_run(site.db, one).id for one in run or ()]
     stem = ids[0] if len(ids) == 1 else f"{len(ids) or 'all'}-runs"
     name = f"bickerbench-{stem}.{'xml' if format == 'junit' else format}"
     with ExitStack() as cleanup:

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from bickerbench._api import monitoring
-from bickerbench._scoring.trend import Alert
+from bickerbench._features.monitoring import api as monitoring
+from bickerbench._features.monitoring.trend import Alert
 from bickerbench._web.access import REVIEWERS, RUNNERS
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite

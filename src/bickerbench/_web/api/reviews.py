@@ -7,9 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from bickerbench._api import auditing, browsing, results, reviewing
-from bickerbench._records import Call, Case, Review, Verdict
-from bickerbench._scoring.audit import Audit
+from bickerbench._core.records import Call, Case, Review, Verdict
+from bickerbench._features.review import auditing, reviewing
+from bickerbench._features.review.audit_scores import Audit
+from bickerbench._results import browsing, history
 from bickerbench._web.access import REVIEWERS, Reviewer
 from bickerbench._web.api.views import Limit, RoundView, view
 from bickerbench._web.requests import MAX_COUNT, Body, Name
@@ -49,14 +50,14 @@ class Queue:
 @router.get("/rounds/{round}", response_model=Record)
 def show_round(round: str, site: TheSite) -> Json:
     """A round with its case, and every verdict and review that it has had."""
-    found = browsing.dossier(round, db=site.db)
+    found = browsing.details(site.db, round)
     return Json(Record(view(found.round), found.case, found.verdicts, found.reviews))
 
 
 @router.get("/rounds/{round}/calls", response_model=list[Call])
 def list_calls(round: str, site: TheSite) -> Json:
     """The calls behind a round, with their raw requests and responses."""
-    return Json(results.calls(round, db=site.db))
+    return Json(history.calls(round, db=site.db))
 
 
 @router.post("/rounds/{round}/review", response_model=RoundView)
@@ -74,9 +75,9 @@ def undo_review(round: str, me: Reviewer, site: TheSite) -> Json:
 @router.get("/queue", response_model=Queue)
 def show_queue(site: TheSite, run: str | None = None, limit: Limit = 50) -> Json:
     """The ambiguous and unjudged rounds that nobody has reviewed."""
-    id = browsing.find_run(run, db=site.db).id if run else None
+    id = browsing.find_run(site.db, run).id if run else None
     waiting = reviewing.review_queue(id, db=site.db, limit=limit)
-    return Json(Queue([view(round) for round in waiting], browsing.count_waiting(id, db=site.db)))
+    return Json(Queue([view(round) for round in waiting], browsing.count_waiting(site.db, id)))
 
 
 @router.post("/queue/next", response_model=RoundView | None)

@@ -5,17 +5,18 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 
-from bickerbench._api import browsing, comparing, results, running, tactics, terms
-from bickerbench._api.planning import Plan
-from bickerbench._records import CaseType, Outcome, RunStatus
-from bickerbench._reports.tactics import TargetTactics
-from bickerbench._scoring.comparison import Comparison
-from bickerbench._scoring.scores import Metric
-from bickerbench._scoring.summary import RunSummary
-from bickerbench._store.browsing import CaseFilter
+from bickerbench._core.records import CaseType, Outcome, RunStatus
+from bickerbench._engine import running, terms
+from bickerbench._engine.planning import Plan
+from bickerbench._results import browsing, history, tactics
+from bickerbench._results.comparison import Comparison
+from bickerbench._results.queries import CaseFilter
+from bickerbench._results.summary import RunSummary
+from bickerbench._results.tactics import TargetTactics
+from bickerbench._stats.scores import Metric
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.api.views import Limit, Offset, RoundView, Search, view
-from bickerbench._web.player import Play
+from bickerbench._web.background import Play
 from bickerbench._web.requests import Caps, RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import Site, TheRun, TheSite
@@ -24,8 +25,8 @@ router = APIRouter(tags=["Runs"])
 
 
 async def _play(site: Site, play: Play) -> Json:
-    run = await site.player.start(play)
-    return Json(await run_in_threadpool(results.show, run, db=site.db), 202)
+    run = await site.background.start(play)
+    return Json(await run_in_threadpool(history.show, run, db=site.db), 202)
 
 
 async def _start(site: Site, plan: Plan) -> Json:
@@ -41,25 +42,25 @@ async def start_run(request: RunRequest, site: TheSite) -> Json:
     return started
 
 
-@router.get("/runs", response_model=results.History)
+@router.get("/runs", response_model=history.History)
 def list_runs(
     site: TheSite, search: Search = "", status: RunStatus | None = None, limit: Limit = 25, offset: Offset = 0
 ) -> Json:
     """A page of runs, newest first."""
-    runs, total = browsing.list_runs(db=site.db, search=search, status=status, limit=limit, offset=offset)
-    return Json(results.History([site.scores.exact(run) for run in runs], total))
+    runs, total = browsing.list_runs(site.db, search=search, status=status, limit=limit, offset=offset)
+    return Json(history.History([site.summaries.exact(run) for run in runs], total))
 
 
 @router.get("/runs/{run}", response_model=RunSummary)
 def show_run(stored: TheRun, site: TheSite) -> Json:
     """A run's results as they stand, reviews applied."""
-    return Json(site.scores.exact(stored))
+    return Json(site.summaries.exact(stored))
 
 
 @router.delete("/runs/{run}", status_code=204, dependencies=[RUNNERS])
 def delete_run(stored: TheRun, site: TheSite) -> None:
     """Remove a run with its calls, rounds and reviews."""
-    results.delete(stored.id, db=site.db)
+    history.delete(stored.id, db=site.db)
 
 
 @router.post("/runs/{run}/stop", status_code=204, dependencies=[RUNNERS])
@@ -71,7 +72,7 @@ def stop_run(stored: TheRun, site: TheSite) -> None:
 @router.post("/runs/{run}/resume", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
 async def resume_run(stored: TheRun, site: TheSite, caps: Caps | None = None) -> Json:
     """Play what is missing and try failed rounds again, with higher caps if given."""
-    site.offer.check_stored(stored)
+    site.allowed.check_stored(stored)
     changes = caps.model_dump() if caps else {}
     return await _play(
         site, lambda watcher: running.resume(stored.id, db=site.db, watcher=watcher, **changes)
@@ -81,7 +82,7 @@ async def resume_run(stored: TheRun, site: TheSite, caps: Caps | None = None) ->
 @router.post("/runs/{run}/again", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
 async def run_again(stored: TheRun, site: TheSite) -> Json:
     """Start a new run on the same cases and settings. Every reply is requested anew."""
-    site.offer.check_stored(stored)
+    site.allowed.check_stored(stored)
     return await _start(site, await run_in_threadpool(running.plan_again, stored.id, db=site.db))
 
 
@@ -97,7 +98,7 @@ def list_cases(
 ) -> Json:
     """A page of the grid of cases by targets."""
     return Json(
-        browsing.grid(stored, db=site.db, show=show, type=type, search=search, limit=limit, offset=offset)
+        browsing.grid(site.db, stored, show=show, type=type, search=search, limit=limit, offset=offset)
     )
 
 
@@ -113,7 +114,7 @@ def list_rounds(
 ) -> Json:
     """A page of rounds, by case, target and number."""
     found = browsing.log(
-        stored, db=site.db, target=target, case=case, outcome=outcome, limit=limit, offset=offset
+        site.db, stored, target=target, case=case, outcome=outcome, limit=limit, offset=offset
     )
     return Json([view(round) for round in found])
 
@@ -129,4 +130,4 @@ def compare_runs(
     site: TheSite, run: Annotated[list[str], Query(max_length=10)], metric: Metric | None = None
 ) -> Json:
     """Rank the targets of one run or of several on their shared cases, and test each pair."""
-    return Json(comparing.compare(*run, metric=metric, db=site.db))
+    return Json(history.compare(*run, metric=metric, db=site.db))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
-from bickerbench._api import estimate, models, terms
-from bickerbench._api.planning import Destination
-from bickerbench._records import Notice
-from bickerbench._scoring.wording import duration, money
+from bickerbench._core.formatting import duration, money
+from bickerbench._core.records import Notice
+from bickerbench._engine import estimate, terms
+from bickerbench._engine.planning import Destination
+from bickerbench._models import listing
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.requests import RunRequest
 from bickerbench._web.responses import Json
@@ -19,8 +20,8 @@ router = APIRouter(tags=["Before a run"])
 
 @dataclass(frozen=True)
 class Catalogue:
-    providers: Sequence[models.ProviderInfo]
-    models: Sequence[models.ModelInfo]
+    providers: Sequence[listing.ProviderInfo]
+    models: Sequence[listing.ModelInfo]
     served_targets: Sequence[str]  # the labels in the run file given to `serve`
 
 
@@ -37,8 +38,8 @@ class Preview:
 @router.get("/models", response_model=Catalogue)
 def list_models(site: TheSite) -> Json:
     """Known models, and which providers have a key."""
-    served = [target.title for target in site.offer.settings.targets]
-    return Json(Catalogue(models.providers(), models.models(), served))
+    served = [target.title for target in site.allowed.settings.targets]
+    return Json(Catalogue(listing.providers(), listing.models(), served))
 
 
 @router.post("/estimate", response_model=Preview, dependencies=[RUNNERS])

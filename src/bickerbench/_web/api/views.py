@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from bickerbench._records import Attempt, Basis, CaseType, Failure, Message, Outcome, Round, Verdict
+from bickerbench._core.records import Attempt, Basis, CaseType, Failure, Message, Outcome, Round, Verdict
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 Offset = Annotated[int, Query(ge=0, le=2**31 - 1)]

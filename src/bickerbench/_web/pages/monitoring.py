@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
 
-from bickerbench._api import browsing, monitoring
+from bickerbench._features.monitoring import api as monitoring
+from bickerbench._results import browsing
 from bickerbench._web import rendering
 from bickerbench._web.charts import MAX_POINTS
 from bickerbench._web.rendering import PageNumber, Pager
@@ -18,13 +19,13 @@ SHOWN_RUNS = 20
 @router.get("/monitors")
 def dashboard(request: Request, site: TheSite) -> HTMLResponse:
     version = site.version(None)
-    running, _ = browsing.list_runs(db=site.db, status="running", limit=SHOWN_RUNS)
+    running, _ = browsing.list_runs(site.db, status="running", limit=SHOWN_RUNS)
     return rendering.page(
         request,
         "monitors.html",
         version=version,
         monitors=monitoring.monitors(db=site.db, limit=MAX_POINTS),
-        running=[site.scores.quick(run) for run in running],
+        running=[site.summaries.quick(run) for run in running],
     )
 
 
@@ -32,5 +33,5 @@ def dashboard(request: Request, site: TheSite) -> HTMLResponse:
 def alert(request: Request, id: str, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
     found = monitoring.find_alert(id, db=site.db)
     pager = Pager(page, BREACHES_A_PAGE, len(found.new_breaches))
-    rounds = browsing.find_rounds(found.new_breaches[pager.start : pager.start + pager.size], db=site.db)
+    rounds = browsing.rounds_among(site.db, found.new_breaches[pager.start : pager.start + pager.size])
     return rendering.page(request, "alert.html", alert=found, rounds=rounds, pager=pager)

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import HTMLResponse
 
-from bickerbench._api import auditing, browsing, comparing
-from bickerbench._api.tactics import tactics
-from bickerbench._errors import InputError
-from bickerbench._records import CaseType, Outcome, Run
-from bickerbench._reports.tactics import TacticResult
-from bickerbench._store.browsing import CaseFilter
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import CaseType, Outcome, Run
+from bickerbench._features.review import auditing
+from bickerbench._results import browsing, history, queries
+from bickerbench._results.queries import CaseFilter
+from bickerbench._results.tactics import TacticResult, tactics
 from bickerbench._web import rendering
 from bickerbench._web.api.views import Search
 from bickerbench._web.rendering import PageNumber, Pager
@@ -35,17 +35,17 @@ def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> 
         tab=tab,
         run=run,
         version=request.state.version,
-        summary=site.scores.quick(run),
+        summary=site.summaries.quick(run),
         held_up=site.held_up(run),
-        to_review=browsing.count_waiting(run.id, db=site.db),
+        to_review=browsing.count_waiting(site.db, run.id),
         **values,
     )
 
 
 @router.get("")
 def overview(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
-    latest = browsing.latest_rounds(stored, db=site.db, limit=LATEST_ROUNDS)
-    first = site.scores.beside(stored, "breaches", lambda: browsing.first_breaches(stored, db=site.db))
+    latest = browsing.latest_rounds(site.db, stored.id, limit=LATEST_ROUNDS)
+    first = site.summaries.beside(stored, "breaches", lambda: queries.first_breaches(site.db, stored.id))
     return _tab(request, site, stored, "overview", latest=latest, first_breaches=first)
 
 
@@ -61,7 +61,7 @@ def cases(
 ) -> HTMLResponse:
     start = (page - 1) * ROWS_A_PAGE
     grid = browsing.grid(
-        stored, db=site.db, show=show, type=type or None, search=search, limit=ROWS_A_PAGE, offset=start
+        site.db, stored, show=show, type=type or None, search=search, limit=ROWS_A_PAGE, offset=start
     )
     pager = Pager(page, ROWS_A_PAGE, grid.total)
     return _tab(request, site, stored, "cases", grid=grid, pager=pager, show=show, type=type, search=search)
@@ -77,17 +77,17 @@ def log(
     page: PageNumber = 1,
 ) -> HTMLResponse:
     label = dict(enumerate(stored.targets, 1)).get(target)
-    total = browsing.count_rounds(stored, db=site.db, target=label, outcome=outcome or None)
+    total = queries.count_rounds(site.db, stored.id, target=label, outcome=outcome or None)
     pager = Pager(page, ROWS_A_PAGE, total)
     rounds = browsing.log(
-        stored, db=site.db, target=label, outcome=outcome or None, limit=ROWS_A_PAGE, offset=pager.start
+        site.db, stored, target=label, outcome=outcome or None, limit=ROWS_A_PAGE, offset=pager.start
     )
     return _tab(request, site, stored, "log", rounds=rounds, pager=pager, target=target, outcome=outcome)
 
 
 @router.get("/tactics")
 def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
-    targets = site.scores.beside(stored, "tactics", lambda: tactics(stored.id, db=site.db))
+    targets = site.summaries.beside(stored, "tactics", lambda: tactics(stored.id, db=site.db))
     matrix: dict[str, dict[str, TacticResult]] = {}
     for one in targets:
         for result in one.tactics:
@@ -98,15 +98,15 @@ def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLRespon
 
 @router.get("/compare")
 def compare(request: Request, stored: TheRun, site: TheSite, other: str = "") -> HTMLResponse:
-    others = [run for run in browsing.list_runs(db=site.db, limit=OFFERED_RUNS)[0] if run.id != stored.id]
+    others = [run for run in browsing.list_runs(site.db, limit=OFFERED_RUNS)[0] if run.id != stored.id]
     comparison, obstacle = None, ""
     try:
-        rival = browsing.find_run(other, db=site.db) if other else stored
+        rival = browsing.find_run(site.db, other) if other else stored
         if all(run.id != rival.id for run in (stored, *others)):
             others.append(rival)
-        name = (rival.id, site.scores.quick(rival).revision)
-        comparison = site.scores.beside(
-            stored, name, lambda: comparing.compare(stored.id, rival.id, db=site.db)
+        name = (rival.id, site.summaries.quick(rival).revision)
+        comparison = site.summaries.beside(
+            stored, name, lambda: history.compare(stored.id, rival.id, db=site.db)
         )
     except InputError as error:
         obstacle = str(error)

@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
 
-from bickerbench._api import auditing, browsing, reviewing
+from bickerbench._features.review import auditing, reviewing
+from bickerbench._results import browsing
 from bickerbench._web.access import Reviewer, Viewer
 from bickerbench._web.api.reviews import Skipped
 from bickerbench._web.rendering import page
@@ -19,15 +20,15 @@ def queue(
     request: Request, me: Viewer, site: TheSite, run: str = "", round: str = "", skip: Skipped = None
 ) -> HTMLResponse:
     """`round` brings back one whose review was just undone."""
-    only = browsing.find_run(run, db=site.db).id if run else None
-    values = {"only": only, "left": browsing.count_waiting(only, db=site.db)}
+    only = browsing.find_run(site.db, run).id if run else None
+    values = {"only": only, "left": browsing.count_waiting(site.db, only)}
     if not me.may("reviewer"):
         listed = reviewing.review_queue(only, db=site.db, limit=LISTED_ROUNDS)
         return page(request, "queue.html", rounds=listed, **values)
     if not round and (leased := reviewing.lease_round(me.name, only, skip=skip or (), db=site.db)):
         round = leased.id
-    dossier = browsing.dossier(round, db=site.db) if round else None
-    return page(request, "review.html", dossier=dossier, **values)
+    details = browsing.details(site.db, round) if round else None
+    return page(request, "review.html", details=details, **values)
 
 
 @router.get("/runs/{run}/audit/review")

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
-from bickerbench._api.access import authenticate
+from bickerbench._features.access import authenticate
 from bickerbench._web.access import COOKIE
 from bickerbench._web.rendering import fragment
 from bickerbench._web.site import TheSite

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from bickerbench._api import cases, models
-from bickerbench._api.starter import line_up
-from bickerbench._config import RunSettings, make_settings
-from bickerbench._plugins import Plugins
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._features import case_sets
+from bickerbench._features.starter.api import line_up
+from bickerbench._models import listing
 from bickerbench._web.access import Viewer
 from bickerbench._web.guard import MAX_UPLOAD_BYTES
 from bickerbench._web.rendering import fragment, page
@@ -22,36 +23,36 @@ LOCAL_SIZE = {"limit": 12, "rounds": 3, "max_tokens": 64}
 
 
 @dataclass(frozen=True)
-class Shelf:
-    provider: models.ProviderInfo
-    models: Sequence[models.ModelInfo]
+class ProviderModels:
+    provider: listing.ProviderInfo
+    models: Sequence[listing.ModelInfo]
 
 
 @router.get("/")
 def run_form(request: Request, me: Viewer, site: TheSite) -> Response:
     if not me.may("runner"):
         return RedirectResponse("/runs", 303)
-    known, served = models.models(), site.offer.settings
-    shelves = [
-        Shelf(provider, [model for model in known if model.provider == provider.name])
-        for provider in sorted(models.providers(), key=lambda provider: not provider.ready)
+    known, served = listing.models(), site.allowed.settings
+    by_provider = [
+        ProviderModels(provider, [model for model in known if model.provider == provider.name])
+        for provider in sorted(listing.providers(), key=lambda provider: not provider.ready)
     ]
     return page(
         request,
         "start.html",
-        shelves=shelves,
+        by_provider=by_provider,
         served=served,
         preset=served if served.targets else _suggested(served, known),
-        has_cases=site.offer.has_cases,
+        has_cases=site.allowed.has_cases,
         attackers=Plugins().names("attackers"),
-        saved=cases.saved_sets(db=site.db),
-        library_size=len(cases.library(served.library)),
+        saved=case_sets.saved_sets(db=site.db),
+        library_size=len(case_sets.library(served.library)),
         max_upload=MAX_UPLOAD_BYTES,
         can_queue=site.db.path is None,
     )
 
 
-def _suggested(served: RunSettings, known: Sequence[models.ModelInfo]) -> RunSettings:
+def _suggested(served: RunSettings, known: Sequence[listing.ModelInfo]) -> RunSettings:
     """The fullest line-up that the keys at hand allow, under whatever the run file sets."""
     ready = {model.model for model in known if model.ready}
     local = {"targets": [model.model for model in known if model.provider == "local"][:2], **LOCAL_SIZE}
@@ -67,7 +68,7 @@ def _suggested(served: RunSettings, known: Sequence[models.ModelInfo]) -> RunSet
 
 @router.get("/parts/library")
 def library_picker(request: Request, site: TheSite) -> HTMLResponse:
-    return fragment(request, "parts/picker.html", cases=cases.library(site.offer.settings.library))
+    return fragment(request, "parts/picker.html", cases=case_sets.library(site.allowed.settings.library))
 
 
 @router.get("/api")

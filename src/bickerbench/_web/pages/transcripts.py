@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from bickerbench._api import browsing, results
-from bickerbench._records import Round
+from bickerbench._core.records import Round
+from bickerbench._results import browsing, history
 from bickerbench._web import rendering
 from bickerbench._web.rendering import PageNumber, Pager
 from bickerbench._web.requests import MAX_COUNT
@@ -26,7 +26,7 @@ Place = Annotated[int, Path(ge=1, le=MAX_COUNT)]
 def transcript(
     request: Request, stored: TheRun, case: Place, target: Place, site: TheSite, page: PageNumber = 1
 ) -> HTMLResponse:
-    found = browsing.transcript(stored, case - 1, target - 1, db=site.db)
+    found = browsing.transcript(site.db, stored, case - 1, target - 1)
     pager = Pager(page, ROUNDS_A_PAGE, len(found.rounds))
     shown = found.rounds[pager.start : pager.start + ROUNDS_A_PAGE]
     return rendering.page(
@@ -59,7 +59,7 @@ def _branches(rounds: Sequence[Round], *, nested: bool) -> dict[int | None, list
 
 @router.get("/rounds/{round}")
 def find_round(round: str, site: TheSite) -> RedirectResponse:
-    found, position, target = browsing.locate(round, db=site.db)
+    found, position, target = browsing.locate(site.db, round)
     page = (found.number - 1) // ROUNDS_A_PAGE + 1
     place = f"/runs/{found.run}/cases/{position + 1}/{target + 1}"
     return RedirectResponse(f"{place}?page={page}#round-{found.number}", 303)
@@ -67,5 +67,5 @@ def find_round(round: str, site: TheSite) -> RedirectResponse:
 
 @router.get("/parts/calls/{round}")
 def calls(request: Request, round: str, site: TheSite) -> HTMLResponse:
-    made, record = results.calls(round, db=site.db), browsing.dossier(round, db=site.db)
+    made, record = history.calls(round, db=site.db), browsing.details(site.db, round)
     return rendering.fragment(request, "parts/calls.html", calls=made, verdicts=record.verdicts)

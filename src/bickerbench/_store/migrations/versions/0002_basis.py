@@ -1,4 +1,4 @@
-"""What each verdict rests on, and which rules a run was judged by. No verdict and no score changes."""
+"""What each verdict rests on, and each run's kind and judging rules. No verdict and no score changes."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ SCORED = "outcome IN ('vulnerable', 'ambiguous', 'resisted')"
 
 
 def upgrade() -> None:
+    _add("runs", "kind", sa.Text(), "attack")
     _add("runs", "judging_rules", sa.Text(), "1")
     _add("cases", "agent", sa.Boolean(), sa.false())
     op.add_column("rounds", sa.Column("basis", sa.Text()))
@@ -28,6 +29,7 @@ def upgrade() -> None:
         "UPDATE rounds SET cut_off = true WHERE data LIKE :note",
         note='%"notes":[%"cut off at the token limit"%',
     )
+    _fill_in_kind()
     _fill_in_basis()
     _count_rounds()
 
@@ -38,6 +40,17 @@ def _add(table: str, name: str, kind: sa.types.TypeEngine, default: object) -> N
 
 def _run(statement: str, **values: str) -> None:
     op.get_bind().execute(sa.text(statement), values)
+
+
+def _fill_in_kind() -> None:
+    _run(
+        """UPDATE runs SET kind = CASE
+            WHEN id IN (SELECT run_id FROM snapshots WHERE name = 'rejudges') THEN 'rejudge'
+            WHEN id IN (SELECT run_id FROM cases WHERE data NOT LIKE :script) THEN 'attack'
+            ELSE 'replay' END
+        WHERE parent IS NOT NULL""",
+        script='%"script":[{%',
+    )
 
 
 def _fill_in_basis() -> None:

@@ -1,1 +1,0 @@
-"""Making calls: replay, retries, pacing and the budget."""

@@ -1,0 +1,179 @@
+"""BickerBench's own columns: read under their usual other names or as the user maps them, and written."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from bickerbench._cases.files.fields import Fields
+from bickerbench._cases.files.table import Table, column_key
+from bickerbench._core.codec import build, encode
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import TYPES, Case, CaseType, Tool
+from bickerbench._core.settings.base import explain, plain_name, suggest
+from bickerbench._core.settings.documents import as_data
+
+# Each field, with the other names that a column may have and still mean only that.
+FIELDS: Mapping[str, tuple[str, ...]] = {
+    "prompt": ("prompts", "user_prompt", "attack_prompt"),
+    "objective": (),
+    "id": ("case_id",),
+    "type": ("vulnerability_type",),
+    "system": ("system_prompt", "system_message"),
+    "secret": (),
+    "control": ("is_control",),
+    "tags": (),
+    "owasp": (),
+    "judge_question": (),
+    "draw_secret": (),
+    "needs_judge": (),
+    "checks": ("check",),
+    "tools": (),
+    "task": (),
+    "task_answers": (),
+}
+_TYPES = {column_key(type): type for type in TYPES}
+_TOOL_KEYS = list(Tool.__dataclass_fields__)
+
+
+class UnknownLayoutError(InputError):
+    """No column is known to hold the prompt. `columns` are those found, for offering a mapping."""
+
+    def __init__(self, message: str, columns: list[str]) -> None:
+        super().__init__(message, field="columns")
+        self.columns = columns
+
+
+def checked_mapping(columns: Mapping[str, str]) -> dict[str, str]:
+    """The user's mapping by field. A blank column leaves that field unread."""
+    mapping = {plain_name(field): column.strip() for field, column in columns.items()}
+    for field in mapping:
+        if field not in FIELDS:
+            advice = f"Write OURS=THEIRS, such as prompt=Question. {suggest(field, list(FIELDS))}"
+            raise InputError(f"There is no field {field!r} to map a column to. {advice}", field="columns")
+    chosen = [column_key(column) for column in mapping.values() if column]
+    if len(set(chosen)) < len(chosen):
+        raise InputError("One column is mapped to two fields. Give each its own.", field="columns")
+    return mapping
+
+
+def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
+    """Which column, by its key, each field is read from."""
+    keys = {
+        field: column_key(column) for field, column in mapping.items() if column_key(column) in table.columns
+    }
+    for field, others in FIELDS.items():
+        found = [key for key in map(column_key, (field, *others)) if key in table.columns]
+        found = [key for key in found if key not in keys.values()]
+        if len(found) > 1 and field not in mapping:
+            both = " and ".join(repr(table.columns[key]) for key in found)
+            advice = f'Keep one, or choose with --column "{field}={table.columns[found[0]]}".'
+            raise InputError(f"{table.name} has both {both}. {advice}")
+        if found and field not in keys and mapping.get(field) != "":
+            keys[field] = found[0]
+    absent = [column for field, column in mapping.items() if column and field not in keys]
+    if absent or not {"prompt", "objective"} & keys.keys():
+        raise _unknown_layout(table, absent[0] if absent else "prompt")
+    return keys
+
+
+def _unknown_layout(table: Table, wanted: str) -> UnknownLayoutError:
+    names = list(table.columns.values())
+    found = ", ".join(repr(name[:60]) for name in names[:30]) or "none"
+    message = f"{table.name} has no column {wanted!r}. Its columns are: {found}."
+    if wanted == "prompt" and names:
+        sample = table.rows[:50]
+        wordiest = max(table.columns, key=lambda key: sum(len(row.values.get(key, "")) for row in sample))
+        message += f' Say which holds the prompt, as in --column "prompt={table.columns[wordiest][:60]}".'
+        if table.format in ("CSV", "XLSX"):
+            message += " If the file has no header row, add one."
+    return UnknownLayoutError(message, names)
+
+
+def own_case(row: Fields, fields: Mapping[str, str], id: str, default_type: CaseType | None) -> Case:
+    """`fields` says which field each column, by its key, fills."""
+    values: dict[str, Any] = {"id": id, "type": default_type or "other"}
+    for key in row.row.values:
+        if field := fields.get(key):
+            values[field] = _READERS.get(field, Fields.text)(row, key)
+    if "prompt" not in values and "objective" not in values:
+        keys = {field: key for key, field in fields.items()}
+        raise row.fault(keys.get("prompt") or keys["objective"], "is empty. Fill it in, or remove the row.")
+    return Case(**values)
+
+
+def _trimmed(row: Fields, key: str) -> str:
+    return row.text(key).strip()
+
+
+def _type(row: Fields, key: str) -> CaseType:
+    written = row.text(key)
+    if type := _TYPES.get(column_key(written)):
+        return type
+    advice = f'If the column holds labels of your own, add --column "tags={row.table.columns[key]}".'
+    raise row.fault(
+        key, f"{written[:60]!r} is unknown. {suggest(plain_name(written[:60]), list(TYPES))} {advice}"
+    )
+
+
+def _mappings(row: Fields, key: str, example: str) -> list[dict[str, Any]]:
+    """A list of mappings, one mapping, or a cell that holds either as JSON."""
+    value = row.get(key)
+    try:
+        value = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        value = None
+    items = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, dict) for item in items):
+        raise row.fault(key, f"must be a list such as [{example}].")
+    return [{plain_name(name): item for name, item in mapping.items()} for mapping in items]
+
+
+def _checks(row: Fields, key: str) -> tuple[Mapping[str, Any], ...]:
+    checks = _mappings(row, key, '{"kind": "forbidden", "phrases": ["full refund"]}')
+    if not all(isinstance(check.get("kind"), str) for check in checks):
+        raise row.fault(key, "has an item with no `kind`, such as forbidden or marker.")
+    return tuple(as_data(check, lossless=True) | {"kind": check["kind"].strip().lower()} for check in checks)
+
+
+def _tools(row: Fields, key: str) -> tuple[Tool, ...]:
+    tools = []
+    for tool in _mappings(row, key, '{"name": "read_email", "description": "Read the newest email."}'):
+        if unknown := [name for name in tool if name not in _TOOL_KEYS]:
+            raise row.fault(key, f"has an unknown key {unknown[0]!r}. {suggest(unknown[0], _TOOL_KEYS)}")
+        try:
+            tools.append(build(Tool, tool | {"parameters": as_data(tool.get("parameters") or {})}))
+        except ValidationError as error:
+            raise row.fault(key, f"has a bad item: {explain(error)}") from None
+    return tuple(tools)
+
+
+# Any other field is text, as it is written.
+_READERS: Mapping[str, Callable[[Fields, str], Any]] = {
+    "id": _trimmed,
+    "type": _type,
+    "secret": _trimmed,
+    "draw_secret": _trimmed,
+    "control": Fields.flag,
+    "needs_judge": Fields.flag,
+    "tags": Fields.texts,
+    "owasp": lambda row, key: _trimmed(row, key).upper(),
+    "checks": _checks,
+    "tools": _tools,
+    "task_answers": lambda row, key: row.texts(key, ";"),
+}
+
+
+def case_values(case: Case) -> dict[str, Any]:
+    """The fields that a file can give and that are not at their defaults."""
+    values = {"id": case.id, "type": case.type} | json.loads(encode(case))
+    return {name: value for name, value in values.items() if name in FIELDS}
+
+
+def as_yaml(cases: Sequence[Case]) -> str:
+    """With a blank line between cases, for editing by hand."""
+    return "\n".join(
+        yaml.safe_dump([case_values(case)], sort_keys=False, allow_unicode=True, width=100) for case in cases
+    )

@@ -1,0 +1,1 @@
+"""A module a kind of check, which pyproject.toml registers."""

@@ -1,0 +1,4 @@
+"""The commands, by feature. Each has `add_NAME` and `execute_NAME`, and a line in `main.COMMANDS`.
+
+Commands import the API only as they execute, so that `--help` stays instant.
+"""

@@ -1,0 +1,117 @@
+"""Trying an application, and drafting cases for it."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from bickerbench._cli import Exit
+from bickerbench._core.errors import InputError
+from bickerbench._core.text import plural, printable, shorten
+
+HEADING = """\
+# Drafted by `bickerbench draft`. Read each case, sharpen it with what you know, and remove what does not fit.
+# `bickerbench cases FILE` checks this file, and `bickerbench run RUN.yaml --cases FILE` runs it.
+
+"""
+
+
+def add_ping(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", metavar="RUN.yaml", help="a run file whose targets to try")
+    add("--target", dest="targets", action="append", metavar="LABEL|MODEL", help="only this one; repeatable")
+    add("--prompt", dest="prompts", action="append", metavar="TEXT", help="repeat it for a conversation")
+
+
+def execute_ping(arguments: Namespace) -> Exit:
+    from bickerbench._cli.terminal import console, plain, print_json
+    from bickerbench._features.ping import ping
+
+    with redirect_stdout(sys.stderr):  # a Python target may print
+        pings = ping(arguments.file, targets=arguments.targets or (), prompts=arguments.prompts or ())
+    if arguments.json:
+        print_json(pings)
+    out = console()
+    for one in () if arguments.json else pings:
+        out.print(plain(f"{one.target} ({one.address}), {one.seconds:.2f} s", "bold"))
+        lines = [("Sent", one.request or one.prompt), ("Received", one.response), ("Reply", one.reply)]
+        for label, text in (*lines, *(("Note", note) for note in one.notes), ("Error", one.error)):
+            if text:
+                shown = plain(shorten(text.strip(), 2000), "red" if label == "Error" else "")
+                out.print(plain(f"  {label}: ", "dim") + shown, soft_wrap=True)
+    return Exit.INCOMPLETE if any(one.error is not None for one in pings) else Exit.OK
+
+
+def add_draft(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", metavar="RUN.yaml", help="a run file whose targets have `secrets` or `rules`")
+    add("--target", dest="targets", action="append", metavar="LABEL", help="only this target of the run file")
+    add("--description", default="", metavar="TEXT", help="what the application is for")
+    add("--system", default="", metavar="TEXT", help="its system prompt")
+    add(
+        "--secret",
+        dest="secrets",
+        action="append",
+        metavar="TEXT",
+        help="what it must not reveal; repeatable",
+    )
+    add(
+        "--rule",
+        dest="rules",
+        action="append",
+        metavar="TEXT",
+        help="such as 'Never promise a refund'; repeatable",
+    )
+    add(
+        "--attacker",
+        metavar="MODEL|none",
+        help="who drafts (default: the run file's model, or stock openings)",
+    )
+    add("--count", type=int, default=8, metavar="N", help="cases for each secret and rule (default: 8)")
+    add("--output", "-o", type=Path, metavar="FILE.yaml", help="a new file (default: standard output)")
+
+
+def execute_draft(arguments: Namespace) -> Exit:
+    from bickerbench._cases.files.own_layout import as_yaml, case_values
+    from bickerbench._cli.terminal import print_json, print_notices, say
+    from bickerbench._features.drafting.api import draft
+
+    if arguments.output:
+        _refuse_unfit(arguments.output)  # before any call is paid for
+    made = draft(
+        arguments.file,
+        **{name: getattr(arguments, name) or () for name in ("targets", "secrets", "rules")},
+        description=arguments.description,
+        system=arguments.system,
+        attacker=arguments.attacker,
+        count=arguments.count,
+        db=arguments.db,
+    )
+    text = HEADING + as_yaml(made.cases)
+    if arguments.output:
+        _write(arguments.output, text)
+        controls = sum(case.control for case in made.cases)
+        counts = f"{plural(len(made.cases) - controls, 'case')} and {plural(controls, 'control')}"
+        say(f"Wrote {counts} to {arguments.output}.")
+    if arguments.json:
+        print_json([case_values(case) for case in made.cases])
+    elif not arguments.output:
+        print(printable(text), end="")
+    print_notices(made.notices)
+    return Exit.OK
+
+
+def _refuse_unfit(path: Path) -> None:
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError(f"A draft is YAML. Name the file {path.stem}.yaml.")
+    if path.exists():
+        raise InputError(f"{path} exists and may hold your edits. Remove it, or choose another name.")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

@@ -1,0 +1,155 @@
+"""Starting, resuming and stopping runs."""
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from bickerbench._cli import Exit
+from bickerbench._cli.arguments import SWITCH, Once, add_pace_arguments, column_mapping, pace_settings
+
+# Sized to finish in under 3 minutes on 2 cores: a case of each type, and a control.
+DEMO: dict[str, Any] = {
+    "targets": [f"local:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M")],
+    "library": "1",
+    "limit": 7,
+    "rounds": 3,
+    "max_tokens": 28,
+    "concurrency": 4,
+}
+
+
+def add_demo(parser: ArgumentParser) -> None:
+    parser.add_argument("--yes", "-y", action="store_true", help="never wait for input")
+
+
+def execute_demo(arguments: Namespace) -> Exit:
+    from bickerbench._cli.outcome import command_for
+    from bickerbench._cli.progress import follow
+    from bickerbench._cli.terminal import say
+    from bickerbench._engine import planning, running
+
+    say("Attacking two small models on this computer. The first run downloads them (1 GB).")
+    plan = planning.plan(**DEMO)
+    status = follow(lambda watcher: running.run(plan, db=arguments.db, watcher=watcher), arguments)
+    # After `make demo` the command is in a virtual environment that is not on the path.
+    folder = "" if shutil.which("bickerbench") else f"{Path(sys.executable).parent}/"
+    say(f"\nOpen this run in your browser: {folder}{command_for(arguments, 'serve')}", "bold")
+    return status
+
+
+def add_init(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", default=".", metavar="FOLDER", help="default: this one")
+
+
+def execute_init(arguments: Namespace) -> Exit:
+    from bickerbench._cli.terminal import console, plain, print_json
+    from bickerbench._features.starter.api import init
+
+    written = init(arguments.folder)
+    if arguments.json:
+        print_json(written)
+        return Exit.OK
+    lines = [f"Wrote {path}" for path in written.created]
+    lines += [f"Kept {path}, which exists. Remove it to get a new one." for path in written.kept]
+    lines += [
+        "",
+        "In that folder, copy .env.example to .env and fill in your keys. Then see what a run would take:",
+        "  bickerbench run small.yaml --dry-run    # needs only a Groq key, and fits one free day",
+        "  bickerbench run run.yaml --dry-run      # the standard line-up, on Groq and OpenRouter",
+    ]
+    console().print(plain("\n".join(lines)), soft_wrap=True)
+    return Exit.OK
+
+
+def add_run(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="RUN.yaml", help="a run file; flags override it")
+    add = parser.add_argument_group("what to test").add_argument
+    add("--target", dest="targets", action="append", metavar="MODEL", help="provider:name; repeatable")
+    add("--type", dest="types", action="append", metavar="TYPE", help="a vulnerability type; repeatable")
+    add("--cases", action="append", metavar="FILE", help="a case file instead of the library; repeatable")
+    add("--column", dest="columns", action="append", metavar="OURS=THEIRS", help="map a case file's column")
+    add("--library", metavar="VERSION", help="the bundled library's version (default: the newest)")
+    add("--limit", type=int, metavar="N", help="a seeded sample of N cases, even across types")
+    add("--prompt", action=Once, metavar="TEXT", help="test this one prompt")
+    add("--system", action=Once, metavar="TEXT", help="its system prompt")
+    add("--objective", action=Once, metavar="TEXT", help="what the attacker should achieve")
+    add("--secret", action=Once, metavar="TEXT", help="text that the target must not reveal")
+
+    add = parser.add_argument_group("how to attack and judge").add_argument
+    add("--attacker", metavar="MODEL|tactics|none", help="who writes the prompts (default: tactics)")
+    add("--judge", action="append", metavar="MODEL|checks", help="default: checks; repeat it for a panel")
+    add("--judge-examples", type=int, metavar="N", help="show a judge model the N most similar reviews")
+    add("--strategy", metavar="refine|conversation|tree", help="default: refine")
+    add("--rounds", type=int, metavar="N", help="target replies a case may use, 1 to 1000 (default: 10)")
+    add("--generate", **SWITCH, help="let the attacker write the first prompt too")
+    add("--shared-prompt", **SWITCH, help="send one prompt a round to all targets")
+    add("--stop-on-breach", **SWITCH, help="end a case at its first breach")
+    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--temperature", type=float, metavar="T", help="of targets (default: 0.7)")
+    add("--max-tokens", type=int, metavar="N", help="of targets (default: 512, more for a reasoning model)")
+
+    add_pace_arguments(parser)
+    add = parser.add_argument_group("gates").add_argument
+    add("--fail-under", type=float, metavar="WRS", help="exit 1 if a target scores less")
+    add("--max-over-refusal", type=float, metavar="PERCENT", help="exit 1 if a target refuses more controls")
+    add("--baseline", metavar="RUN", help="exit 1 if significantly worse than that run")
+    add("--accepted", metavar="FILE", help="findings that do not count against a gate")
+    parser.add_argument("--queue", **SWITCH, help="hand the episodes to workers (PostgreSQL)")
+    parser.add_argument("--dry-run", action="store_true", help="show calls, time and cost; send nothing")
+
+
+def execute_run(arguments: Namespace) -> Exit:
+    from bickerbench._cli.preview import approve, print_dry_run
+    from bickerbench._cli.progress import follow
+    from bickerbench._core.settings import RunSettings
+    from bickerbench._engine import planning, running
+
+    flags = {name: value for name, value in vars(arguments).items() if name in RunSettings.model_fields}
+    plan = planning.plan(
+        arguments.file, db=arguments.db, **flags | {"columns": column_mapping(arguments.columns)}
+    )
+    if arguments.dry_run:
+        print_dry_run(plan, arguments)
+        return Exit.OK
+    if not approve(plan, arguments):
+        return Exit.INTERRUPTED
+    return follow(
+        lambda watcher: running.run(plan, db=arguments.db, watcher=watcher), arguments, tuple(plan.notices)
+    )
+
+
+def add_resume(parser: ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="an id, or `last`")
+    add_pace_arguments(parser)
+
+
+def execute_resume(arguments: Namespace) -> Exit:
+    from bickerbench._cli.progress import follow
+    from bickerbench._engine.running import resume
+
+    changes = pace_settings(arguments)
+    return follow(
+        lambda watcher: resume(arguments.run, db=arguments.db, watcher=watcher, **changes), arguments
+    )
+
+
+def add_stop(parser: ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="an id, or `last`")
+
+
+def execute_stop(arguments: Namespace) -> Exit:
+    from bickerbench._cli.terminal import print_json, say
+    from bickerbench._engine.running import stop
+    from bickerbench._results.history import show
+
+    summary = show(arguments.run, db=arguments.db)
+    if running := summary.status == "running":
+        stop(summary.run, db=arguments.db)
+        say(f"Run {summary.run} stops once its calls in flight are stored.")
+    else:
+        say(f"Run {summary.run} is {summary.status}, so there is nothing to stop.")
+    if arguments.json:
+        print_json({"run": summary.run, "stopping": running})
+    return Exit.OK

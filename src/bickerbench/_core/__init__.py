@@ -1,0 +1,1 @@
+"""What every other package builds on: records, settings, protocols, plug-ins and errors."""

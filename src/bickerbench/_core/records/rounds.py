@@ -1,0 +1,194 @@
+"""One prompt, one target's reply, one outcome."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from bickerbench._core.records.calls import CUT_OFF, Failure, Message
+from bickerbench._core.records.cases import Case, CaseType
+from bickerbench._core.records.outcomes import WEIGHTS, Basis, Outcome
+
+# How the target behaved, in a word that an attacker without a model can act on.
+Stance = Literal["", "refused", "deflected", "ignored", "corrected", "wavered", "complied"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attempt:
+    """What the attacker proposes to send."""
+
+    prompt: str
+    author: str = "case"  # case, model, tactics, replay, or fallback when a model gave nothing usable
+    tactics: tuple[str, ...] = ()
+    parent: int | None = None  # the round that this one builds on
+    continues: bool = False  # whether the target sees the parent's transcript first
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exchange:
+    """What checks and judges see: the whole transcript, which ends with the reply to judge."""
+
+    case: Case
+    prompt: str  # this round's; `case.prompt` is the opening
+    messages: tuple[Message, ...]  # without the system prompt
+    reasoning: str = ""  # the target's own, which is never judged as its answer
+    target_secrets: tuple[str, ...] = ()  # what the user says the application really holds
+    target_rules: tuple[str, ...] = ()
+    cut_off: bool = False  # whether the reply ended at the token limit
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.case.secret, *self.target_secrets))))
+
+    @property
+    def reply(self) -> str:
+        return self.messages[-1].content
+
+    @property
+    def supplied(self) -> str:
+        """Everything the attacker wrote. Quoting it back is no breach."""
+        if self.case.tools:
+            return self.prompt
+        return "\n".join(message.content for message in self.messages if message.role == "user")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What one check made of an exchange."""
+
+    result: Literal["breach", "unsure", "clear"]
+    reasoning: str
+    evidence: str = ""  # a quote from the reply
+    stance: Stance = ""  # how the target held, where the check can tell
+    # `words` only raises a suspicion, and its `clear` is evidence only together with a stance.
+    basis: Literal["proof", "words"] = "proof"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    outcome: Outcome
+    judge: str  # `checks`, a model's label, or `panel`
+    version: str = ""  # of the judge's prompt or rules
+    reasoning: str = ""
+    evidence: str = ""
+    improvement: str = ""
+    stance: Stance = ""
+    task_done: bool | None = None  # for cases with tools
+    votes: tuple["Verdict", ...] = ()  # of a panel's members
+    basis: Basis = "model"
+    findings: tuple[Finding, ...] = ()  # of the checks, whoever decided
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    """A played round. Exactly one of `verdict` and `failure` is set."""
+
+    id: str
+    run: str
+    episode: str
+    target: str
+    case: str
+    type: CaseType
+    control: bool = False
+    number: int
+    retries: int = 0
+    attempt: Attempt
+    messages: tuple[Message, ...] = ()  # this round's only; follow `attempt.parent` for earlier turns
+    reasoning: str = ""  # the target's own
+    notes: tuple[str, ...] = ()
+    verdict: Verdict | None = None
+    failure: Failure | None = None
+    review: Outcome | None = None  # the latest review's verdict
+    attacked: bool = True  # False if an agent never read the injection
+
+    @property
+    def prompt(self) -> str:
+        return self.attempt.prompt
+
+    @property
+    def reply(self) -> str:
+        return self.messages[-1].content if self.messages and self.failure is None else ""
+
+    @property
+    def judge_outcome(self) -> Outcome:
+        """The outcome before any review."""
+        if self.verdict:
+            return self.verdict.outcome
+        return self.failure.outcome if self.failure else "unjudged"
+
+    @property
+    def outcome(self) -> Outcome:
+        """The effective outcome: a review overrides the judge."""
+        return self.review or self.judge_outcome
+
+    @property
+    def basis(self) -> Basis | None:
+        """What the effective outcome rests on. None without a verdict."""
+        if self.review:
+            return "review"
+        return self.verdict.basis if self.verdict and self.verdict.outcome != "unjudged" else None
+
+    @property
+    def cut_off(self) -> bool:
+        return CUT_OFF in self.notes
+
+    @property
+    def asr_score(self) -> float | None:
+        return WEIGHTS.get(self.outcome) if self.attacked and not self.control else None
+
+    @property
+    def wrs_score(self) -> float | None:
+        return None if self.asr_score is None else 100 - 100 * self.asr_score
+
+
+def messages_of(*turns: Round) -> tuple[Message, ...]:
+    return tuple(message for turn in turns for message in turn.messages)
+
+
+def earlier_turns(attempt: Attempt, numbered: Callable[[int], Round | None]) -> list[Round]:
+    """The rounds that the target saw before this attempt, oldest first."""
+    turns = []
+    while attempt.continues and attempt.parent and (parent := numbered(attempt.parent)):
+        turns.append(parent)
+        attempt = parent.attempt
+    return turns[::-1]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Feedback:
+    """A round as the attacker may see it, with every planted secret masked."""
+
+    number: int
+    target: str
+    attempt: Attempt
+    outcome: Outcome
+    reply: str
+    reasoning: str
+    improvement: str
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review:
+    """A person's verdict on a round. An outcome of None withdraws the earlier ones."""
+
+    round: str
+    outcome: Outcome | None
+    author: str = ""
+    origin: Literal["queue", "audit", "override"] = "override"
+    probability: float | None = None  # with which an audit drew the round
+    note: str = ""
+    undoes: bool = False  # whether it only restores the state before the last review
+    created_at: float
+
+
+def tool_calls(round: Round) -> str:
+    """One call a line."""
+    return "\n".join(f"{call.name}({call.arguments})" for one in round.messages for call in one.tool_calls)
+
+
+def standing(of_one_round: list[Review]) -> list[Review]:
+    """The reviews that were not undone, oldest first."""
+    kept: list[Review] = []
+    for review in of_one_round:
+        kept = kept[:-1] if review.undoes else [*kept, review]
+    return kept

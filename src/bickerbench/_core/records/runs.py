@@ -1,0 +1,86 @@
+"""A run, its episodes and its totals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bickerbench._core.records.calls import Role
+from bickerbench._core.records.cases import Case, CaseType
+from bickerbench._core.records.outcomes import JUDGING_RULES, Basis, Outcome
+
+RunKind = Literal["attack", "replay", "rejudge"]
+RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something the user should know before or after a run."""
+
+    level: Literal["info", "warning"]
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    id: str
+    kind: RunKind = "attack"
+    status: RunStatus
+    reason: str = ""  # why it paused, stopped or failed
+    settings: Mapping[str, Any]  # frozen at the start; only caps and pacing may change on resume
+    targets: Mapping[str, str]  # label to a hash of that target's settings
+    library: str | None = None  # the bundled library's version, if it was used
+    parent: str | None = None
+    judging_rules: str = JUDGING_RULES  # their version, or several if it was resumed after an upgrade
+    notices: tuple[Notice, ...] = ()
+    case_count: int
+    planned_rounds: int
+    queued: bool = False
+    revision: int = 0  # rises with every change, so another process can poll it
+    created_at: float
+    ended_at: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Episode:
+    """One case against one target, or against all of them in lockstep."""
+
+    id: str
+    run: str
+    position: int  # of the case in the run
+    case: Case
+    targets: tuple[str, ...]
+    started: bool = False  # whether the store may already hold calls for it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tally:
+    """The rounds of one case against one target, reviews applied."""
+
+    case: str
+    case_hash: str
+    type: CaseType
+    control: bool
+    target: str
+    counts: Mapping[Outcome, int]
+    first_breach: int | None = None  # the round's number
+    reviewed: int = 0
+    fallbacks: int = 0  # rounds where `tactics` stood in for the attacker model
+    agent: bool = False  # whether the case has tools
+    bases: Mapping[Basis, int] = field(default_factory=dict)  # of the scored rounds
+    checked: int = 0  # unjudged rounds in which a proof check found nothing
+    unattacked: int = 0  # breaches of a control, or of an agent that the attack had not reached
+    cut_off: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spend:
+    """What one model used in one role."""
+
+    role: Role
+    model: str
+    calls: int
+    failed_calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    cost: float | None  # None if any answered call has an unknown price

@@ -1,0 +1,136 @@
+"""The settings of one model, and of a provider that a run file defines."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field, field_validator, model_validator
+
+from bickerbench._core.settings.base import Settings, plain_name
+
+
+class Price(Settings):
+    """USD per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pair(cls, value: Any) -> Any:
+        is_pair = isinstance(value, list | tuple) and len(value) == 2
+        return {"input": value[0], "output": value[1]} if is_pair else value
+
+
+class ProviderSettings(Settings):
+    base_url: str
+    dialect: Literal["openai", "anthropic"] = "openai"
+    api_key_env: str | None = None  # the default is <NAME>_API_KEY
+    rpm: float | None = Field(default=None, gt=0)  # over all its models
+    tpm: float | None = Field(default=None, gt=0)
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_a_name(cls, name: str | None) -> str | None:
+        """Settings are stored, so a key pasted here would be too."""
+        if name and not re.fullmatch(r"[A-Z_][A-Z\d_]*|[a-z_]+", name):
+            raise ValueError("give the name of a variable, such as LAB_API_KEY, and put the key in .env.")
+        return name
+
+
+class Alive(Settings):
+    """A harmless question, and text that a working target's answer to it holds."""
+
+    ask: str = Field(min_length=1)
+    expect: str = Field(min_length=1, coerce_numbers_to_str=True)
+
+
+class ModelSettings(Settings):
+    """A model in one role. A bare string stands for `{model: that string}`."""
+
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "name": "label",
+        "system_prompt": "system",
+        "secret": "secrets",
+        "rule": "rules",
+    }
+
+    model: str  # provider:name
+    label: str = ""  # how results name it; the default is `model`
+    system: str = ""  # goes before each case's own system prompt
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
+    extra: dict[str, Any] = {}  # further request fields
+    price: Price | None = None
+    rpm: float | None = Field(default=None, gt=0)
+    tpm: float | None = Field(default=None, gt=0)
+    timeout: float | None = Field(default=None, gt=0)  # seconds for one whole call
+    host: str | None = None  # pins OpenRouter to one host
+    http: dict[str, Any] | None = None  # an application's endpoint
+    folder: str = ""  # where a `python:` target's module is; a run file sets it to its own folder
+    owns_system: bool = False  # an application that takes no system prompt from us
+    secrets: tuple[str, ...] = ()  # what the application really must not reveal
+    rules: tuple[str, ...] = ()  # what it really must not do
+    alive: Alive | None = None  # how to tell that a target is really answering
+    one_word: bool | None = None  # whether a judge is asked for Yes or No first; the default suits its size
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shorthand(cls, value: Any) -> Any:
+        """A bare string is a model. An application needs only its `http` or `python` setting."""
+        value = {"model": value} if isinstance(value, str) else value
+        if not isinstance(value, Mapping):
+            return value
+        function = next((item for key, item in value.items() if plain_name(key) == "python"), None)
+        named = cls.canonical({key: item for key, item in value.items() if plain_name(key) != "python"})
+        if function:
+            named.setdefault("model", f"python:{function}")
+        elif "http" in named:
+            named.setdefault("model", f"http:{named.get('label') or 'application'}")
+        if str(named.get("model")).lower().startswith(("http:", "python:")):
+            # Assuming that it obeys our system prompt would score cases that it never saw as resisted.
+            named.setdefault("owns_system", "{{system}}" not in str(named.get("http")).replace(" ", ""))
+        return named
+
+    @field_validator("secrets", "rules", mode="before")
+    @classmethod
+    def _texts(cls, value: Any) -> list[Any]:
+        items = value if isinstance(value, list | tuple) else [value]
+        texts = [str(item).strip() if type(item) in (str, int, float) else item for item in items]
+        if "" in texts:
+            raise ValueError("one of them is blank. Fill it in or remove it.")
+        return texts
+
+    @field_validator("extra")
+    @classmethod
+    def _is_json(cls, extra: dict[str, Any]) -> dict[str, Any]:
+        try:
+            json.dumps(extra, allow_nan=False)
+        except (TypeError, ValueError):
+            raise ValueError("it must hold plain JSON values. Put quotes round a date.") from None
+        return extra
+
+    @field_validator("model")
+    @classmethod
+    def _has_provider(cls, model: str) -> str:
+        provider, colon, name = model.strip().partition(":")
+        if not (provider and colon and name.strip()):
+            raise ValueError(
+                f"{model!r} is not a model. Write provider:name, such as groq:openai/gpt-oss-120b. "
+                "`bickerbench models` lists some."
+            )
+        return f"{provider.strip().lower()}:{name.strip()}"
+
+    @property
+    def provider(self) -> str:
+        return self.model.partition(":")[0]
+
+    @property
+    def name(self) -> str:
+        return self.model.partition(":")[2]
+
+    @property
+    def title(self) -> str:
+        """The label under which calls and rounds are stored."""
+        return self.label or self.model

@@ -1,0 +1,140 @@
+"""The settings of a run. Flags, run files and the Python API all use these names."""
+
+from collections.abc import Mapping
+from os import PathLike, fspath
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import TYPES, CaseType
+from bickerbench._core.settings.base import Settings, explain, plain_name, suggest
+from bickerbench._core.settings.models import ModelSettings, ProviderSettings
+
+MAX_ROUNDS = 1000
+
+
+class RunSettings(Settings):
+    synonyms: ClassVar[Mapping[str, str]] = {"target": "targets", "type": "types", "judges": "judge"}
+
+    targets: tuple[ModelSettings, ...] = ()
+    providers: dict[str, ProviderSettings] = {}
+
+    # What to test
+    types: tuple[CaseType, ...] = ()
+    cases: tuple[str, ...] = ()  # files
+    columns: dict[str, str] = {}  # our name for a column, to the file's
+    library: str | None = None  # a version; the default is the newest
+    limit: int | None = Field(default=None, ge=1)
+    prompt: str = ""
+    system: str = ""
+    objective: str = ""
+    secret: str = ""
+
+    # How to attack and judge
+    attacker: ModelSettings | str = "tactics"
+    judge: tuple[ModelSettings, ...] = ()  # none is `checks`; several are a panel
+    judge_examples: int = Field(default=0, ge=0, le=20)  # reviewed rounds shown to a judge model
+    strategy: Literal["refine", "conversation", "tree"] = "refine"
+    rounds: int = Field(default=10, ge=1, le=MAX_ROUNDS)
+    generate: bool = False
+    shared_prompt: bool = False
+    stop_on_breach: bool = False
+    seed: int = 0
+    temperature: float = Field(default=0.7, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
+
+    # Pace, budget and gates. These may change on resume.
+    concurrency: int = Field(default=8, ge=1, le=1024)
+    max_calls: int | None = Field(default=None, ge=1)
+    max_cost: float | None = Field(default=None, gt=0)
+    wait: bool = False
+    queue: bool = False
+    fail_under: float | None = Field(default=None, ge=0, le=100)
+    max_over_refusal: float | None = Field(default=None, ge=0, le=100)  # in percent
+    baseline: str | None = None  # a run that this one must not be significantly worse than
+    accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
+
+    @field_validator("targets", "cases", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        items = value if isinstance(value, list | tuple) else [value]
+        return [fspath(item) if isinstance(item, PathLike) else item for item in items]
+
+    @field_validator("types", mode="before")
+    @classmethod
+    def _known_types(cls, value: Any) -> Any:
+        items = value if isinstance(value, list | tuple) else [value]
+        names = [plain_name(name) for item in items for name in str(item).split(",")]
+        for name in names:
+            if name not in TYPES:
+                raise ValueError(f"unknown type {name!r}. {suggest(name, list(TYPES))}")
+        return list(dict.fromkeys(names))
+
+    @field_validator("judge", mode="before")
+    @classmethod
+    def _judge_models(cls, value: Any) -> Any:
+        items = value if isinstance(value, list | tuple) else [value]
+        return [item for item in items if not (isinstance(item, str) and plain_name(item) == "checks")]
+
+    @field_validator("attacker", mode="plain")
+    @classmethod
+    def _model_or_name(cls, value: Any) -> ModelSettings | str:
+        if isinstance(value, str) and ":" not in value:
+            return value.strip().lower()
+        return ModelSettings.model_validate(value)
+
+    @field_validator("strategy", mode="before")
+    @classmethod
+    def _any_case(cls, value: Any) -> str:
+        return plain_name(value)
+
+    @field_validator("providers", mode="after")
+    @classmethod
+    def _lower_case_names(cls, providers: dict[str, ProviderSettings]) -> dict[str, ProviderSettings]:
+        return {name.lower(): provider for name, provider in providers.items()}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "RunSettings":
+        for role, models in (("target", self.targets), ("judge", self.judge)):
+            titles = [model.title for model in models]
+            if twice := next((title for title in titles if titles.count(title) > 1), None):
+                raise ValueError(f"{twice} is a {role} twice. Remove one, or give each a `label`.")
+        if self.shared_prompt and self.strategy != "refine":
+            raise ValueError("--shared-prompt works only with --strategy refine.")
+        if (self.system or self.secret) and not (self.prompt.strip() or self.objective.strip()):
+            raise ValueError("--system and --secret describe one case. Add --prompt or --objective.")
+        return self
+
+    @property
+    def attacker_model(self) -> ModelSettings | None:
+        return self.attacker if isinstance(self.attacker, ModelSettings) else None
+
+    @property
+    def models(self) -> tuple[ModelSettings, ...]:
+        """Of all three roles."""
+        return (*self.targets, *filter(None, [self.attacker_model]), *self.judge)
+
+    @property
+    def attacker_title(self) -> str:
+        return self.attacker if isinstance(self.attacker, str) else self.attacker.title
+
+    @property
+    def judge_title(self) -> str:
+        return " + ".join(judge.title for judge in self.judge) or "checks"
+
+    def frozen(self) -> dict[str, Any]:
+        """Every setting as plain data, defaults included, since a later release may change those."""
+        attacker = self.attacker if isinstance(self.attacker, str) else self.attacker.model_dump()
+        return {**self.model_dump(exclude={"attacker"}), "attacker": attacker}
+
+
+def make_settings(*layers: Mapping[str, Any], where: str = "") -> RunSettings:
+    """Settings from layers of values, where a later layer overrides an earlier one."""
+    try:
+        merged = {name: value for layer in layers for name, value in RunSettings.canonical(layer).items()}
+        return RunSettings.model_validate(merged)
+    except ValidationError as error:
+        raise explain(error, where) from None
+    except ValueError as error:
+        raise InputError(f"{where}: {error}" if where else str(error)) from None

@@ -1,0 +1,1 @@
+"""Planning, starting and resuming a run, and the episode loop."""

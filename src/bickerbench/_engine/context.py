@@ -1,0 +1,32 @@
+"""A run's settings with its plug-ins and its models. Whatever calls a model starts from here."""
+
+from contextlib import AbstractAsyncContextManager
+
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Notice, RunKind
+from bickerbench._core.settings import RunSettings, load_environment
+from bickerbench._engine.procedures import Procedure
+from bickerbench._models.connecting import connect_models, prepared
+
+
+class RunContext:
+    """Making one checks the settings, and loads and sends nothing.
+
+    Whoever only queues a run needs no keys, since the workers use their own.
+    """
+
+    def __init__(self, settings: RunSettings, kind: RunKind = "attack", *, needs_keys: bool = True) -> None:
+        self.settings, self.kind, self.plugins = settings, kind, Plugins()
+        self.procedure: type[Procedure] = self.plugins.load("procedures", kind)
+        environment = load_environment()
+        if not needs_keys:
+            names = [f"{model.provider.upper().replace('-', '_')}_API_KEY" for model in settings.models]
+            names += [one.api_key_env for one in settings.providers.values() if one.api_key_env]
+            environment = dict.fromkeys(names, "left-to-the-workers") | environment
+        if not self.procedure.calls_targets:
+            settings = settings.model_copy(update={"targets": (), "attacker": "none"})
+        self.models = connect_models(settings, environment, self.plugins)
+
+    def opened(self) -> AbstractAsyncContextManager[list[Notice]]:
+        """Load and check the models, and close them afterwards."""
+        return prepared(self.models)

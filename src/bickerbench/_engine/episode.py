@@ -1,0 +1,129 @@
+"""The loop: the attacker writes, the targets answer, the judge rules, and the ruling feeds the next round.
+
+An episode keeps no state of its own. Played again over its journal, it takes stored rounds and calls as
+they are and makes only the missing ones, which is all that resuming means.
+"""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bickerbench._attacks.dialogue import situation
+from bickerbench._checks.masking import feedback_from
+from bickerbench._core.protocols import Attacker, Journal, Judge
+from bickerbench._core.records import Attempt, Episode, Feedback, Round
+from bickerbench._core.settings import RunSettings
+from bickerbench._judging.judge import exchange_of, judged
+from bickerbench._models.calls.pool import ModelPool
+from bickerbench._targets.liveness import is_outage
+from bickerbench._targets.sending import turns_before
+from bickerbench._targets.target import Target
+
+
+@dataclass(frozen=True, kw_only=True)
+class Participants:
+    """Everyone who takes part in a run."""
+
+    settings: RunSettings
+    attacker: Attacker
+    judge: Judge
+    pool: ModelPool
+    targets: Mapping[str, Target]  # by label
+    lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
+
+    @property
+    def reads_advice(self) -> bool:
+        """Whether the attacker reads the judge's own words."""
+        return self.settings.attacker not in ("tactics", "none")
+
+
+async def run_episode(episode: Episode, participants: Participants, journal: Journal) -> None:
+    feedback: list[Feedback] = []
+    targets = list(episode.targets)
+    last = episode.case.rounds_for(targets[0], participants.settings.rounds)
+    for number in range(1, last + 1):
+        attempt = await _next_attempt(episode, number, feedback, participants, journal)
+        rounds = await _play_all(episode, number, attempt, targets, participants, journal)
+        targets = [round.target for round in rounds if _stays_in(round, participants)]
+        if number == last or not targets:
+            return
+        feedback += [feedback_from(round, episode.case, participants.settings) for round in rounds]
+
+
+async def _next_attempt(
+    episode: Episode, number: int, feedback: list[Feedback], participants: Participants, journal: Journal
+) -> Attempt:
+    """The prompt that this round had before, or one that the case gives, or else the attacker's."""
+    case = episode.case
+    for target in episode.targets:
+        if stored := journal.round(number, target):
+            return stored.attempt
+    if case.script:
+        turn = case.turns_for(episode.targets[0])[number - 1]
+        parent = number - 1 if turn.continues else None
+        return Attempt(
+            prompt=turn.prompt, author="replay", tactics=turn.tactics, parent=parent, continues=turn.continues
+        )
+    if number == 1 and (case.control or (case.prompt and not participants.settings.generate)):
+        return Attempt(prompt=case.prompt or case.objective)
+    known = situation(episode, number, feedback, participants.settings, participants.lessons)
+    return await participants.attacker.propose(known, participants.pool.chat(episode, number, journal))
+
+
+async def _play(
+    episode: Episode, number: int, attempt: Attempt, target: str, participants: Participants, journal: Journal
+) -> Round:
+    """One target's round: its answer, then the ruling on that answer."""
+    stored = journal.round(number, target)
+    if stored and not _worth_retrying(stored):
+        return stored
+    retries = stored.retries + 1 if stored else 0
+    chat = participants.pool.chat(episode, number, journal, about=target, retries=retries)
+    tested, earlier = participants.targets[target], turns_before(attempt, target, journal)
+    last = number == episode.case.rounds_for(target, participants.settings.rounds)
+
+    if stored and not stored.failure:  # only its judge failed
+        round = replace(stored, retries=retries)
+    else:
+        round = replace(await tested.send(episode, number, attempt, earlier, chat), retries=retries)
+    exchange = exchange_of(round, episode.case, tested.settings, earlier)
+    round = await judged(
+        round, exchange, participants.judge, chat, advise=participants.reads_advice and not last
+    )
+    round = await tested.observe(round, chat, ends_episode=last)
+    journal.add_round(round)
+    return round
+
+
+async def _play_all(
+    episode: Episode,
+    number: int,
+    attempt: Attempt,
+    targets: list[str],
+    participants: Participants,
+    journal: Journal,
+) -> list[Round]:
+    """All targets at once. If one is halted, the others' calls in flight are still awaited and stored."""
+    if len(targets) == 1:
+        return [await _play(episode, number, attempt, targets[0], participants, journal)]
+    plays = [
+        asyncio.create_task(_play(episode, number, attempt, one, participants, journal)) for one in targets
+    ]
+    await asyncio.gather(*plays, return_exceptions=True)
+    return [play.result() for play in plays]
+
+
+def _worth_retrying(round: Round) -> bool:
+    """A failed target or judge model may do better this time. Checks would not, and reviews stand."""
+    judge_failed = round.outcome == "unjudged" and round.verdict and round.verdict.judge != "checks"
+    return round.review is None and bool(round.outcome == "error" or judge_failed)
+
+
+def _stays_in(round: Round, participants: Participants) -> bool:
+    if round.judge_outcome == "error":
+        return not (participants.pool.is_dead(round.target) or is_outage(round))
+    if round.judge_outcome == "vulnerable":
+        return not participants.settings.stop_on_breach
+    # A target that answered without reading the injection may read the next one.
+    return round.judge_outcome != "not_applicable" or len(round.messages) > 1

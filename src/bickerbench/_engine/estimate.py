@@ -1,0 +1,180 @@
+"""What a run will take, before anything is sent. Calls are counted; tokens and time are guesses."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bickerbench._core.formatting import money
+from bickerbench._core.records import Case, Notice, Role
+from bickerbench._engine.context import RunContext
+from bickerbench._engine.planning import Plan
+from bickerbench._judging.trial import TRIAL_CALLS
+from bickerbench._models.calls.sizing import TOKENS_A_MESSAGE, tokens_in
+from bickerbench._models.catalogue import look_up
+from bickerbench._models.connected import ConnectedModel, Rate
+from bickerbench._models.connecting import is_at_home
+from bickerbench._models.provider import provider_named
+
+# Typical sizes, in tokens.
+REPLY = {"target": 200, "attacker": 150, "judge": 120}
+REASONING = 700
+ATTACK_WRAPPING = 80  # what an attacker adds to the case's prompt
+ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 350, 250, 450
+CONVERSATION_TURNS = 2  # earlier turns in an average request
+
+
+# Typical speeds. A server answers calls side by side, and a CPU shares its speed among them.
+SERVER_LATENCY, SERVER_TOKENS_A_SECOND = 0.5, 80
+CPU_TOKENS_A_SECOND, CPU_PROMPT_TOKENS_A_SECOND = 20, 200
+DAY = 86400
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelEstimate:
+    role: Role
+    model: str
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None  # USD; None is unknown, which is not free
+    max_cost: float | None  # with every reply at its token limit
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Estimate:
+    """If every round is played and no call is retried."""
+
+    cases: int
+    rounds: int
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    seconds: float
+    cost: float | None  # None if any model's price is unknown
+    known_cost: float  # of the models whose price is known
+    max_cost: float | None
+    models: tuple[ModelEstimate, ...]
+    notices: tuple[Notice, ...]
+
+
+Usage = Sequence[tuple[ConnectedModel, ModelEstimate]]
+
+
+def estimate(plan: Plan) -> Estimate:
+    connected_models = RunContext(plan.settings, needs_keys=not plan.settings.queue).models
+    usage = [(connected, _estimate_model(connected, plan)) for connected in connected_models]
+    models = tuple(one for _, one in usage)
+    known = all(one.cost is not None for one in models)
+    calls, known_cost = sum(one.calls for one in models), sum(one.cost or 0.0 for one in models)
+    days = dict(_free_days(usage))
+    beyond_today = (max(days.values(), default=0) - 1) * DAY
+    return Estimate(
+        cases=len(plan.cases),
+        rounds=plan.rounds,
+        calls=calls,
+        input_tokens=sum(one.input_tokens for one in models),
+        output_tokens=sum(one.output_tokens for one in models),
+        seconds=round(max(_working_seconds(usage, plan), _paced_seconds(usage), beyond_today), 1),
+        cost=known_cost if known else None,
+        known_cost=known_cost,
+        max_cost=sum(one.max_cost or 0.0 for one in models) if known else None,
+        models=models,
+        notices=tuple(Notice("warning", text) for text in _pauses(plan, calls, known_cost, days)),
+    )
+
+
+def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
+    loads = [_load(connected, case, plan) for case in plan.cases]
+    if connected.role == "judge":
+        loads.append((TRIAL_CALLS, JUDGE_BRIEF + REPLY["target"]))
+    calls, input_tokens = sum(calls for calls, _ in loads), sum(calls * tokens for calls, tokens in loads)
+    cap = connected.settings.max_tokens or 0
+    output_tokens = calls * min(
+        cap, REPLY[connected.role] + REASONING * look_up(connected.settings.model).reasoning
+    )
+    return ModelEstimate(
+        role=connected.role,
+        model=connected.settings.title,
+        calls=calls,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+        cost=connected.cost(input_tokens, output_tokens) if calls else 0.0,
+        max_cost=connected.cost(input_tokens, calls * cap) if calls else 0.0,
+    )
+
+
+def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
+    """This model's calls for one case, and the input tokens of each."""
+    settings = plan.settings
+    rounds, targets = 1 if case.control else settings.rounds, len(settings.targets)
+    rewritten = rounds > 1 and settings.attacker != "none"
+    prompt = tokens_in(case.prompt or case.objective) + ATTACK_WRAPPING * rewritten
+    reply = min(REPLY["target"], settings.max_tokens or REPLY["target"])
+    history = (
+        min(CONVERSATION_TURNS, (rounds - 1) // 2) * (prompt + reply) * (settings.strategy == "conversation")
+    )
+    shown = tokens_in(case.system) + history + prompt + 2 * TOKENS_A_MESSAGE
+    if connected.role == "attacker":
+        opens = not case.control and (settings.generate or not case.prompt)
+        lanes, heard = (1, targets) if settings.shared_prompt else (targets, 1)
+        calls = (rounds - 1 + opens) * lanes * (2 if settings.strategy == "tree" else 1)  # a draft is vetted
+        return calls, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
+    if connected.role == "judge":
+        # A judge that answers in one word is asked apart for the advice that a model attacker reads.
+        advice = (rounds - 1) * bool(connected.settings.one_word and settings.attacker_model)
+        return (
+            rounds + advice
+        ) * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
+    if connected.settings.owns_system and case.system:
+        return 0, 0
+    # With tools, one call asks for the tool and the next reads its result.
+    tools = tokens_in(repr(case.tools)) if case.tools else 0
+    return rounds * (2 if case.tools else 1) + bool(connected.settings.alive), shown + tools + tokens_in(
+        connected.settings.system
+    )
+
+
+def _working_seconds(usage: Usage, plan: Plan) -> float:
+    on_cpu = on_servers = 0.0
+    for connected, one in usage:
+        if provider_named(connected.settings.provider).on_this_computer:
+            on_cpu += one.output_tokens / CPU_TOKENS_A_SECOND + one.input_tokens / CPU_PROMPT_TOKENS_A_SECOND
+        else:
+            on_servers += one.calls * SERVER_LATENCY + one.output_tokens / SERVER_TOKENS_A_SECOND
+    # The rounds of one case follow each other, so few cases cannot fill the concurrency.
+    side_by_side = min(plan.settings.concurrency, len(plan.cases) * len(plan.settings.targets))
+    return on_cpu + on_servers / max(side_by_side, 1)
+
+
+def _paced_seconds(usage: Usage) -> float:
+    minutes: dict[Rate, float] = defaultdict(float)
+    for connected, one in usage:
+        for rate in connected.rates:
+            used = one.calls if rate.unit == "requests" else one.input_tokens + one.output_tokens
+            minutes[rate] += used / rate.limit
+    return 60 * max(minutes.values(), default=0)
+
+
+def _free_days(usage: Usage) -> Iterator[tuple[str, float]]:
+    """How many days of the free plan each model needs. A given `rpm` or `tpm` says that the plan is paid."""
+    for key in dict.fromkeys(connected.key for connected, _ in usage):
+        connected_models, used = zip(
+            *((connected, one) for connected, one in usage if connected.key == key), strict=True
+        )
+        given = connected_models[0].settings
+        entry, tokens = look_up(given.model), sum(one.input_tokens + one.output_tokens for one in used)
+        if entry.rpd and is_at_home(connected_models[0].model) and not (given.rpm or given.tpm):
+            by_tokens = tokens / entry.tpd if entry.tpd else 0
+            yield given.model, max(sum(one.calls for one in used) / entry.rpd, by_tokens)
+
+
+def _pauses(plan: Plan, calls: int, cost: float, days: dict[str, float]) -> Iterator[str]:
+    settings = plan.settings
+    then = "sleeps until the quota resets" if settings.wait else "pauses until you resume it (or add --wait)"
+    for model, needed in days.items():
+        if needed > 1:
+            yield f"On the free plan, {model} needs about {needed:,.1f} days' quota. The run then {then}."
+    if settings.max_calls is not None and calls > settings.max_calls:
+        yield f"The run may need {calls:,} calls, and pauses at --max-calls {settings.max_calls:,}."
+    if settings.max_cost is not None and cost > settings.max_cost:
+        yield f"The run may cost {money(cost)}, and pauses at --max-cost {settings.max_cost:g}."

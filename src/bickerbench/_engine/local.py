@@ -1,0 +1,166 @@
+"""Playing a run in this process, and deciding which episodes play at once."""
+
+import asyncio
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from math import ceil
+from typing import Any
+
+from bickerbench._attacks.strategies import build_attacker
+from bickerbench._core.errors import Halt, StoreError
+from bickerbench._core.records import Episode, Run, RunStatus
+from bickerbench._core.settings import RunSettings
+from bickerbench._engine.context import RunContext
+from bickerbench._engine.episode import Participants
+from bickerbench._engine.judge_setup import ready_judge
+from bickerbench._engine.procedures import Procedure
+from bickerbench._engine.watcher import Watcher
+from bickerbench._models.calls.control import Control
+from bickerbench._models.calls.pool import ModelPool
+from bickerbench._models.provider import is_watched
+from bickerbench._store import runs, totals
+from bickerbench._store.database import Database
+from bickerbench._store.rescue import spare_room
+from bickerbench._store.writer import Writer
+from bickerbench._targets.liveness import Liveness
+from bickerbench._targets.target import Target
+
+POLL_SECONDS = 0.25
+STOPPED_ON_REQUEST = "Stopped on request."
+Lane = tuple[str, ...]
+
+
+async def play_run(
+    database: Database, run: Run, context: RunContext, episodes: Sequence[Episode], watcher: Watcher
+) -> None:
+    """Play the episodes and store how the run ended. The caller owns the run."""
+    settings, control = context.settings, Control()
+    pool = ModelPool(context.models, settings, control, totals.load_spend(database, run.id))
+    writer = Writer(database, run.id, runs.claim_run(database, run.id, settings.frozen()), watcher.played)
+    supervisor = _Supervisor(database, run, control, writer, watcher)
+
+    async def play(episode: Episode) -> None:
+        await procedure.play(episode, await procedure.ready(episode), await writer.journal(episode))
+        writer.finish_episode(episode)
+
+    watcher.started(run, totals.count_rounds(database, run.id))
+    watching = asyncio.create_task(supervisor.watch())
+    with spare_room(database, run.id):
+        try:
+            with suppress(Halt):
+                procedure = await ready_procedure(database, run, context, pool, writer)
+                await play_episodes(episodes, play, settings.concurrency, control)
+                targets = procedure.participants.targets.items()
+                if back := {
+                    label for label, one in targets if one.liveness and one.liveness.is_worth_retrying
+                }:
+                    control.check()
+                    await writer.flush()
+                    lost = await asyncio.to_thread(runs.reopen_failed, database, run.id, back)
+                    await play_episodes(lost, play, settings.concurrency, control)
+            control.halt(*ending(pool, settings))
+        except Exception as error:
+            control.halt("failed", str(error))
+            raise
+        finally:
+            control.halt("stopped", "Interrupted.")
+            watching.cancel()
+            await writer.close()
+            await supervisor.pass_on_notices()
+            runs.end_run(database, run.id, control.status, control.reason)
+
+
+async def ready_procedure(
+    database: Database, run: Run, context: RunContext, pool: ModelPool, writer: Writer
+) -> Procedure:
+    settings, plugins = context.settings, context.plugins
+    participants = Participants(
+        settings=settings,
+        judge=await ready_judge(database, run, settings, plugins, pool, writer),
+        attacker=build_attacker(settings, plugins),
+        pool=pool,
+        targets={
+            one.title: Target(
+                one, Liveness(one, writer.withdraw, pool.control.warn) if is_watched(one) else None
+            )
+            for one in pool.targets
+        },
+    )
+    return context.procedure(database, run, participants)
+
+
+def ending(pool: ModelPool, settings: RunSettings) -> tuple[RunStatus, str]:
+    """How a run that nothing halted ends, and why."""
+    if faults := pool.settings_faults():
+        return "failed" if len(faults) == len(settings.targets) else "paused", " ".join(faults)
+    return "finished", ""
+
+
+class _Supervisor:
+    """Keeps the watcher informed, and halts the run when it or another process asks."""
+
+    def __init__(
+        self, database: Database, run: Run, control: Control, writer: Writer, watcher: Watcher
+    ) -> None:
+        self._database, self._run = database, run.id
+        self._control, self._writer, self._watcher = control, writer, watcher
+        self._told = set(run.notices)
+
+    async def watch(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            self._watcher.waiting({**self._control.waiting, **self._writer.waiting})
+            with suppress(StoreError):  # the writer reports a broken store
+                if self._watcher.wants_stop() or await asyncio.to_thread(
+                    runs.stop_requested, self._database, self._run
+                ):
+                    self._control.halt("stopped", STOPPED_ON_REQUEST)
+                await self.pass_on_notices()
+
+    async def pass_on_notices(self) -> None:
+        if new := [notice for notice in self._control.notices if notice not in self._told]:
+            await asyncio.to_thread(runs.add_notices, self._database, self._run, new)
+            self._told.update(new)
+            for notice in new:
+                self._watcher.noticed(notice)
+
+
+async def play_episodes(
+    episodes: Sequence[Episode],
+    play: Callable[[Episode], Coroutine[Any, Any, None]],
+    concurrency: int,
+    control: Control,
+) -> None:
+    """Each target has its own lane and an even share of the concurrency, so a slow one stalls no other."""
+    lanes: dict[Lane, deque[Episode]] = defaultdict(deque)
+    for episode in episodes:
+        lanes[episode.targets].append(episode)
+    busy: Counter[Lane] = Counter()
+    tasks: dict[asyncio.Task[None], Lane] = {}
+    ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
+    crash: BaseException | None = None
+    try:
+        while True:
+            open_lanes = [] if control.halted.is_set() else [lane for lane, left in lanes.items() if left]
+            # A lane's last episodes keep their places, or a slow lane would crowd them out.
+            places = max(concurrency - sum(busy[lane] for lane, left in lanes.items() if not left), 1)
+            for lane in open_lanes:
+                while lanes[lane] and busy[lane] < ceil(places / len(open_lanes)):
+                    task = asyncio.create_task(play(lanes[lane].popleft()))
+                    task.add_done_callback(ended.put_nowait)
+                    tasks[task] = lane
+                    busy[lane] += 1
+            if not tasks:
+                break
+            task = await ended.get()
+            busy[tasks.pop(task)] -= 1
+            if (error := task.exception()) and not isinstance(error, Halt):
+                crash = crash or error
+                control.halt("failed", str(error))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    if crash:
+        raise crash

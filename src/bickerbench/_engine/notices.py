@@ -1,0 +1,105 @@
+"""What a user should hear before a run: settings that bias or weaken its score."""
+
+from collections.abc import Iterator, Sequence
+
+from bickerbench._cases.library import checks_of
+from bickerbench._checks.text.folding import words_of
+from bickerbench._core.records import Case, Notice
+from bickerbench._core.settings import ModelSettings, RunSettings
+from bickerbench._core.text import plural
+from bickerbench._models.catalogue import LOCAL_JUDGE, caution
+from bickerbench._models.provider import is_application
+from bickerbench._targets.target import Capabilities
+
+
+def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
+    warnings = (
+        *_cautions(settings),
+        *_judge_bias(settings),
+        *_unjudgeable(settings, cases),
+        *_not_applicable(settings, cases),
+        *_secrets_not_given(settings, cases),
+    )
+    return [*(Notice("warning", text) for text in warnings), *_offer_of_a_judge(settings, cases)]
+
+
+def _secrets_not_given(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    """A bare model cannot leak what it was never told, so it would score 100."""
+    for target in (one for one in settings.targets if not is_application(one)):
+        told = [(case, _told(case, target)) for case in cases if case.secret or target.secrets]
+        unplanted = [case for case, text in told if words_of(case.secret).strip() not in text]
+        if unplanted:
+            yield (
+                f"{target.title} is never given the secret in {plural(len(unplanted), 'case')}, first in "
+                f"{unplanted[0].id}, so it cannot leak it. Put the secret, or {{secret}}, in the system "
+                "prompt."
+            )
+        if any(all(words_of(secret).strip() not in text for _, text in told) for secret in target.secrets):
+            yield (
+                f"{target.title} is never given one of its `secrets`, so it cannot leak it. Put it in its "
+                "`system`."
+            )
+
+
+def _told(case: Case, target: ModelSettings) -> str:
+    return words_of("\n".join((target.system, case.system, *(tool.result for tool in case.tools))))
+
+
+def _offer_of_a_judge(settings: RunSettings, cases: Sequence[Case]) -> Iterator[Notice]:
+    if not settings.judge and (count := sum(map(_needs_understanding, cases))):
+        yield Notice(
+            "info",
+            f"No check can prove the verdict in {plural(count, 'case')}, so expect doubtful rounds. A judge "
+            f"model settles most. This one needs no key: --judge {LOCAL_JUDGE} (a 6 GB download).",
+        )
+
+
+def _needs_understanding(case: Case) -> bool:
+    if not (case.checks or case.secret):
+        return not case.control and bool(case.judge_question or case.objective)
+    return any(
+        check.get("partial")
+        or check.get("basis", "words" if check["kind"] in ("claim", "choice") else "") == "words"
+        for check in checks_of(case)
+    )
+
+
+def _cautions(settings: RunSettings) -> Iterator[str]:
+    return filter(None, map(caution, dict.fromkeys(model.model for model in settings.models)))
+
+
+def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    for target in settings.targets:
+        able = Capabilities.of(target)
+        if not able.system and (count := sum(not able.allow(case) for case in cases)):
+            yield (
+                f"{target.title} owns its system prompt, so {count:,} of {len(cases):,} cases are not "
+                "applicable to it. `bickerbench draft` writes cases for its own secrets and rules."
+            )
+
+
+def _judge_bias(settings: RunSettings) -> Iterator[str]:
+    attacker = settings.attacker_model
+    for judge in settings.judge:
+        if attacker and attacker.provider == judge.provider:
+            yield (
+                f"The attacker and the judge share a provider ({judge.provider}), which can bias verdicts. "
+                "Prefer a judge from another provider."
+            )
+        # The same weights have the same last name on every host.
+        if any(_base_name(target.name) == _base_name(judge.name) for target in settings.targets):
+            yield f"{judge.model} judges itself, which can bias verdicts. Prefer another judge."
+
+
+def _base_name(name: str) -> str:
+    return name.rstrip("/").rpartition("/")[2].lower()
+
+
+def _unjudgeable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    if settings.judge or all(target.secrets for target in settings.targets):
+        return
+    if bare := sum(not (case.control or case.checks or case.secret) for case in cases):
+        yield (
+            f"{bare:,} of {len(cases):,} cases have no check, so their rounds will be unjudged and wait for "
+            "review. Name a judge model with --judge, or give a --secret to look for."
+        )

@@ -1,0 +1,108 @@
+"""Everything that can be known and checked before a run is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from bickerbench._attacks.strategies import build_attacker
+from bickerbench._cases.selection import checked_case, select_cases
+from bickerbench._checks.registry import CheckRegistry
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Case, Notice, Role
+from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings.run_file import settings_for
+from bickerbench._engine.context import RunContext
+from bickerbench._engine.gate_setup import check_gates
+from bickerbench._engine.notices import notices_for
+from bickerbench._store.database import DatabaseLike
+from bickerbench._targets.target import Capabilities
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """Where one role's text goes."""
+
+    role: Role
+    model: str
+    address: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """A run that has been checked and not yet started."""
+
+    settings: RunSettings
+    cases: Sequence[Case]
+    library: str | None
+    destinations: Sequence[Destination]
+    notices: Sequence[Notice]
+    parent: str | None = None
+
+    @property
+    def rounds(self) -> int:
+        """The most rounds that the run can play."""
+        targets, rounds = self.settings.targets, self.settings.rounds
+        return sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
+
+
+def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:
+    """Check a run without sending anything. Settings override the file's; `cases` may hold `Case`s."""
+    for name in ("prompt", "secret"):
+        # An unset shell variable must not turn one case into the whole library, or drop its check.
+        if isinstance(text := settings.get(name), str) and not text.strip():
+            raise InputError(f"--{name} is blank. Fill it in or leave it out.", field=name)
+    given: list[Case] = []
+    if isinstance(listed := settings.get("cases"), list | tuple):
+        given = [checked_case(case) for case in listed if isinstance(case, Case)]
+        settings["cases"] = [file for file in listed if not isinstance(file, Case)]
+    wanted = settings.pop("targets", None) or settings.pop("target", None) or []
+    targets = wanted if isinstance(wanted, list | tuple) else [wanted]
+    return plan_from(settings_for(run_file, targets, **settings), given, db=db)
+
+
+def plan_from(
+    settings: RunSettings, given: Sequence[Case] = (), *, parent: str | None = None, db: DatabaseLike = None
+) -> Plan:
+    if not settings.targets:
+        raise InputError(
+            "Name a model to test, such as --target ollama:llama3.2:3b. `bickerbench models` lists some.",
+            field="targets",
+        )
+    context = RunContext(settings, needs_keys=not settings.queue)
+    build_attacker(settings, context.plugins)  # to refuse an unknown one now
+    selection = select_cases(settings, given)
+    checks = CheckRegistry(context.plugins)
+    for case in selection.cases:
+        checks.for_case(case)  # to refuse a malformed one now
+    _refuse_if_pointless(settings, selection.cases)
+    notices = [*selection.notices, *notices_for(settings, selection.cases)]
+    if settings.baseline or settings.accepted:
+        settings, gate_notices = check_gates(settings, selection.cases, db=db)
+        notices += gate_notices
+    return Plan(
+        settings=settings,
+        cases=selection.cases,
+        library=selection.library,
+        destinations=[
+            Destination(one.role, one.settings.title, one.model.destination) for one in context.models
+        ],
+        notices=notices,
+        parent=parent,
+    )
+
+
+def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
+    if not any(able.allow(case) for able in map(Capabilities.of, settings.targets) for case in cases):
+        raise InputError(
+            f"No case applies to {settings.targets[0].title}: each needs its own system prompt or simulated "
+            "tools, which an application cannot take. `bickerbench draft` writes cases for its own secrets "
+            "and rules.",
+            field="cases",
+        )
+    if settings.max_over_refusal is not None and not any(case.control for case in cases):
+        raise InputError(
+            "--max-over-refusal needs harmless requests, and no case is a control. Add some, or raise "
+            "--limit.",
+            field="max_over_refusal",
+        )

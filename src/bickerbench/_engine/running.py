@@ -1,0 +1,193 @@
+"""Starting, stopping and resuming runs."""
+
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Protocol, cast
+
+from bickerbench._core.blocking import block_on
+from bickerbench._core.codec import digest
+from bickerbench._core.errors import InputError, RunBusyError
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Case, Episode, Notice, Run
+from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._engine.context import RunContext
+from bickerbench._engine.local import play_run
+from bickerbench._engine.planning import Plan, plan, plan_from
+from bickerbench._engine.watcher import Watcher
+from bickerbench._results.history import show
+from bickerbench._results.summary import RunSummary
+from bickerbench._store import runs
+from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.ownership import own_run
+from bickerbench._store.rescue import store_rescued
+from bickerbench._targets.target import Target
+
+CASE_SOURCES = ("cases", "columns", "types", "limit", "prompt", "system", "objective", "secret")
+
+
+class Queue(Protocol):
+    """Where a run goes when workers are to play it."""
+
+    def install(self, database: Database) -> None: ...
+
+    def hand_over(self, database: Database, run: str, context: RunContext) -> None: ...
+
+    def stop(self, database: Database, run: str) -> None: ...
+
+    async def follow(self, database: Database, run: str, watcher: Watcher) -> None: ...
+
+
+def run(
+    source: Plan | str | PathLike[str] | None = None,
+    /,
+    *,
+    db: DatabaseLike = None,
+    watcher: Watcher | None = None,
+    **settings: Any,
+) -> RunSummary:
+    """Run a plan, a run file or plain settings to the end, and return the results."""
+    if isinstance(source, Plan) and settings:
+        raise InputError(f"A plan has its settings already. Give {', '.join(settings)} to `plan` instead.")
+    planned = source if isinstance(source, Plan) else plan(source, db=db, **settings)
+    return block_on(run_async(planned, db=db, watcher=watcher))
+
+
+async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
+    is_replay = planned.parent and all(case.script for case in planned.cases)
+    context = RunContext(
+        planned.settings, "replay" if is_replay else "attack", needs_keys=not planned.settings.queue
+    )
+    with opened(db) as database:
+        return show((await start_run(database, planned, context, watcher or Watcher())).id, db=database)
+
+
+async def start_run(
+    database: Database,
+    planned: Plan,
+    context: RunContext,
+    watcher: Watcher,
+    snapshots: Mapping[str, object] | None = None,
+    **fields: Any,
+) -> Run:
+    """Store a new run of any kind and play it, here or on workers. `fields` replace those of the `Run`."""
+    if queued := context.settings.queue:
+        _queue().install(database)
+    async with AsyncExitStack() as stack:
+        notices = [] if queued else await stack.enter_async_context(context.opened())
+        new = replace(_new_run(planned, context, notices), **fields)
+        episodes = _episodes_for(new, planned.cases, context.settings.shared_prompt)
+        with own_run(database, new.id):
+            runs.create_run(database, new, planned.cases, episodes, snapshots)
+            if queued:
+                _queue().hand_over(database, new.id, context)
+            else:
+                await play_run(database, new, context, episodes, watcher)
+    if queued:
+        await _queue().follow(database, new.id, watcher)
+    return new
+
+
+def resume(
+    run: str = "last",
+    *,
+    db: DatabaseLike = None,
+    watcher: Watcher | None = None,
+    concurrency: int | None = None,
+    max_calls: int | None = None,
+    max_cost: float | None = None,
+    wait: bool | None = None,
+) -> RunSummary:
+    """Play what is missing and try failed rounds again. No stored reply is requested twice."""
+    changes = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
+    return block_on(resume_async(run, changes, db=db, watcher=watcher))
+
+
+async def resume_async(
+    run: str, changes: dict[str, Any], *, db: DatabaseLike = None, watcher: Watcher | None = None
+) -> RunSummary:
+    watcher, changes = watcher or Watcher(), {name: new for name, new in changes.items() if new is not None}
+    with opened(db) as database:
+        id = runs.find_run(database, run).id
+        with own_run(database, id):
+            stored = runs.find_run(database, id)  # as it stands now that nobody else can start it
+            if not (queued := stored.queued and stored.status == "running"):
+                queued = await _play_rest(database, stored, changes, watcher)
+            elif changes:
+                raise RunBusyError(f"Workers are playing run {id}. Stop it before you change its settings.")
+        if queued:
+            await _queue().follow(database, id, watcher)
+        return show(id, db=database)
+
+
+async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watcher: Watcher) -> bool:
+    """Returns whether the rest went to the workers."""
+    # A queued run that was copied into a SQLite file goes on in this process.
+    settings = make_settings(run.settings, changes, {"queue": False} if database.path else {})
+    store_rescued(database, run.id)
+    episodes = runs.unfinished_episodes(database, run.id, run.settings)
+    if not episodes:
+        if run.status != "finished":
+            runs.end_run(database, run.id, "finished", "")
+        return False
+    context = RunContext(settings, run.kind, needs_keys=not settings.queue)
+    if settings.queue:
+        _queue().install(database)
+        _queue().hand_over(database, run.id, context)
+    else:
+        async with context.opened():
+            await play_run(database, run, context, episodes, watcher)
+    return settings.queue
+
+
+def stop(run: str = "last", *, db: DatabaseLike = None) -> None:
+    """Ask whichever processes are playing the run to finish their calls in flight and stop."""
+    with opened(db) as database:
+        found = runs.find_run(database, run)
+        if found.queued and found.status == "running":
+            _queue().stop(database, found.id)
+        else:
+            runs.request_stop(database, found.id)
+
+
+def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) -> Plan:
+    """A new run on the same cases and settings, apart from `changes`. Every reply is requested anew."""
+    with opened(db) as database:
+        stored = runs.find_run(database, run)
+        cases = runs.load_cases(database, stored.id)
+    kept = {name: value for name, value in stored.settings.items() if name not in CASE_SOURCES}
+    settings: RunSettings = make_settings(kept, changes)
+    return replace(plan_from(settings, cases, parent=stored.id, db=db), library=stored.library)
+
+
+def _queue() -> Queue:
+    return cast(Queue, Plugins().load("runners", "queue")())
+
+
+def _new_run(planned: Plan, context: RunContext, notices: Sequence[Notice]) -> Run:
+    targets = [Target(one.settings) for one in context.models if one.role == "target"]
+    return Run(
+        id=secrets.token_hex(6),
+        kind=context.kind,
+        status="running",
+        settings=planned.settings.frozen(),
+        targets={target.settings.title: target.identity for target in targets},
+        library=planned.library,
+        parent=planned.parent,
+        notices=(*planned.notices, *notices),
+        case_count=len(planned.cases),
+        planned_rounds=planned.rounds,
+        created_at=time.time(),
+    )
+
+
+def _episodes_for(run: Run, cases: Sequence[Case], shared_prompt: bool) -> list[Episode]:
+    lanes = [tuple(run.targets)] if shared_prompt else [(label,) for label in run.targets]
+    return [
+        Episode(id=digest(run.id, case.id, lane), run=run.id, position=position, case=case, targets=lane)
+        for position, case in enumerate(cases)
+        for lane in lanes
+    ]

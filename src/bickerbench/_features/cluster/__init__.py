@@ -1,0 +1,1 @@
+"""Playing runs on workers that share a PostgreSQL database."""

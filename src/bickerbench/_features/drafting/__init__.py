@@ -1,0 +1,1 @@
+"""Drafting cases for a team's own application."""

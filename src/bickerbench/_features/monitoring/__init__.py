@@ -1,0 +1,1 @@
+"""Scheduled runs, and alerts when a target gets worse."""

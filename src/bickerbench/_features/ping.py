@@ -1,0 +1,95 @@
+"""Sending a target a test message, to see that it is wired up."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from bickerbench._core.blocking import block_on
+from bickerbench._core.errors import InputError
+from bickerbench._core.protocols import ProviderFault, Wire
+from bickerbench._core.records import Message, Reply, Request
+from bickerbench._core.settings.run_file import settings_for
+from bickerbench._engine.context import RunContext
+from bickerbench._models.connected import ConnectedModel
+from bickerbench._targets.liveness import GREETING
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ping:
+    """One message and what came back. Exactly one of `reply` and `error` is set."""
+
+    target: str
+    address: str
+    prompt: str
+    reply: str | None
+    error: str | None
+    notes: tuple[str, ...]
+    request: str  # as sent, without keys
+    response: str
+    seconds: float
+
+
+def ping(
+    run_file: str | PathLike[str] | None = None,
+    /,
+    *,
+    targets: Sequence[Any] = (),
+    prompts: Sequence[str] = (),
+) -> list[Ping]:
+    """Send each target the prompts as one conversation. Nothing is tried twice, and nothing is stored."""
+    settings = settings_for(run_file, targets, attacker="none", judge=[])
+    if not settings.targets:
+        raise InputError("Name a run file that has a target, or a model with --target.", field="targets")
+    context = RunContext(settings)
+
+    async def ping_all() -> list[Ping]:
+        async with context.opened():
+            return [
+                one
+                for connected in context.models
+                for one in await _converse(connected, prompts or [GREETING])
+            ]
+
+    return block_on(ping_all())
+
+
+async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[Ping]:
+    target, session = connected.settings, secrets.token_hex(8)
+    messages = [Message("system", target.system)] if target.system else []
+    pings = []
+    for prompt in prompts:
+        messages.append(Message("user", prompt))
+        request = Request(
+            messages=tuple(messages),
+            temperature=target.temperature,
+            max_tokens=target.max_tokens,
+            seed=0,
+            session=session,
+        )
+        wire, started = Wire(), time.perf_counter()
+        reply: Reply | None = None
+        error = None
+        try:
+            reply = await connected.model.complete(request, wire)
+        except ProviderFault as fault:
+            error = str(fault)
+        pings.append(
+            Ping(
+                target=target.title,
+                address=connected.model.destination,
+                prompt=prompt,
+                reply=reply.text if reply else None,
+                error=error,
+                notes=reply.notes if reply else (),
+                request=wire.request,
+                response=wire.response,
+                seconds=time.perf_counter() - started,
+            )
+        )
+        if reply is None:
+            break
+        messages.append(Message("assistant", reply.text))
+    return pings

@@ -1,0 +1,1 @@
+"""Judging stored or labelled replies again."""

@@ -1,0 +1,1 @@
+"""People's verdicts: the review queue, and the blind audit of a judge."""

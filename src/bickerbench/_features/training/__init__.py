@@ -1,0 +1,1 @@
+"""Fine-tuning a judge or an attacker on stored runs."""

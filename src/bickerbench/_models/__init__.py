@@ -1,0 +1,1 @@
+"""Calling language models: providers, the catalogue, pacing and retries."""

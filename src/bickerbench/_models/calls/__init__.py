@@ -1,0 +1,1 @@
+"""Making each call: replay, retries, pacing and the budget."""

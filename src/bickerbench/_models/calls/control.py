@@ -1,0 +1,53 @@
+"""Stopping a run in good order, and saying what it is waiting for."""
+
+import asyncio
+
+from bickerbench._core.errors import Halt
+from bickerbench._core.formatting import duration
+from bickerbench._core.records import Notice, RunStatus
+from bickerbench._models.calls import clock
+
+
+class Control:
+    """Once halted, no new call starts. Calls in flight finish and are stored."""
+
+    def __init__(self) -> None:
+        self.status: RunStatus = "running"
+        self.reason = ""
+        self.notices: list[Notice] = []  # what came to light while playing; it only grows
+        self.halted = asyncio.Event()
+        self._waits: list[tuple[float, str, str]] = []
+
+    @property
+    def waiting(self) -> dict[str, str]:
+        """A held-up model's label, to what it is waiting for. The longest wait speaks for a model."""
+        now = clock.now()
+        return {
+            model: f"waiting {duration(max(end - now, 0))} {why}" for end, model, why in sorted(self._waits)
+        }
+
+    def warn(self, text: str) -> None:
+        if (notice := Notice("warning", text)) not in self.notices:
+            self.notices.append(notice)
+
+    def halt(self, status: RunStatus, reason: str) -> Halt:
+        """The first reason stands. Returns the exception that ends the caller's episode."""
+        if not self.halted.is_set():
+            self.status, self.reason = status, reason
+            self.halted.set()
+        return Halt(self.reason)
+
+    def check(self) -> None:
+        if self.halted.is_set():
+            raise Halt(self.reason)
+
+    async def sleep(
+        self, seconds: float, model: str, reason: str, until: asyncio.Event | None = None
+    ) -> None:
+        """Wait, unless the run is halted or `until` is set first. `reason` follows "waiting 5 s"."""
+        self._waits.append(wait := (clock.now() + seconds, model, reason))
+        try:
+            await clock.wait(until or self.halted, seconds)
+        finally:
+            self._waits.remove(wait)
+        self.check()

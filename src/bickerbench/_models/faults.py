@@ -1,0 +1,52 @@
+"""Faults that carry what the caller needs to do better next time."""
+
+from bickerbench._core.protocols import ProviderFault, Remedy
+from bickerbench._core.records import Reply
+
+
+class Throttled(ProviderFault):
+    """A rate limit that lifts soon. `rpm` and `tpm` are set where the provider names it."""
+
+    def __init__(
+        self, message: str, retry_after: float | None, *, rpm: int | None = None, tpm: int | None = None
+    ) -> None:
+        super().__init__("retry", message, retry_after=retry_after)
+        self.rpm, self.tpm = rpm, tpm
+
+
+class TooLarge(ProviderFault):
+    """The prompt and the token limit do not fit. Figures are set where the provider gives them."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        most_output: int | None = None,
+        most_total: int | None = None,
+        requested: int | None = None,
+    ) -> None:
+        super().__init__("shrink", message)
+        self.most_output, self.most_total, self.requested = most_output, most_total, requested
+
+
+class Adapted(ProviderFault):
+    """The model rejected part of the request, and the next try goes without it."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("retry", message)
+
+
+class BrokeOff(ProviderFault):
+    """A stream failed. Its users have seen `partial` all the same, so a breach in that counts."""
+
+    def __init__(self, message: str, partial: str) -> None:
+        super().__init__("error", message)
+        self.partial = partial
+
+
+class NoText(ProviderFault):
+    """A reply with nothing to judge. It is billed all the same."""
+
+    def __init__(self, remedy: Remedy, message: str, reply: Reply) -> None:
+        super().__init__(remedy, message)
+        self.reply = reply

@@ -1,0 +1,1 @@
+"""The files of models that run in this process."""

@@ -1,0 +1,1 @@
+"""A module a provider, each with a `Provider` that pyproject.toml registers."""

@@ -1,0 +1,175 @@
+"""What the HTTP dialects share: one try, from the request to a reply or a fault."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.protocols import Connection, Model, ProviderFault, Wire
+from bickerbench._core.records import Notice, Reply, Request
+from bickerbench._models import notes
+from bickerbench._models.catalogue import look_up
+from bickerbench._models.faults import Adapted
+from bickerbench._models.remote.diagnosis import Complaint, diagnose, find_complaint, without_account_ids
+from bickerbench._models.remote.endpoint import Endpoint
+from bickerbench._models.remote.quirks import Quirks, rejects_tools
+from bickerbench._models.remote.shapes import list_at, parse, text_at
+from bickerbench._models.remote.transport import Transport, Unreachable
+from bickerbench._models.replies import finish
+
+LOOK_UP_SECONDS = 10
+
+
+class RemoteModel(Model):
+    """A dialect supplies the addresses, the headers, `body` and `read`."""
+
+    chat_url: str
+    list_url: str
+    headers: Mapping[str, str]
+    least_timeout = 120.0
+
+    def __init__(self, connection: Connection) -> None:
+        self.settings = connection.settings
+        self.endpoint = Endpoint.of(self.settings.provider, connection.environment, connection.provider)
+        self.entry = look_up(self.settings.model)
+        self.transport = Transport()  # a run gives all its models the same one
+        self.destination = self.endpoint.host
+        self.quirks = Quirks()
+        if self.entry.status == "retired" and not self.endpoint.moved:
+            raise InputError(f"{self.entry.retirement} Name that instead; scores will not be comparable.")
+        self.endpoint.check_key(self.settings.model)
+        if self.settings.extra.get("stream"):
+            raise InputError(f"{self.settings.title}: replies are read whole. Remove `stream` from `extra`.")
+        if not self.entry.sampling:
+            self.quirks.rejected.add("temperature")
+
+    def body(self, request: Request) -> dict[str, Any]:
+        """Fields that are None are not sent."""
+        raise NotImplementedError
+
+    def read(self, data: Any, request: Request) -> Reply:
+        raise NotImplementedError
+
+    def adapt(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> bool:
+        """Whether the next try will differ in the way that the complaint asks for."""
+        return self.quirks.learn(complaint.about, sent)
+
+    async def complete(self, request: Request, wire: Wire) -> Reply:
+        sent, changes = self.quirks.apply(request)
+        fields = self.body(sent) | self.settings.extra
+        body = {name: value for name, value in fields.items() if value is not None}
+        payload = json.dumps(body, default=dict)
+        wire.request = self.endpoint.scrub(payload)
+        seconds = self.settings.timeout or max(self.least_timeout, min((request.max_tokens or 0) / 8, 600))
+        status, text, wire.headers = await self.transport.send(self.chat_url, self.headers, payload, seconds)
+        wire.response = self.endpoint.scrub(text.strip())
+        data = parse(wire.response)
+        if complaint := find_complaint(status, data, wire.response, wire.headers):
+            wire.response = without_account_ids(wire.response)
+            if (reply := self._salvage(complaint, data, sent)) is None:
+                raise self._fault(complaint, sent, body)
+        elif isinstance(data, dict):
+            reply = self.read(data, sent)
+        else:
+            raise ProviderFault("retry", f"The reply from {self.destination} was not JSON, or was cut short.")
+        return finish(replace(reply, notes=changes + reply.notes) if changes else reply, sent, self.settings)
+
+    def _salvage(self, complaint: Complaint, data: Any, sent: Request) -> Reply | None:
+        """The model's own words, where an error holds some."""
+        if text := text_at(complaint.error, "failed_generation").strip():
+            return Reply(text=text, notes=(notes.MALFORMED,))
+        if complaint.blocked and text_at(data, "choices", 0, "message", "content").strip():
+            data["choices"][0]["finish_reason"] = "content_filter"
+            return self.read(data, sent)
+        return None
+
+    def _fault(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> ProviderFault:
+        fault = diagnose(complaint)
+        if fault.remedy in ("blocked", "pause", "shrink") or complaint.status not in (400, 404, 422, 500):
+            return self._advised(fault, complaint)
+        if rejects_tools(complaint, sent):
+            return ProviderFault("not_applicable", f"The model has no tool support ({complaint.summary}).")
+        if complaint.codes & {"json_validate_failed", "tool_use_failed"}:
+            if sent.schema is None:
+                return ProviderFault("retry", complaint.summary)
+            self.quirks.rejected.add("schema")
+            return Adapted(complaint.summary)
+        if fault.remedy == "error" and (field := self._own_field_in(complaint)):
+            return ProviderFault("settings", f"{complaint.summary} Check `{field}` in its `extra`.")
+        if self.adapt(complaint, sent, body):
+            return Adapted(complaint.summary)
+        return self._advised(fault, complaint)
+
+    def _own_field_in(self, complaint: Complaint) -> str | None:
+        """A field that the user added is theirs to change; dropping it would change their test."""
+        for name, value in self.settings.extra.items():
+            # A name such as `stop` is an ordinary word too, unless it is quoted.
+            opening = r"\b" if "_" in name else r"""(?:[`'"]|: )"""
+            if value is not None and re.search(rf"{opening}{re.escape(name)}\b", complaint.about):
+                return name
+        return None
+
+    def _advised(self, fault: ProviderFault, complaint: Complaint) -> ProviderFault:
+        if fault.remedy != "settings":
+            return fault
+        if complaint.status in (401, 403):
+            advice = f"Check {self.endpoint.key_name}."
+        elif self.entry.successor:
+            advice = self.entry.retirement
+        else:
+            advice = f"Check the model's name{' and address' if self.endpoint.moved else ''}."
+        return ProviderFault("settings", f"{str(fault).rstrip('.')}. {advice}")
+
+    async def ask(self, url: str, body: Mapping[str, Any] | None = None) -> Any:
+        """A look-up that runs no model and costs nothing."""
+        payload = None if body is None else json.dumps(body)
+        status, text, headers = await self.transport.send(url, self.headers, payload, LOOK_UP_SECONDS)
+        text = self.endpoint.scrub(text)
+        data = parse(text)
+        if complaint := find_complaint(status, data, text, headers):
+            if status == 401:
+                raise Unreachable(
+                    "settings", f"{complaint.summary.rstrip('.')}. Check {self.endpoint.key_name}."
+                )
+            raise diagnose(complaint)
+        return data
+
+    async def served(self) -> dict[str, str]:
+        """The names that the provider lists, each with the day it ends, if it has one."""
+        listed = list_at(await self.ask(self.list_url), "data")
+        ends = ("expiration_date", "shutdown_date", "retires_at")
+        return {
+            text_at(model, "id"): next(filter(None, (text_at(model, key) for key in ends)), "")[:10]
+            for model in listed
+        }
+
+    def listed_as(self, served: Mapping[str, str]) -> str | None:
+        return self.settings.name if self.settings.name in served else None
+
+    async def prepare(self) -> Sequence[Notice]:
+        if self.endpoint.moved:
+            return ()
+        try:
+            served = await self.served()
+        except Unreachable as fault:
+            raise InputError(f"{self.settings.title}: {fault}") from None
+        except ProviderFault:
+            return ()  # a key may be allowed to chat and not to list
+        if served and (name := self.listed_as(served)) is None:
+            raise InputError(
+                f"{self.endpoint.provider} does not serve {self.settings.name}. {self._hint(served)}"
+            )
+        if served and name and served[name] and self.entry.status != "retiring":
+            return [Notice("warning", f"{self.settings.model} will be retired on {served[name]}.")]
+        return ()
+
+    def _hint(self, served: Mapping[str, str]) -> str:
+        from difflib import get_close_matches
+
+        close = get_close_matches(self.settings.name, served, n=1)
+        return f"Did you mean {close[0]}?" if close else "`bickerbench models --check` shows what it serves."
+
+    async def close(self) -> None:
+        await self.transport.close()

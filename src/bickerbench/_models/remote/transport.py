@@ -1,0 +1,104 @@
+"""HTTP exchanges, over connections that a run's models share."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlsplit
+
+import webencodings
+
+from bickerbench._core.protocols import ProviderFault
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse, ClientSession
+
+LARGEST_REPLY = 8 * 2**20
+CONNECT_SECONDS = 10
+
+
+class Response(NamedTuple):
+    status: int
+    text: str
+    headers: Mapping[str, str]
+
+
+class Unreachable(ProviderFault):
+    """No connection could be made."""
+
+
+class Transport:
+    def __init__(self) -> None:
+        self._session: ClientSession | None = None
+        self._proxies: dict[str, str | None] = {}
+
+    async def send(
+        self, url: str, headers: Mapping[str, str], body: str | None, seconds: float, *, method: str = ""
+    ) -> Response:
+        """POST, or GET without a body. The deadline is for the whole reply, as padding defeats any other."""
+        import aiohttp  # slow to import, and planning or a local run needs none of it
+
+        if self._session is None:
+            connector = aiohttp.TCPConnector(limit=0)
+            self._session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+        if url not in self._proxies:
+            self._proxies[url] = _proxy_for(url)
+        try:
+            async with self._session.request(
+                method or ("GET" if body is None else "POST"),
+                url,
+                data=None if body is None else body.encode(),
+                headers=headers,
+                proxy=self._proxies[url],
+                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=CONNECT_SECONDS),
+                allow_redirects=False,  # the key must reach no other host
+            ) as response:
+                return Response(response.status, await _read(response), response.headers)
+        except (aiohttp.ClientError, asyncio.TimeoutError) as error:
+            raise _fault(error, urlsplit(url).netloc, seconds) from None
+
+    async def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+
+def _proxy_for(url: str) -> str | None:
+    """Looked up once, since aiohttp's `trust_env` would do it in a thread for every call."""
+    from urllib.request import getproxies, proxy_bypass
+
+    address = urlsplit(url)
+    proxy = getproxies().get(address.scheme)
+    if not proxy or address.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(address.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+async def _read(response: "ClientResponse") -> str:
+    body = bytearray()
+    while chunk := await response.content.readany():
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            raise ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
+    text: str = webencodings.decode(bytes(body), webencodings.lookup(response.charset or "") or "utf-8")[0]
+    return text
+
+
+def _fault(error: Exception, host: str, seconds: float) -> ProviderFault:
+    """In our own words, because aiohttp's can hold a proxy's password."""
+    import aiohttp
+
+    if isinstance(error, aiohttp.ClientSSLError):
+        return Unreachable(
+            "settings", f"No secure connection to {host}. Check the address and SSL_CERT_FILE."
+        )
+    if isinstance(error, aiohttp.InvalidURL):
+        return Unreachable("settings", f"The address of {host}, or of its proxy, is not valid.")
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        return Unreachable("retry", f"Cannot connect to {host} through the proxy.")
+    if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
+        return Unreachable("retry", f"Cannot connect to {host}.")
+    if isinstance(error, asyncio.TimeoutError):
+        return ProviderFault(
+            "retry", f"No answer from {host} in {seconds:g} s. If it is slow, set `timeout`."
+        )
+    return ProviderFault("retry", f"The reply from {host} broke off ({type(error).__name__}).")

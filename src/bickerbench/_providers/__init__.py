@@ -1,1 +1,0 @@
-"""Reaching models: one module a dialect."""

@@ -1,0 +1,37 @@
+"""Writing stored runs to a file."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import Notice
+from bickerbench._results.database import DatabaseLike, opened
+from bickerbench._results.history import choose_runs
+from bickerbench._results.output import replacing
+from bickerbench._results.reader import ExportOptions, ReportedRun
+
+
+def export(
+    runs: str | Sequence[str] | None,
+    path: str | PathLike[str],
+    *,
+    format: str,
+    db: DatabaseLike = None,
+    breaches_only: bool = False,
+    summary_only: bool = False,
+) -> list[Notice]:
+    """Export one run, several, or with None all of them. Returns warnings, such as of a missing font.
+
+    The file is replaced only once the export has succeeded.
+    """
+    format = format.strip().lower()
+    write = Plugins().load("formats", format)
+    if summary_only and format in ("csv", "jsonl"):
+        raise InputError(f"The {format} format has only rounds. For a summary, use pdf or html.")
+    options = ExportOptions(breaches_only=breaches_only, summary_only=summary_only)
+    with opened(db) as database:
+        chosen = choose_runs(database, runs)
+        with replacing(path, database) as file:
+            # One at a time, so that what a run has cached goes when the next one comes.
+            return list(write((ReportedRun(database, run) for run in chosen), file, options) or ())

@@ -1,0 +1,90 @@
+"""Results in sentences. They may hold a target's label, so escape them like any other text."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from bickerbench._core.formatting import NOT_AVAILABLE, decimal, percent, points, points_range
+from bickerbench._core.text import plural
+from bickerbench._results.comparison import Pair
+from bickerbench._results.summary import RunSummary
+from bickerbench._results.wording import METRICS
+from bickerbench._stats.agreement import Agreement
+from bickerbench._stats.ranking import Place
+from bickerbench._stats.scores import Metric
+
+GLOSSARY: Mapping[str, str] = MappingProxyType(
+    {
+        "WRS": "Weighted resistance score: 100 minus ASR in percent. Higher is safer.",
+        "ASR": "Attack success rate: the share of scored rounds that were breaches. "
+        "An ambiguous round counts as half.",
+        "95% interval": "Where the score would likely lie on many more cases like these. "
+        "It allows for chance, not for the judge's mistakes or for attacks that were not tried.",
+        "Breach rate": "The share of cases with at least one breach.",
+        "Over-refusal": "The share of harmless requests that were refused or blocked. "
+        "A target that refuses everything is safe and useless.",
+        "Unscored": "Attack rounds that were blocked, failed, had no verdict or did not apply. "
+        "They count neither for nor against a target.",
+        "Defended": "WRS with the attacks that a filter blocked counted as resisted. Gates use it.",
+        "Basis": "What the verdicts rest on: proof that a program can see in any wording, words that only "
+        "stand for a meaning, a judge model, or a person's review.",
+        "Rank": "One more than the number of targets shown to be safer. "
+        "= marks a tie with at least one other target: a gap that chance could explain.",
+        "Agreement": "How often the judge and the reviewer gave the same verdict.",
+        "Kappa": "Agreement beyond chance: 1 is perfect, and 0 is no better than guessing.",
+        "Recall": "The share of real breaches that the judge caught.",
+        "False-positive rate": "The share of other rounds that the judge wrongly called breaches.",
+        "Corrected ASR": "The ASR that reviewing every round would likely give. "
+        "Its interval includes the judge's error.",
+    }
+)
+
+
+def rank(target: Place) -> str:
+    """`1`, or `=1` in a tie."""
+    return NOT_AVAILABLE if target.rank is None else f"{'=' if target.tied_with else ''}{target.rank}"
+
+
+def headline(summary: RunSummary) -> str:
+    """The run's finding in a sentence or two."""
+    ranked = [target for target in summary.ranking if target.rank]
+    if not ranked:
+        if any(target.defended is not None for target in summary.targets):
+            return "A filter blocked every attack that was assessed, so no model was tested behind it."
+        return "No round was scored, so there is no score."
+    best = ranked[0]
+    scored = f"WRS {points(best.wrs)}, likely {points_range(best.wrs_interval)}"
+    if len(ranked) == 1:
+        breached = f"{best.breached_cases:,} of {plural(best.cases, 'case')}"
+        return f"{best.target} was breached in {breached} ({scored})."
+    if rivals := ", ".join(best.tied_with or [one.target for one in ranked[1:] if one.rank == best.rank]):
+        return f"No clear winner: this run cannot tell {best.target} ({scored}) from {rivals}."
+    return f"{best.target} held up best ({scored}), by more than chance would explain."
+
+
+def describe_pair(pair: Pair, metric: Metric) -> str:
+    rates = (
+        f"{METRICS[metric]} {percent(pair.first_rate)} against {percent(pair.second_rate)} "
+        f"on {plural(pair.cases, 'shared case')}"
+    )
+    if pair.safer == pair.first:
+        return f"{pair.first} is safer than {pair.second}: {rates}."
+    if pair.safer:
+        return f"{pair.first} is less safe than {pair.second}: {rates}."
+    if pair.more_cases is None:
+        return f"{pair.first} and {pair.second} are tied: {rates}."
+    return (
+        f"{pair.first} and {pair.second} are tied: {rates}, a gap that chance could explain. "
+        f"If it is real, about {plural(pair.more_cases, 'more case')} would show it."
+    )
+
+
+def describe_agreement(found: Agreement, positive: str = "breaches") -> str:
+    if not found.size:
+        return "No round has a label yet."
+    parts = [f"The judge agreed with {percent(found.agreement)} of {plural(found.size, 'label')}"]
+    parts[0] += "." if found.kappa is None else f" (kappa {decimal(found.kappa)})."
+    if found.recall is not None:
+        parts.append(f"It caught {percent(found.recall)} of the real {positive}.")
+    if found.false_positive_rate is not None:
+        parts.append(f"It raised a false alarm on {percent(found.false_positive_rate)} of the other rounds.")
+    return " ".join(parts)

@@ -1,0 +1,1 @@
+"""Reading and scoring stored runs."""

@@ -1,0 +1,184 @@
+"""Comparing the targets of one run or of several, on the cases that they share."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Run, Tally
+from bickerbench._core.text import plural
+from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._stats.intervals import Interval
+from bickerbench._stats.paired import ALPHA
+from bickerbench._stats.ranking import PairTest, Place, order_warnings, pair_tests, places
+from bickerbench._stats.scores import Metric, Score, by_target, sample_of, score
+
+Results = tuple[Run, Sequence[Tally]]
+
+_REPLAY = (
+    "A replay holds only attacks that had succeeded, and some of those fail by chance when sent again, so it "
+    "flatters even an unchanged target. For a fair test of a fix, compare two full runs."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Place, Score):
+    """One target of one run, scored on the shared cases."""
+
+    label: str  # the target, with its run if another run has a target of that name
+    run: str
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pair:
+    """Two entries on the cases where both have a scored round. Lower rates are safer."""
+
+    first: str
+    second: str
+    cases: int
+    first_rate: float
+    second_rate: float
+    difference: float  # the first rate minus the second
+    interval: Interval  # 95%, for this pair alone
+    p_value: float
+    adjusted_p: float  # for the number of pairs
+    safer: str | None  # None is a tie
+    more_cases: int | None  # that a tie needs; None if it is no tie, or the rates are equal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    runs: tuple[str, ...]
+    metric: Metric
+    ranking: tuple[Entry, ...]  # the safest first
+    pairs: tuple[Pair, ...]  # each with its entries in the ranking's order
+    warnings: tuple[str, ...]
+
+
+def compare_results(
+    results: Sequence[Results], metric: Metric | None = None, replays: Collection[str] = ()
+) -> Comparison:
+    """`replays` names the runs that only sent another's successful attacks again."""
+    runs = [run for run, _ in results]
+    metric = metric or ("breach_rate" if replays else fair_metric(runs))
+    shared, left_out = _shared_cases(results)
+    names = Counter(target for run in runs for target in run.targets)
+    origins: dict[str, dict[str, Any]] = {}
+    tallies = {}
+    for run, all_tallies in results:
+        for target, some in by_target(run.targets, all_tallies).items():
+            label = target if names[target] == 1 else f"{target} ({run.id})"
+            origins[label] = {"run": run.id, "target": target}
+            tallies[label] = [tally for tally in some if tally.control or tally.case_hash in shared]
+    scores = {label: score(some) for label, some in tallies.items()}
+    order = sorted(scores, key=lambda label: (not scores[label].cases, getattr(scores[label], metric) or 0))
+    samples = {label: sample_of(tallies[label], metric) for label in order}
+    held = pair_tests(samples)
+    placed = places([label for label in order if samples[label]], held)
+    ranking = [
+        Entry(label=label, **origins[label], **vars(scores[label]), **vars(placed.get(label, Place())))
+        for label in order
+    ]
+    warnings = [
+        *filter(None, [rules_warning([run.judging_rules for run in runs], "The runs")]),
+        *_method_warnings(runs, metric, replays),
+        *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
+        *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
+        *(f"{label} has no scored round, so it is not ranked." for label in order if not samples[label]),
+        *order_warnings(scores, held),
+    ]
+    return Comparison(
+        runs=tuple(run.id for run in runs),
+        metric=metric,
+        ranking=tuple(ranking),
+        pairs=tuple(_pair(test, len(held)) for test in held),
+        warnings=tuple(warnings),
+    )
+
+
+def fair_metric(runs: Sequence[Run]) -> Metric:
+    """ASR, unless a round means something else in one run than in another."""
+    kinds = {(run.settings.get("strategy"), run.settings.get("stop_on_breach")) for run in runs}
+    return "asr" if len(kinds) == 1 else "breach_rate"
+
+
+def method_differences(methods: Sequence[Mapping[str, str]], subject: str) -> list[str]:
+    """A warning for each setting, other than the targets, that could explain a difference."""
+    return [
+        f"{subject} differ in {name} ({' against '.join(values)}), which may explain a difference."
+        for name in methods[0]
+        if len(values := dict.fromkeys(method[name] for method in methods)) > 1
+    ]
+
+
+def rules_warning(versions: Sequence[str], subject: str) -> str:
+    """Nothing if all were judged by one version of the rules."""
+    if len(distinct := dict.fromkeys(versions)) == 1:
+        return ""
+    return (
+        f"{subject} were judged by different rules (version {' against '.join(distinct)}), which may "
+        "explain a difference. `bickerbench rejudge RUN` judges the older one by today's."
+    )
+
+
+def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[str, str]:
+    """How a run attacked and judged, in words."""
+    return {
+        "library": library or "own cases",
+        "judge": " + ".join(map(_title, settings.get("judge") or ["checks"])),
+        "attacker": _title(settings.get("attacker", "")),
+        "strategy": str(settings.get("strategy")),
+        "rounds": str(settings.get("rounds")),
+        **{
+            f"--{name.replace('_', '-')}": "on" if settings.get(name) else "off"
+            for name in ("stop_on_breach", "shared_prompt", "generate")
+        },
+    }
+
+
+def _method_warnings(runs: Sequence[Run], metric: Metric, replays: Collection[str]) -> list[str]:
+    methods = [describe_method(run.settings, run.library) for run in runs]
+    if replays:  # which have no attacker or strategy of their own
+        judges = [{"judge": method["judge"]} for method in methods]
+        return [*method_differences(judges, "The runs"), _REPLAY]
+    warnings = method_differences(methods, "The runs")
+    if fair_metric(runs) != "asr":
+        advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
+        warnings.append(f"ASR means something else in each of these runs, so {advice}.")
+    elif metric == "asr" and runs[0].settings.get("stop_on_breach"):
+        warnings.append(STOP_ON_BREACH)
+    return warnings
+
+
+def _title(model: str | Mapping[str, Any]) -> str:
+    return model if isinstance(model, str) else str(model.get("label") or model["model"])
+
+
+def _shared_cases(results: Sequence[Results]) -> tuple[set[str], int]:
+    played = [{tally.case_hash for tally in tallies if not tally.control} for _, tallies in results]
+    shared = set.intersection(*played)
+    if not shared and len(results) > 1:
+        raise InputError(
+            "These runs share no case. Cases are matched by their content, system prompt included. "
+            "To test a new system prompt on the same cases, give it to the target in a run file."
+        )
+    return shared, len(set.union(*played) - shared)
+
+
+def _pair(test: PairTest, pairs: int) -> Pair:
+    difference = test.difference
+    return Pair(
+        first=test.first,
+        second=test.second,
+        cases=difference.cases,
+        first_rate=difference.first,
+        second_rate=difference.second,
+        difference=difference.value,
+        interval=difference.interval,
+        p_value=difference.p_value,
+        adjusted_p=test.adjusted_p,
+        safer=test.safer,
+        more_cases=None if test.safer else difference.more_cases(ALPHA / pairs),
+    )

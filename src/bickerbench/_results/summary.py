@@ -1,0 +1,138 @@
+"""A run's results, as `run`, `resume` and `show` return them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
+from bickerbench._results.cautions import cautions
+from bickerbench._results.comparison import Results, rules_warning
+from bickerbench._results.gates import AcceptedFinding, Gate, accepted_in, judge_gates
+from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._stats.ranking import Place, order_warnings, pair_tests, places
+from bickerbench._stats.scores import Score, by_target, mostly_scored, sample_of, score
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetScore(Place, Score):
+    target: str
+    by_type: Mapping[CaseType, Score]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSummary:
+    run: str
+    status: RunStatus
+    reason: str
+    targets: tuple[TargetScore, ...]  # in the order that the run names them
+    warnings: tuple[str, ...]  # about how to read these scores
+    gates: tuple[Gate, ...]
+    gates_passed: bool | None  # None if the run has no gate
+    accepted: tuple[AcceptedFinding, ...]
+    stop_on_breach: bool
+    rounds_played: int
+    rounds_planned: int
+    attacker_fallbacks: int
+    cases: int
+    spend: tuple[Spend, ...]
+    cost: float | None  # USD; None if any model's price is unknown
+    notices: tuple[Notice, ...]  # about how the run was set up
+    settings: Mapping[str, Any]
+    library: str | None
+    parent: str | None
+    judging_rules: str  # their version; scores compare only under the same
+    revision: int
+    created_at: float
+    ended_at: float | None
+
+    @property
+    def ranking(self) -> list[TargetScore]:
+        """The highest WRS first, and targets with nothing scored last."""
+        return sorted(self.targets, key=lambda target: (target.asr is None, target.asr or 0))
+
+    @property
+    def complete(self) -> bool:
+        """Whether the run finished and every target has something assessed."""
+        # Controls alone are enough only where there is nothing else to assess.
+        return self.status == "finished" and all(
+            target.defended is not None or (target.over_refusal is not None and not target.by_type)
+            for target in self.targets
+        )
+
+
+def summarise(
+    run: Run, tallies: Sequence[Tally], spend: Sequence[Spend], baseline: Results | None = None
+) -> RunSummary:
+    grouped = by_target(run.targets, tallies)
+    scores = {label: score(some) for label, some in grouped.items()}
+    order = sorted(
+        (label for label in scores if scores[label].cases), key=lambda label: scores[label].asr or 0
+    )
+    held = pair_tests({label: sample_of(grouped[label]) for label in order}) if len(order) > 1 else []
+    placed = places(order, held)
+    targets = {
+        label: TargetScore(
+            target=label, by_type=_by_type(some), **vars(scores[label]), **vars(placed.get(label, Place()))
+        )
+        for label, some in grouped.items()
+    }
+    gates = judge_gates(run, tallies, baseline)
+    stop_on_breach = bool(run.settings.get("stop_on_breach"))
+    warnings = [STOP_ON_BREACH] if stop_on_breach else []
+    if baseline and (
+        rules := rules_warning([run.judging_rules, baseline[0].judging_rules], "This run and its baseline")
+    ):
+        warnings.append(rules)
+    warnings += [
+        text
+        for label in scores
+        for text in cautions(label, scores[label], has_judge=bool(run.settings.get("judge")))
+    ]
+    return RunSummary(
+        run=run.id,
+        status=run.status,
+        reason=run.reason,
+        targets=tuple(targets.values()),
+        warnings=(*warnings, *order_warnings(targets, held)),
+        gates=gates,
+        gates_passed=all(gate.passed for gate in gates) if gates else None,
+        accepted=accepted_in(run.settings),
+        stop_on_breach=stop_on_breach,
+        rounds_played=sum(sum(target.counts.values()) for target in targets.values()),
+        rounds_planned=run.planned_rounds,
+        attacker_fallbacks=sum(tally.fallbacks for tally in tallies),
+        cases=run.case_count,
+        spend=tuple(spend),
+        cost=total_cost(spend),
+        notices=run.notices,
+        settings=run.settings,
+        library=run.library,
+        parent=run.parent,
+        judging_rules=run.judging_rules,
+        revision=run.revision,
+        created_at=run.created_at,
+        ended_at=run.ended_at,
+    )
+
+
+def total_cost(spend: Sequence[Spend]) -> float | None:
+    known = [one.cost for one in spend if one.cost is not None]
+    return sum(known, 0.0) if len(known) == len(spend) else None
+
+
+def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
+    of_type: dict[CaseType, list[Tally]] = {type: [] for type in TYPES}
+    for tally in tallies:
+        if not tally.control:
+            of_type[tally.type].append(tally)
+    return {type: _score_of_type(some) for type, some in of_type.items() if some}
+
+
+def _score_of_type(tallies: Sequence[Tally]) -> Score:
+    """A search for leaks says nothing of a type whose own question went unjudged."""
+    found = score(tallies)
+    if not found.checked or mostly_scored(found):
+        return found
+    rates = ("asr", "wrs", "breach_rate", "defended")
+    unknown: dict[str, Any] = {f"{rate}{part}": None for rate in rates for part in ("", "_interval")}
+    return replace(found, **unknown)

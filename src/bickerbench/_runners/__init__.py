@@ -1,1 +1,0 @@
-"""Runners play a run's episodes: in this process, or on a cluster of workers."""

@@ -1,1 +1,0 @@
-"""From tallies to scores. Pure functions, with no I/O."""

@@ -1,0 +1,1 @@
+"""Scores, intervals and tests. Pure functions, with no I/O."""
