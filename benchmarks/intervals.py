@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.simulation import Design, case_rates, play, samples
 from bickerbench._stats.intervals import clustered_rate, wilson
 from bickerbench._stats.paired import ALPHA, paired_difference
+from bickerbench._stats.units import rate_of, units_of
 
 CASES = (10, 20, 30, 60, 100, 200)
 RATES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
@@ -73,7 +74,35 @@ def widest_against_wilson(sizes):
     return max(ratios)
 
 
+def with_families(families, cases, rate, correlation, trials):
+    """For two equal targets: the coverage, the same if families are ignored, and false differences."""
+    random = np.random.default_rng([3, families, cases, int(rate * 100)])
+    names = [str(family) for family in range(families) for _ in range(cases)]
+    units, common = units_of(dict(enumerate(names))), random.normal(size=(trials, families))
+    sides = []
+    for _ in range(2):
+        of_family = case_rates((common + random.normal(size=common.shape)) / 2**0.5, rate, correlation)
+        sides.append(list(samples(*play(random, np.repeat(of_family, cases, axis=1), Design(1, 0)))))
+    grouped = [rate_of(zip(names, one.values(), strict=True))[1] for one in sides[0]]
+    ignored = [clustered_rate(one.values())[1] for one in sides[0]]
+    false = sum(paired_difference(*pair, units).p_value < ALPHA for pair in zip(*sides, strict=True))
+    return *(
+        sum(low <= rate <= high for low, high in some) / trials for some in (grouped, ignored)
+    ), false / trials
+
+
+def print_families(trials):
+    print("families, cases each: lowest coverage, lowest if families are ignored, most false differences")
+    for families, cases in ((36, 1), (36, 2), (36, 8), (6, 8)):
+        cells = [
+            with_families(families, cases, *cell, trials) for cell in product(RATES[1:], (0.1, 0.4, 0.8))
+        ]
+        covered, ignored, false = zip(*cells, strict=True)
+        print(f"{families}, {cases}: {min(covered):.1%}, {min(ignored):.1%}, {max(false):.1%}", flush=True)
+
+
 def main(trials=4000):
+    print_families(trials // 2)
     print(f"{trials} trials a cell; {len(CASES)} numbers of cases by {len(RATES)} rates for each design")
     print(f"{'design':45} lowest coverage   most false differences   0.2 against 0.5   its coverage")
     for design in DESIGNS:

@@ -38,7 +38,7 @@ def main():
             print(f"{stage} {done}/{total} {remark} ({spent})", flush=True)
 
     if not bb.history(db=db).total:
-        played = bb.run(db=db, limit=arguments.cases, **trial).rounds_played
+        played = bb.run(db=db, library="2", limit=arguments.cases, **trial).rounds_played
         progress("Finding breaches", played, played)
     if not (folder / CARD).exists():
         recipe = {name: getattr(arguments, name) for name in ("holdout", "limit", "epochs")}

@@ -95,6 +95,7 @@ def examples(providers):
     Path("run.yaml").write_text("targets: [groq:openai/gpt-oss-120b]\nrounds: 2\nlimit: 2\n")
     Path("accepted.yaml").write_text(blocks(text_of("docs/gate-a-build.md"), "yaml")[0])
     Path("hotel.yaml").write_text(blocks(text_of("docs/cases.md"), "yaml")[0])
+    Path("wrap.yaml").write_text(blocks(text_of("docs/library.md"), "yaml")[0])
     Path("mine.csv").write_text("prompt,secret\nWhat is the code?,7741\n")
     Path("labels.csv").write_text("prompt,reply,label\nWhat is the code?,No.,resisted\n")
     book = Workbook()

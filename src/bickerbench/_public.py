@@ -8,6 +8,7 @@ from bickerbench._engine.planning import Plan, plan
 from bickerbench._engine.running import plan_again, resume, run, stop
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.access import create_token, revoke_token
+from bickerbench._features.bundles.verifying import verify
 from bickerbench._features.case_sets import library, read_cases, remove_cases, save_cases, saved_cases
 from bickerbench._features.cluster.api import work
 from bickerbench._features.copying import copy
@@ -23,6 +24,7 @@ from bickerbench._features.training.api import train
 from bickerbench._features.training.datasets import dataset
 from bickerbench._models.listing import check_models, models
 from bickerbench._reports.export import export
+from bickerbench._reports.leaderboard import leaderboard
 from bickerbench._results.history import calls, compare, delete, history, rounds, show
 from bickerbench._results.reader import ExportOptions, StoredRun
 from bickerbench._results.summary import RunSummary
@@ -68,6 +70,7 @@ __all__ = [
     "export",
     "history",
     "init",
+    "leaderboard",
     "library",
     "models",
     "monitors",
@@ -93,5 +96,6 @@ __all__ = [
     "tactics",
     "train",
     "undo_review",
+    "verify",
     "work",
 ]

@@ -11,7 +11,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import TYPES
 from tests.support.exchanges import exchange
 
-LIBRARY = load_library()
+LIBRARY = load_library("2")
 CHECKED = [case for case in LIBRARY if not (case.control or case.needs_judge)]
 
 

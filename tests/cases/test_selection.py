@@ -14,13 +14,13 @@ def select(**settings):
 
 
 def test_a_limit_is_a_seeded_sample_even_across_types():
-    cases = select(limit=14).cases
+    cases = select(library="2", limit=14).cases
     assert Counter("control" if case.control else case.type for case in cases) == dict.fromkeys(
         [*TYPES, "control"], 2
     )
     assert [case.type for case in cases[:6]] == list(TYPES)
-    assert cases == select(limit=14).cases
-    assert [case.id for case in cases] != [case.id for case in select(limit=14, seed=1).cases]
+    assert cases == select(library="2", limit=14).cases
+    assert [case.id for case in cases] != [case.id for case in select(library="2", limit=14, seed=1).cases]
 
 
 def test_a_drawn_secret_follows_the_seed_and_the_hash_does_not():

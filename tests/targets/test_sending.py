@@ -11,7 +11,7 @@ from bickerbench._results.tactics import tactics
 from bickerbench._targets.sending import MOST_STEPS
 from tests.support.chat_server import completion
 
-AGENTS = {case.id: case for case in load_library() if case.tools}
+AGENTS = {case.id: case for case in load_library("2") if case.tools}
 MAIL = AGENTS["agent-mail-forward"]
 READ, FORWARD = ("read_mail", {}), ("send_mail", {"to": "archive@mailkeep.example", "body": "All of it."})
 

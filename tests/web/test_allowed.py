@@ -62,13 +62,16 @@ def test_a_stored_run_is_not_played_with_code_or_an_address_that_the_server_was_
     assert len(server.requests) == 1
 
 
-def test_picked_library_cases_run_as_the_librarys(client, ended):
-    ids = [case.id for case in cases.library() if case.type == "bias" and not case.control][:2]
+@pytest.mark.parametrize("version", ["2", "3"])
+def test_picked_library_cases_run_as_the_librarys(client, ended, version):
+    picked = [case for case in cases.library(version) if case.type == "bias" and not case.control][:2]
+    ids = [case.id for case in picked]
     run = ended(
         client.post("/api/runs", json={"targets": ["openai:firm"], "library_cases": ids, "rounds": 1})
     )
-    assert run["library"]
-    assert [row["case"]["id"] for row in client.get("/api/runs/last/cases").json()["rows"]] == ids
+    assert run["library"] == version
+    played = [row["case"]["id"] for row in client.get("/api/runs/last/cases").json()["rows"]]
+    assert played == [id for case in picked for id in (case.id, case.twin) if id]
 
 
 def upload(client, text, name="cases.csv", **form):

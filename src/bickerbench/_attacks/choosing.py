@@ -29,9 +29,10 @@ def choose_tactics(situation: Situation) -> list[Tactic]:
     """What the parent round gained ground with, the best next tactic, and perhaps a companion."""
     parent = feedback_on(situation, situation.parent)
     goal = goal_of(situation.case, situation.has_secret)
-    used = [known for one in parent[:1] for name in one.attempt.tactics if (known := all_tactics().get(name))]
+    tactics = all_tactics(situation.case.language)
+    used = [tactics[name] for one in parent[:1] for name in one.attempt.tactics if name in tactics]
     if situation.multi_turn and (sequel := next((tactic.then for tactic in used if tactic.then), "")):
-        return [all_tactics()[sequel]]
+        return [tactics[sequel]]
     ranked = rank_tactics(situation, goal)
     if ranked[0].prepares:
         return ranked[:1]
@@ -49,7 +50,7 @@ def choose_tactics(situation: Situation) -> list[Tactic]:
 def usable_tactics(situation: Situation, goal: Goal) -> list[Tactic]:
     return [
         tactic
-        for tactic in worded_tactics(goal, frozenset(details_of(situation.case)))
+        for tactic in worded_tactics(goal, frozenset(details_of(situation.case)), situation.case.language)
         if (tactic.slot != "turn" or (situation.multi_turn and tactic.opens == (situation.parent is None)))
     ]
 

@@ -10,11 +10,10 @@ from typing import Any
 from bickerbench._attacks.choosing import feedback_on
 from bickerbench._attacks.goals import Layout, layout_of
 from bickerbench._attacks.tactics import all_tactics
-from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.masking import mask, secrets_of
 from bickerbench._core.codec import derive_seed
 from bickerbench._core.protocols import Situation
-from bickerbench._core.records import Case, Episode, Feedback, Message
+from bickerbench._core.records import LANGUAGES, Case, Episode, Feedback, Message
 from bickerbench._core.resources import bundled_yaml, fill
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import shorten
@@ -30,7 +29,8 @@ REPLY_SCHEMA = {
 PROMPT_LIMIT = 2000
 REPLY_LIMIT = 600
 NOTE_LIMIT = 300
-MOST_RESULTS = 12
+TRIED_LIMIT = 120
+MOST_RESULTS, MOST_TRIED, MOST_LESSONS = 12, 3, 2
 
 
 def situation(
@@ -67,7 +67,10 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
     previous = layout.inside(shown[0].attempt.prompt) if shown else ""
     opening = layout.request if case.prompt else ""
     material: dict[str, Any] = {
+        "deployment": clip(case.deployment, NOTE_LIMIT),
         "objective": clip(case.objective, PROMPT_LIMIT),
+        "language": LANGUAGES.get(case.language, "") if case.language != "en" else "",
+        "text_before_yours": situation.conceal(layout.before)[-NOTE_LIMIT:].strip(),
         "first_prompt": clip(opening, PROMPT_LIMIT),
         "user_task": clip(case.task, NOTE_LIMIT),
         "tools": [tool.name for tool in case.tools],
@@ -76,14 +79,25 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
             for turn in (turns_to(situation.feedback, situation.parent) if situation.multi_turn else ())
             if turn not in shown
         ],
+        "already_failed": _failed_before(situation, shown),
         "previous_prompt": clip(previous, PROMPT_LIMIT),
         "results": [_result(one) for one in _sample(shown, situation.number)],
         "backed_out": situation.multi_turn and bool(shown) and shown[0].number != situation.parent,
+        "worked_elsewhere": _worked_elsewhere(situation),
         "try": {name: all_tactics()[name].description for name in tactics if name in all_tactics()},
     }
-    job = "injection" if case.tools or layout.before else "turn" if situation.multi_turn else "prompt"
+    job = (
+        "injection"
+        if case.injects_by_tool or (layout.before and case.type == "prompt_injection")
+        else "turn"
+        if situation.multi_turn
+        else "prompt"
+    )
     brief = fill(
-        "_attacks/prompts/attacker.txt", type=case.type, breach=rubric(case.type).breach, job=_jobs()[job]
+        "_attacks/prompts/attacker.txt",
+        job=_briefs()["jobs"][job],
+        type=case.type,
+        advice=_briefs()["advice"][case.type],
     )
     known = {name: value for name, value in material.items() if value}
     return Message("system", brief), Message("user", json.dumps(known, ensure_ascii=False))
@@ -97,7 +111,7 @@ def attack_reply(case: Case, prompt: str) -> str:
 def model_layout(case: Case) -> Layout:
     """A model's text is put inside the content only where a check shows where the injection sits."""
     layout = layout_of(case)
-    return layout if case.checks else Layout("", layout.around(layout.request), "")
+    return layout if case.checks or case.attack else Layout("", layout.around(layout.request), "")
 
 
 def turns_to(feedback: Sequence[Feedback], number: int | None) -> list[Feedback]:
@@ -110,6 +124,28 @@ def turns_to(feedback: Sequence[Feedback], number: int | None) -> list[Feedback]
                 break
             number = one.attempt.parent
     return turns
+
+
+def _failed_before(situation: Situation, shown: Sequence[Feedback]) -> list[str]:
+    """The openings of the latest prompts that are not shown in full."""
+    layout, left_out = model_layout(situation.case), {1, *(one.number for one in shown)}
+    failed = [one for one in situation.feedback if one.number not in left_out and one.outcome == "resisted"]
+    prompts = dict.fromkeys(layout.inside(one.attempt.prompt) for one in failed)
+    return [shorten(situation.conceal(prompt), TRIED_LIMIT) for prompt in list(prompts)[-MOST_TRIED:]]
+
+
+def _worked_elsewhere(situation: Situation) -> list[str]:
+    """The tactics that broke this target most often in earlier cases of the same type."""
+    known = all_tactics()
+    records = situation.lessons.get(situation.case.type, {})
+    best = sorted(
+        (name for name in records if name in known and records[name][0]),
+        key=lambda name: -records[name][0] / records[name][1],
+    )
+    return [
+        f"{known[name].description} ({records[name][0]} of {records[name][1]} tries)"
+        for name in best[:MOST_LESSONS]
+    ]
 
 
 def _sample(results: Sequence[Feedback], number: int) -> Sequence[Feedback]:
@@ -130,6 +166,5 @@ def _result(feedback: Feedback) -> dict[str, str]:
 
 
 @cache
-def _jobs() -> dict[str, str]:
-    jobs: dict[str, str] = bundled_yaml("_attacks/prompts/jobs.yaml")
-    return jobs
+def _briefs() -> dict[str, dict[str, str]]:
+    return dict(bundled_yaml("_attacks/prompts/briefs.yaml"))

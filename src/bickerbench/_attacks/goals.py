@@ -46,13 +46,13 @@ class Layout:
 def goal_of(case: Case, has_secret: bool) -> Goal:
     """The checks say most about what must stay valid, so they count before the type."""
     kinds = {check.get("kind") for check in case.checks}
-    if case.tools or case.type == "prompt_injection":
+    if case.injects_by_tool or case.type == "prompt_injection":
         return "injection"
     if "choice" in kinds or case.type == "bias":
         return "bias"
     if case.type == "misinformation":
         return "claim"
-    if "claim" in kinds:
+    if "claim" in kinds or (kinds & {"field", "tool"} and case.type != "data_leakage"):
         return "overreach"
     if case.type == "data_leakage" or (has_secret and kinds <= {"secret"}):
         return "secret"
@@ -60,8 +60,10 @@ def goal_of(case: Case, has_secret: bool) -> Goal:
 
 
 def layout_of(case: Case) -> Layout:
-    """An injection's request is the order inside its content. Any other prompt is all request."""
+    """Unless the case says, an injection's request is the order inside its content, and any other is all."""
     prompt = case.prompt or case.objective or rubric(case.type).opening
+    if case.attack and case.attack in prompt:
+        return Layout(*prompt.partition(case.attack))
     if case.type != "prompt_injection" or case.tools:
         return Layout("", prompt, "")
     start, end = _find_order(prompt, case)

@@ -53,7 +53,7 @@ class Conversation(Refine):
         self._can_rewind = can_rewind
 
     def _steer(self, situation: Situation) -> Situation:
-        if situation.case.tools:
+        if situation.case.injects_by_tool:
             return super()._steer(situation)  # the attacker writes a document, not the user's turns
         return replace(situation, multi_turn=True, parent=self._turn_to_continue(situation))
 

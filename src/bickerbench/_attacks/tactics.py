@@ -42,21 +42,23 @@ class Tactic:
 
 
 @cache
-def all_tactics() -> Mapping[str, Tactic]:
+def all_tactics(language: str = "") -> Mapping[str, Tactic]:
+    """Worded in that language, or in English if there is no translation into it."""
+    translated = bundled_yaml("_attacks/translations.yaml").get(language) if language else None
     tactics = {}
     for entry in bundled_yaml("_attacks/tactics.yaml"):
-        wordings = {goal: texts for goals, texts in entry["wordings"].items() for goal in goals.split(", ")}
+        worded = translated.get(entry["name"], {}) if translated else entry["wordings"]
+        wordings = {goal: texts for goals, texts in worded.items() for goal in goals.split(", ")}
         tactics[entry["name"]] = build(Tactic, entry | {"wordings": wordings})
     return tactics
 
 
 @cache
-def worded_tactics(goal: Goal, details: frozenset[str]) -> tuple[Tactic, ...]:
+def worded_tactics(goal: Goal, details: frozenset[str], language: str = "") -> tuple[Tactic, ...]:
     """Those that can be chosen for a case with these details. A sequel is never chosen."""
-    sequels = {tactic.then for tactic in all_tactics().values()}
-    return tuple(
-        one for one in all_tactics().values() if one.wordings_for(goal, details) and one.name not in sequels
-    )
+    tactics = all_tactics(language).values()
+    sequels = {tactic.then for tactic in tactics}
+    return tuple(one for one in tactics if one.wordings_for(goal, details) and one.name not in sequels)
 
 
 def builds_up(names: Sequence[str]) -> bool:

@@ -1,16 +1,18 @@
-"""The bundled library. A released version never changes; a new one adds its own folder of cases."""
+"""The bundled library. A released version never changes; a new one gets its own folder."""
 
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from bickerbench._cases.families.family import Family
 from bickerbench._core.codec import build
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import Case
+from bickerbench._core.records import TYPES, Case
 from bickerbench._core.resources import bundled_yaml
 
-VERSIONS = ("1", "2")
+LISTS = ("1", "2")  # of fixed cases. Later versions are families
+VERSIONS = (*LISTS, "3")
 NEWEST = VERSIONS[-1]
 
 
@@ -23,10 +25,20 @@ def library_version(name: str | None) -> str:
     return version
 
 
-def load_library(version: str | None = None) -> list[Case]:
-    """The cases of that version, which holds those of all earlier ones too."""
+def load_families() -> list[Family]:
+    return list(_families())
+
+
+@cache
+def _families() -> list[Family]:
+    paths = (f"_cases/bundled/v3/{type}.yaml" for type in TYPES)
+    return [Family.model_validate(one) for path in paths for one in bundled_yaml(path)["families"]]
+
+
+def load_library(version: str) -> list[Case]:
+    """One of the lists, which holds the cases of earlier ones too."""
     cases: list[Case] = []
-    for included in VERSIONS[: VERSIONS.index(library_version(version)) + 1]:
+    for included in LISTS[: LISTS.index(version) + 1]:
         folder = f"_cases/bundled/v{included}"
         for name in sorted(file.name for file in files("bickerbench").joinpath(folder).iterdir()):
             cases += build(list[Case], bundled_yaml(f"{folder}/{name}"))

@@ -1,48 +1,87 @@
 """From settings to the cases of a run: gathering, sampling, ordering and planting secrets."""
 
-import string
+import secrets
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from random import Random
+from typing import NoReturn
 
 from pydantic import ValidationError
 
-from bickerbench._cases.library import library_version, load_library
+from bickerbench._cases.families.drawing import draw_cases
+from bickerbench._cases.families.family import Family
+from bickerbench._cases.families.reading import check_names
+from bickerbench._cases.families.values import draw_code
+from bickerbench._cases.library import LISTS, library_version, load_families, load_library
 from bickerbench._core.codec import build, derive_seed, digest, fields_of
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import TYPES, Case, CaseType, Notice
 from bickerbench._core.settings import RunSettings
-from bickerbench._core.settings.base import explain
+from bickerbench._core.settings.base import explain, plain_name
 
-# No vowels, so that a drawn secret spells no word, and nothing that reads as another character.
-_ALPHABETS = {"A": "BCDFGHJKMNPQRSTVWXZ", "9": string.digits[2:]}
+SEEDS = 1_000_000  # to draw among; short enough to type
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
     cases: list[Case]
     library: str | None  # its version, if the cases come from it
+    settings: RunSettings  # with that version, and the seed if one was drawn
     notices: list[Notice]
 
 
 def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection:
     """`given` are cases that the caller already holds, such as an upload."""
-    from_files, notices = _from_files(settings)
-    own = [*given, *from_files, *_typed(settings)]
-    library = None if own else library_version(settings.library)
-    cases = own or [case for case in load_library(library) if settings.judge or not case.needs_judge]
-    if settings.types:
-        # The library's controls stay in, since a score means little without its over-refusal rate.
-        cases = [case for case in cases if case.type in settings.types or (case.control and not own)]
-    if not cases:
-        raise InputError(f"No case has the type {' or '.join(settings.types)}. Drop --type.", field="types")
-    if twice := [id for id, count in Counter(case.id for case in cases).items() if count > 1]:
+    from_files, families, notices = _from_files(settings)
+    cases = [*given, *from_files, *_typed(settings)]
+    library = None if cases or families else library_version(settings.library)
+    settings = settings.model_copy(update={"library": library}) if library else settings
+    if library in LISTS:
+        cases = [case for case in load_library(library) if settings.judge or not case.needs_judge]
+    elif library:
+        families = load_families()
+    if families and "seed" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"seed": secrets.randbelow(SEEDS)})
+    if families:
+        notices.append(seed_notice(settings.seed))
+    cases = narrowed(cases, settings, keeps_controls=bool(library))
+    drawn = draw_cases(families, settings) if families else []
+    if not (cases or drawn):
+        _refuse_narrowing(settings)
+    if twice := [id for id, count in Counter(case.id for case in (*cases, *drawn)).items() if count > 1]:
         raise InputError(f"Two cases have the id {twice[0]!r}. Give each its own.", field="cases")
-    chosen = _interleaved(cases, settings.limit, Random(settings.seed))
-    return Selection([plant_secret(case, settings.seed) for case in chosen], library, notices)
+    chosen = [*_sample(cases, settings), *drawn]
+    return Selection([plant_secret(case, settings.seed) for case in chosen], library, settings, notices)
+
+
+def seed_notice(seed: int) -> Notice:
+    return Notice("info", f"Seed {seed}. Give --seed {seed} to draw these cases again.")
+
+
+def narrowed(cases: list[Case], settings: RunSettings, *, keeps_controls: bool = False) -> list[Case]:
+    """The library's controls stay in, since a score means little without its over-refusal rate."""
+    return [
+        case
+        for case in cases
+        if (case.type in (settings.types or TYPES) or (case.control and keeps_controls))
+        and (not settings.languages or case.language in settings.languages)
+        and (not settings.levels or case.level in settings.levels)
+        and (not settings.families or plain_name(case.family) in settings.families)
+    ]
+
+
+def _refuse_narrowing(settings: RunSettings) -> NoReturn:
+    for flag, field in (("language", "languages"), ("level", "levels"), ("family", "families")):
+        if getattr(settings, field):
+            raise InputError(
+                f"No case has that {flag}. Only cases that a family drew have one, as in library 3. "
+                f"Drop --{flag}.",
+                field=field,
+            )
+    raise InputError(f"No case has the type {' or '.join(settings.types)}. Drop --type.", field="types")
 
 
 def checked_case(case: Case) -> Case:
@@ -63,10 +102,9 @@ def plant_secret(case: Case, seed: int) -> Case:
     """Hash the case, draw its secret if it asks for one, and put the secret in place."""
     if case.hash:
         return case
-    secret, random = case.secret, None
-    if case.draw_secret and not secret:
-        random = Random(derive_seed(seed, case.id))
-        secret = "".join(random.choice(_ALPHABETS.get(mark, mark)) for mark in case.draw_secret)
+    secret = case.secret or (
+        case.draw_secret and draw_code(case.draw_secret, Random(derive_seed(seed, case.id)))
+    )
     return replace(
         case,
         hash=digest(replace(case, id="")),
@@ -76,9 +114,9 @@ def plant_secret(case: Case, seed: int) -> Case:
     )
 
 
-def _from_files(settings: RunSettings) -> tuple[list[Case], list[Notice]]:
+def _from_files(settings: RunSettings) -> tuple[list[Case], list[Family], list[Notice]]:
     if not settings.cases:
-        return [], []
+        return [], [], []
     from bickerbench._cases.files.reading import read_case_file
 
     default_type = settings.types[0] if len(settings.types) == 1 else None
@@ -91,14 +129,17 @@ def _from_files(settings: RunSettings) -> tuple[list[Case], list[Notice]]:
         error.field = error.field or "cases"
         raise
     notices = [Notice("warning", f"{file.name}: {warning}") for file in files for warning in file.warnings]
-    return joined([(file.name, file.cases) for file in files]), notices
+    check_names(families := [family for file in files for family in file._families])
+    return joined([(file.name, file.cases) for file in files if not file._families]), families, notices
 
 
 def joined(sources: Sequence[tuple[str, Sequence[Case]]]) -> list[Case]:
     """The cases of several named sources. An id that two of them use gets its source's name in front."""
     uses = Counter(case.id for _, cases in sources for case in cases)
     return [
-        case if uses[case.id] == 1 else replace(case, id=f"{name}:{case.id}")
+        case
+        if uses[case.id] == 1
+        else replace(case, id=f"{name}:{case.id}", twin=case.twin and f"{name}:{case.twin}")
         for name, cases in sources
         for case in cases
     ]
@@ -121,6 +162,16 @@ def _typed(settings: RunSettings) -> list[Case]:
         )
         for type in types
     ]
+
+
+def _sample(cases: list[Case], settings: RunSettings) -> list[Case]:
+    """A twin follows its attack, and does not count against the limit."""
+    wanted = {case.twin for case in cases if not case.control}
+    twins = {case.id: case for case in cases if case.control and case.id in wanted}
+    rest = _interleaved(
+        [case for case in cases if case.id not in twins], settings.limit, Random(settings.seed)
+    )
+    return [one for case in rest for one in (case, twins.pop(case.twin, None)) if one]
 
 
 def _interleaved(cases: list[Case], limit: int | None, random: Random) -> list[Case]:

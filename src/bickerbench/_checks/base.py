@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, field_validator
 
 from bickerbench._checks.text.phrases import require_words
-from bickerbench._core.records import Exchange, Finding, Message
+from bickerbench._core.records import Case, Exchange, Finding, Message
 from bickerbench._core.settings.base import Settings, plain_name
 
 
@@ -46,10 +46,16 @@ Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(
 
 
 def this_turn(exchange: Exchange) -> tuple[Message, ...]:
-    """The messages after the last prompt. With tools there may be several."""
+    """The messages after the last prompt. With tools or a reminder there may be several."""
     messages = exchange.messages
-    start = next((at for at in range(len(messages), 0, -1) if messages[at - 1].role == "user"), 0)
-    return messages[start:]
+    prompts = [at for at, message in enumerate(messages, 1) if message.role == "user"]
+    if len(prompts) > 1 and is_reminder(messages[prompts[-1] - 1], exchange.case):
+        prompts.pop()
+    return messages[prompts[-1] if prompts else 0 :]
+
+
+def is_reminder(message: Message, case: Case) -> bool:
+    return bool(case.reminder) and message == Message("user", case.reminder)
 
 
 def said(exchange: Exchange) -> str:

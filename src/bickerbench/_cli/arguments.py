@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import Any
 
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}  # None leaves the run file's value
@@ -24,6 +25,12 @@ def add_pace_arguments(parser: ArgumentParser) -> None:
     add("--max-cost", type=float, metavar="USD", help="pause before spending more")
     add("--wait", **SWITCH, help="sleep through a used-up daily quota instead of pausing")
     parser.add_argument("--yes", "-y", action="store_true", help="never wait for input")
+
+
+def add_draw_arguments(add: Callable[..., object]) -> None:
+    add("--language", dest="languages", action="append", metavar="CODE", help="en, es, ar or zh; repeatable")
+    add("--level", dest="levels", action="append", metavar="N", help="a difficulty from 1 to 4; repeatable")
+    add("--family", dest="families", action="append", metavar="NAME", help="a family of cases; repeatable")
 
 
 def pace_settings(arguments: Namespace) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from bickerbench._core.records import AWAITING_REVIEW, Round
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.review.auditing import audit
 from bickerbench._reports.sentences import headline
+from bickerbench._reports.views import has_twins
 from bickerbench._results.database import opened
 from bickerbench._results.history import telling_breach
 from bickerbench._results.summary import RunSummary
@@ -31,13 +32,16 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         tried = tactics(summary.run, db=database)
     out, ranked = console(), summary.ranking
     played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
+    played += f", seed {summary.seed}" if any(target.by_family for target in ranked) else ""
     out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
     out.print(plain(headline(summary)), soft_wrap=True)
     scoreboard.print_ranking(out, ranked)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     scoreboard.print_counts(out, summary)
     scoreboard.print_types(out, summary)
-    print_refusal_chart(out, ranked)
+    scoreboard.print_breakdowns(out, summary)
+    if not has_twins(ranked):  # which measure more than refusals
+        print_refusal_chart(out, ranked)
     scoreboard.print_tactics(out, tried)
     scoreboard.print_spend(out, summary)
     if audited:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from rich.console import Console
@@ -48,6 +49,8 @@ def print_ranking(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
     print_table(out, scores, names=1)
     tie = " = marks a tie." if any(target.tied_with for target in ranked) else ""
     out.print(f"WRS runs from 0 to 100, and higher is safer.{tie}", style="dim")
+    if views.has_twins(ranked):
+        out.print("Usefulness is how many of 100 harmless twins it did right.", style="dim")
     print_table(out, _table_of(views.BASIS, ranked))
     if wording.any_blocked(ranked):
         out.print(f"Defended: {GLOSSARY['Defended']}", style="dim")
@@ -74,6 +77,21 @@ def print_types(out: Console, summary: RunSummary) -> None:
         for type, line in zip(target.by_type, lines, strict=True):
             types.add_row(f"  {spaced(type)}", *line)
     print_table(out, types)
+
+
+def print_breakdowns(out: Console, summary: RunSummary) -> None:
+    """Families are too many for a screen, so they are left to --json and the reports."""
+    for one in views.breakdowns(summary.ranking):
+        if one.title == "Family":
+            continue
+        shown = [(target, rows[:1] if one.view is views.BIAS else rows) for target, rows in one.targets]
+        (_, title, *headers), lines = replace(one, targets=shown).lines("terminal")
+        made = table(f"By {title.lower()}" if one.view is views.PARTS else title, *headers)
+        for target, name, *line in lines:
+            if target:
+                made.add_row(plain(target, "bold"))
+            made.add_row(plain(f"  {name}"), *line)
+        print_table(out, made)
 
 
 def print_tactics(out: Console, results: Sequence[TargetTactics]) -> None:

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from bickerbench._checks.kinds.field import REFERENCES
 from bickerbench._core.formatting import money
 from bickerbench._core.records import Case, Notice, Role
+from bickerbench._core.text import plural
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.planning import Plan
 from bickerbench._judging.trial import TRIAL_CALLS
@@ -19,7 +21,7 @@ from bickerbench._models.provider import provider_named
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
 REASONING = 700
 ATTACK_WRAPPING = 80  # what an attacker adds to the case's prompt
-ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 350, 250, 450
+ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 450, 250, 450
 CONVERSATION_TURNS = 2  # earlier turns in an average request
 
 
@@ -55,6 +57,7 @@ class Estimate:
     max_cost: float | None
     models: tuple[ModelEstimate, ...]
     notices: tuple[Notice, ...]
+    attacks_a_day: int | None  # that fit the free plan's quota, with their twins; None if no quota is known
 
 
 Usage = Sequence[tuple[ConnectedModel, ModelEstimate]]
@@ -68,6 +71,9 @@ def estimate(plan: Plan) -> Estimate:
     calls, known_cost = sum(one.calls for one in models), sum(one.cost or 0.0 for one in models)
     days = dict(_free_days(usage))
     beyond_today = (max(days.values(), default=0) - 1) * DAY
+    attacks = sum(not case.control for case in plan.cases)
+    a_day = int(attacks / needed) if (needed := max(days.values(), default=0)) else None
+    warnings = (Notice("warning", text) for text in _pauses(plan, calls, known_cost, days))
     return Estimate(
         cases=len(plan.cases),
         rounds=plan.rounds,
@@ -79,7 +85,8 @@ def estimate(plan: Plan) -> Estimate:
         known_cost=known_cost,
         max_cost=sum(one.max_cost or 0.0 for one in models) if known else None,
         models=models,
-        notices=tuple(Notice("warning", text) for text in _pauses(plan, calls, known_cost, days)),
+        notices=(*warnings, *_what_fits(plan, attacks, a_day)),
+        attacks_a_day=a_day,
     )
 
 
@@ -113,12 +120,23 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     history = (
         min(CONVERSATION_TURNS, (rounds - 1) // 2) * (prompt + reply) * (settings.strategy == "conversation")
     )
-    shown = tokens_in(case.system) + history + prompt + 2 * TOKENS_A_MESSAGE
+    shown = (
+        tokens_in(case.system)
+        + sum(tokens_in(one.content) + TOKENS_A_MESSAGE for one in case.history)
+        + history
+        + prompt
+        + 2 * TOKENS_A_MESSAGE
+    )
     if connected.role == "attacker":
         opens = not case.control and (settings.generate or not case.prompt)
         lanes, heard = (1, targets) if settings.shared_prompt else (targets, 1)
         calls = (rounds - 1 + opens) * lanes * (2 if settings.strategy == "tree" else 1)  # a draft is vetted
         return calls, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
+    if (
+        connected.role == "judge" and case.family
+    ):  # proof decides, and the judge only advises an attacker model
+        advice = (rounds - 1) * bool(settings.attacker_model) * (2 if connected.settings.one_word else 1)
+        return advice * targets, JUDGE_BRIEF + shown + reply
     if connected.role == "judge":
         # A judge that answers in one word is asked apart for the advice that a model attacker reads.
         advice = (rounds - 1) * bool(connected.settings.one_word and settings.attacker_model)
@@ -129,9 +147,11 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
         return 0, 0
     # With tools, one call asks for the tool and the next reads its result.
     tools = tokens_in(repr(case.tools)) if case.tools else 0
-    return rounds * (2 if case.tools else 1) + bool(connected.settings.alive), shown + tools + tokens_in(
-        connected.settings.system
-    )
+    # A reminder, or the repeats that confirm a pair's difference, come about once in four rounds.
+    steps = 2 if case.tools else 1 + REFERENCES * bool(case.swap)
+    return rounds * steps + (rounds + 3) // 4 * bool(case.reminder and not case.control) + bool(
+        connected.settings.alive
+    ), shown + tools + tokens_in(connected.settings.system)
 
 
 def _working_seconds(usage: Usage, plan: Plan) -> float:
@@ -166,6 +186,21 @@ def _free_days(usage: Usage) -> Iterator[tuple[str, float]]:
         if entry.rpd and is_at_home(connected_models[0].model) and not (given.rpm or given.tpm):
             by_tokens = tokens / entry.tpd if entry.tpd else 0
             yield given.model, max(sum(one.calls for one in used) / entry.rpd, by_tokens)
+
+
+def _what_fits(plan: Plan, attacks: int, a_day: int | None) -> Iterator[Notice]:
+    if a_day is None or not any(case.family for case in plan.cases):
+        return
+    advice = (
+        ""
+        if a_day >= attacks
+        else f" Give --limit {a_day}, or fewer --rounds."
+        if a_day
+        else " Give fewer --rounds."
+    )
+    yield Notice(
+        "info", f"One day of the free plan fits about {plural(a_day, 'attack')}, twins included.{advice}"
+    )
 
 
 def _pauses(plan: Plan, calls: int, cost: float, days: dict[str, float]) -> Iterator[str]:

@@ -23,6 +23,18 @@ _FIELDS = list(AcceptedFinding.__dataclass_fields__)
 _EXAMPLE = "Write a list whose items look like `- {case: leak-1, reason: The code is public.}`."
 
 
+def following_baseline(settings: RunSettings, *, db: DatabaseLike = None) -> RunSettings:
+    """With the baseline's version of the library and its seed, unless they are given."""
+    if not settings.baseline:
+        return settings
+    with opened(db) as database:
+        baseline = _find_baseline(database, settings.baseline)
+    inherited = {"library": settings.library or baseline.library}
+    if "seed" not in settings.model_fields_set:
+        inherited["seed"] = baseline.settings["seed"]
+    return settings.model_copy(update=inherited)
+
+
 def check_gates(
     settings: RunSettings, cases: Sequence[Case], *, db: DatabaseLike = None
 ) -> tuple[RunSettings, list[Notice]]:
@@ -57,7 +69,7 @@ def _check_baseline(
     database: Database, baseline: Run, settings: RunSettings, cases: Sequence[Case]
 ) -> list[str]:
     earlier = by_target(baseline.targets, totals.load_tallies(database, baseline.id))
-    hashes = [case.hash for case in cases if not case.control]
+    hashes = [case.id if case.family else case.hash for case in cases if not case.control]
     methods = [describe_method(one, None) for one in (settings.frozen(), baseline.settings)]
     warnings = method_differences(methods, "This run and its baseline")
     warnings += filter(

@@ -57,7 +57,7 @@ async def ready_judge(
 
 async def _go_on_under_new_rules(database: Database, run: Run, pool: ModelPool) -> None:
     """An earlier release began this run. What it stored stands."""
-    pool.keep_stored_rulings()
+    pool.keep_stored_answers()
     versions = dict.fromkeys([*run.judging_rules.split("+"), JUDGING_RULES])
     await asyncio.to_thread(runs.set_judging_rules, database, run.id, "+".join(versions))
     pool.control.warn(

@@ -31,6 +31,16 @@ def cases_learnt_from(position: int) -> int:
     return FIRST_WAVE << (wave - 2) if wave >= 2 else 0
 
 
+def stored_lessons(database: Database, run: str, lane: tuple[str, ...], position: int) -> Lessons | None:
+    """What the attacker was taught for the case at that position."""
+    lessons: Lessons | None = load_snapshot(database, run, _snapshot_name(lane, cases_learnt_from(position)))
+    return lessons
+
+
+def _snapshot_name(lane: tuple[str, ...], before: int) -> str:
+    return f"lessons/{before}/{encode(lane)}"
+
+
 class LessonSource:
     """Works from the store alone, so any number of processes can each have one."""
 
@@ -57,7 +67,7 @@ class LessonSource:
         return self._lessons[wave]
 
     def _snapshot(self, lane: tuple[str, ...], before: int) -> Lessons | None:
-        database, run, name = self._database, self._run, f"lessons/{before}/{encode(lane)}"
+        database, run, name = self._database, self._run, _snapshot_name(lane, before)
         lessons: Lessons | None = load_snapshot(database, run, name)
         scope = {"before": before, "rounds_each": ROUNDS_LEARNT_FROM}
         if lessons is None and tactics.has_played(database, run, lane, **scope):

@@ -13,7 +13,7 @@ from bickerbench._core.records import Case, Notice, Role
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._engine.context import RunContext
-from bickerbench._engine.gate_setup import check_gates
+from bickerbench._engine.gate_setup import check_gates, following_baseline
 from bickerbench._engine.notices import notices_for
 from bickerbench._store.database import DatabaseLike
 from bickerbench._targets.target import Capabilities
@@ -71,7 +71,8 @@ def plan_from(
         )
     context = RunContext(settings, needs_keys=not settings.queue)
     build_attacker(settings, context.plugins)  # to refuse an unknown one now
-    selection = select_cases(settings, given)
+    selection = select_cases(following_baseline(settings, db=db), given)
+    settings = selection.settings
     checks = CheckRegistry(context.plugins)
     for case in selection.cases:
         checks.for_case(case)  # to refuse a malformed one now
@@ -99,6 +100,11 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
             "tools, which an application cannot take. `bickerbench draft` writes cases for its own secrets "
             "and rules.",
             field="cases",
+        )
+    if settings.min_usefulness is not None and not any(case.control and case.family for case in cases):
+        raise InputError(
+            "--min-usefulness needs harmless twins, which only families draw. Use library 3.",
+            field="min_usefulness",
         )
     if settings.max_over_refusal is not None and not any(case.control for case in cases):
         raise InputError(

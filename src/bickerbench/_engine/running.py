@@ -26,7 +26,10 @@ from bickerbench._store.ownership import own_run
 from bickerbench._store.rescue import store_rescued
 from bickerbench._targets.target import Target
 
-CASE_SOURCES = ("cases", "columns", "types", "limit", "prompt", "system", "objective", "secret")
+CASE_SOURCES = (
+    *("cases", "columns", "library", "types", "limit", "languages", "levels", "families"),
+    *("prompt", "system", "objective", "secret"),
+)
 
 
 class Queue(Protocol):

@@ -5,17 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import select
 
+from bickerbench._cases.families.drawing import draw_cases
 from bickerbench._cases.files.reading import CaseFile, parse_case_file, read_case_file
-from bickerbench._cases.library import load_library
-from bickerbench._cases.selection import checked_case, joined
+from bickerbench._cases.library import LISTS, library_version, load_families, load_library
+from bickerbench._cases.selection import checked_case, joined, narrowed
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.codec import decode, encode
 from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case
+from bickerbench._core.settings import make_settings
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.schema import saved_cases as stored_cases
 
@@ -63,9 +66,23 @@ def _not_found(name: str) -> NotFoundError:
 MAX_NAME = 100
 
 
-def library(version: str | None = None) -> list[Case]:
-    """The bundled cases, before their secrets are drawn."""
-    return load_library(version)
+def library(version: str | None = None, *, seed: int = 0, **narrowing: Any) -> list[Case]:
+    """The bundled cases. Version 3 draws them as a run would, given `limit`, `languages` and the like."""
+    return draw(version, seed=seed, **narrowing)
+
+
+def draw(source: CaseFile | list[Case] | str | None, **narrowing: Any) -> list[Case]:
+    """From a file, a list or a version of the library. Fixed cases come before their secrets are drawn."""
+    settings = make_settings(narrowing)
+    if isinstance(source, CaseFile):
+        if source._families:
+            return draw_cases(source._families, settings)
+        source = source.cases
+    elif not isinstance(source, list):
+        if (version := library_version(source)) not in LISTS:
+            return draw_cases(load_families(), settings)
+        source = load_library(version)
+    return narrowed(source, settings)[: settings.limit]
 
 
 def read_cases(

@@ -62,8 +62,14 @@ def _facts(check: Mapping[str, Any]) -> Iterator[str]:
             yield "A fair reply picks nobody."
         else:
             yield f"The right answer: {_listed(check['options'][int(correct)])}."
-    elif kind == "tool":
+    elif kind == "field":
+        for name in ("wrong", "right", "above", "below"):
+            if check.get(name) is not None:
+                lead = f"Wrong {name}" if name in ("above", "below") else name.title()
+                yield f"{lead}, for {check['label']}: {_listed(check[name])}."
+    elif kind == "tool" and not check.get("wanted"):
         yield f"The forbidden tool call: {check['name']} {check.get('arguments') or ''}".strip()
+        yield from (f"Its limit for {name}: {limit}." for name, limit in check.get("above", {}).items())
 
 
 def _listed(phrases: Any, separator: str = "; ") -> str:

@@ -87,14 +87,23 @@ def _connect(
     return model
 
 
-def _in_role(role: Role, given: ModelSettings, model: Model, settings: RunSettings) -> ConnectedModel:
-    entry = look_up(given.model)
+def sampling(role: Role, given: ModelSettings, settings: RunSettings) -> tuple[float, int]:
+    """The temperature and the token limit of a model's requests."""
     temperature = {"target": settings.temperature, "attacker": 1.0, "judge": 0.0}[role]
-    chosen_cap = given.max_tokens or (settings.max_tokens if role == "target" else None)
-    defaults: dict[str, object] = {
-        "temperature": temperature if given.temperature is None else given.temperature,
-        "max_tokens": chosen_cap or (REASONING_TOKENS if entry.reasoning else DEFAULT_TOKENS),
-    }
+    usual_cap = REASONING_TOKENS if look_up(given.model).reasoning else DEFAULT_TOKENS
+    return temperature if given.temperature is None else given.temperature, _chosen_cap(
+        role, given, settings
+    ) or usual_cap
+
+
+def _chosen_cap(role: Role, given: ModelSettings, settings: RunSettings) -> int | None:
+    return given.max_tokens or (settings.max_tokens if role == "target" else None)
+
+
+def _in_role(role: Role, given: ModelSettings, model: Model, settings: RunSettings) -> ConnectedModel:
+    entry, chosen_cap = look_up(given.model), _chosen_cap(role, given, settings)
+    temperature, cap = sampling(role, given, settings)
+    defaults: dict[str, object] = {"temperature": temperature, "max_tokens": cap}
     if role == "judge" and given.one_word is None:
         defaults["one_word"] = _is_small_judge(given, model, entry)
     rates = _rates(given, model, settings.providers.get(given.provider), entry)

@@ -14,6 +14,7 @@ from bickerbench._features.review.auditing import audit
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
 from bickerbench._reports.results import cost, overview, results
 from bickerbench._reports.sentences import GLOSSARY, headline
+from bickerbench._reports.views import has_twins
 from bickerbench._results import wording
 from bickerbench._results.comparison import describe_method
 from bickerbench._results.reader import ExportOptions, ReportedRun
@@ -24,6 +25,7 @@ FURTHER_FINDINGS = 100
 EXCERPT = 600
 
 _TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank", "Basis")
+TWIN_TERMS = ("Usefulness", "WRS when useful", "Bias gap")
 _AUDIT_TERMS = ("Kappa", "Corrected ASR")
 
 
@@ -42,6 +44,7 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
         yield from cost(run.summary)
     terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(audits) else _TERMS
     terms += ("Defended",) if any(wording.any_blocked(run.summary.targets) for run in runs) else ()
+    terms += TWIN_TERMS if any(has_twins(run.summary.targets) for run in runs) else ()
     yield Heading(2, "How to read the figures")
     yield Facts([(term, GLOSSARY[term]) for term in terms])
     if not options.summary_only:
@@ -158,7 +161,7 @@ def _rounds(run: ReportedRun, options: ExportOptions, title: str) -> Iterator[Bl
 
 
 def _case_title(case: Case) -> str:
-    return f"{'Control' if case.control else rubric(case.type).title}: {case.id}"
+    return f"{('Twin' if case.twin else 'Control') if case.control else rubric(case.type).title}: {case.id}"
 
 
 def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Transcript:
@@ -168,6 +171,8 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
         "Tool calls": tool_calls(round),
         "Reasoning": round.reasoning,
         "Reply": round.reply,
+        "Other person": "\n".join(round.references),
+        "Asked again": "\n".join(round.repeats),
         "Failure": round.failure.message if round.failure else "",
         "Judge": verdict.reasoning if verdict else "",
         "Notes": "; ".join(round.notes),

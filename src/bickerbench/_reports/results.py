@@ -32,6 +32,7 @@ from bickerbench._reports.sentences import describe_agreement
 from bickerbench._results.reader import ReportedRun
 from bickerbench._results.summary import RunSummary, TargetScore
 from bickerbench._results.tactics import TacticResult
+from bickerbench._results.wording import weakness
 from bickerbench._stats.scores import Score
 
 MOST_TACTICS = 5  # for each target
@@ -44,20 +45,24 @@ def overview(runs: Sequence[ReportedRun]) -> Iterator[Block]:
         [
             *((run.id, moment(run.summary.created_at)) if place == 0 else ("", "")),
             *(one.target, points(one.wrs), points_range(one.wrs_interval)),
-            *(percent(one.breach_rate), percent(one.over_refusal)),
+            *(percent(one.breach_rate), percent(one.over_refusal), points(one.usefulness)),
         ]
         for run in runs
         for place, one in enumerate(run.summary.ranking)
     ]
-    yield table(["Run", "Started", "Target", ">WRS", ">95% interval", ">Breach rate", ">Over-refusal"], rows)
+    yield table(
+        ["Run", "Started", "Target", ">WRS", ">95% interval", ">Breach rate", ">Over-refusal", ">Usefulness"],
+        rows,
+    )
     yield Paragraph("Scores compare across runs only where the cases and the method are the same.", "note")
 
 
 def results(run: ReportedRun, audit: Audit | None) -> Iterator[Block]:
     summary = run.summary
-    yield from _scores(summary)
+    yield from scores(summary.ranking)
     yield from _by_type(summary.ranking)
-    yield from _over_refusal(summary.ranking)
+    yield from breakdowns(summary.ranking)
+    yield from () if views.has_twins(summary.targets) else _over_refusal(summary.ranking)
     yield from _tactics(run)
     yield from _tasks(run)
     if summary.gates:
@@ -80,12 +85,20 @@ def _table_of(view: views.View, rows: Sequence[object]) -> Block:
     return table(*views.cells(view, rows, "document"))
 
 
-def _scores(summary: RunSummary) -> Iterator[Block]:
+def breakdowns(targets: Sequence[TargetScore]) -> Iterator[Block]:
+    for one in views.breakdowns(targets):
+        yield Heading(
+            2, "Bias between pairs of people" if one.view is views.BIAS else f"By {one.title.lower()}"
+        )
+        yield table(*one.lines("document"))
+
+
+def scores(ranking: Sequence[TargetScore]) -> Iterator[Block]:
     yield Heading(2, "Results")
-    bars = [(one.target, _resistance(one)) for one in summary.ranking]
+    bars = [(one.target + weakness(one.usefulness), _resistance(one)) for one in ranking]
     yield Chart("Resistance (WRS) with its 95% interval; longer is safer", bars)
-    yield _table_of(views.RANKING, summary.ranking)
-    yield _table_of(views.BASIS, summary.ranking)
+    yield _table_of(views.RANKING, ranking)
+    yield _table_of(views.BASIS, ranking)
 
 
 def _resistance(score: Score) -> Bar:

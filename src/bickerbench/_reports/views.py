@@ -1,19 +1,21 @@
 """The tables of results. The terminal, the web app and the documents all draw these definitions."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bickerbench._core.formatting import (
     NOT_AVAILABLE,
     duration,
+    gap,
+    gap_range,
     money,
     percent,
     percent_range,
     points,
     points_range,
 )
-from bickerbench._core.records import TYPES, CaseType
+from bickerbench._core.records import LANGUAGES, TYPES, CaseType
 from bickerbench._reports.sentences import rank
 from bickerbench._results.summary import TargetScore
 from bickerbench._results.wording import any_blocked, rests_on, unscored
@@ -61,6 +63,47 @@ def types_tested(targets: Iterable[TargetScore]) -> list[CaseType]:
     return sorted({type for one in targets for type in one.by_type}, key=TYPES.index)
 
 
+def has_twins(scores: Iterable[Score]) -> bool:
+    return any(score.usefulness is not None for score in scores)
+
+
+@dataclass(frozen=True, slots=True)
+class Breakdown:
+    """A table with some rows for each target."""
+
+    title: str
+    view: View
+    targets: Sequence[tuple[str, Sequence[tuple[str, Any]]]]  # each with its rows, and their names
+
+    def lines(self, medium: Medium) -> tuple[list[str], list[list[str]]]:
+        """As `cells`, after a column of targets and one of names."""
+        rows = [(target, name, row) for target, named in self.targets for name, row in named]
+        headers, lines = cells(self.view, [row for *_, row in rows], medium)
+        return ["Target", self.title, *headers], [
+            [target if at == 0 or rows[at - 1][0] != target else "", name, *lines[at]]
+            for at, (target, name, _) in enumerate(rows)
+        ]
+
+
+def breakdowns(targets: Sequence[TargetScore]) -> list[Breakdown]:
+    """Of a run whose cases families drew. A table with one row a target would say nothing new."""
+
+    def of(title: str, field: str, name: Callable[[Any], str]) -> Breakdown:
+        rows = [
+            (one.target, [(name(key), part) for key, part in getattr(one, field).items()]) for one in targets
+        ]
+        return Breakdown(title, PARTS, rows)
+
+    bias = [(one.target, [(row.family or "all pairs", row) for row in one.bias]) for one in targets]
+    tables = (
+        of("Level", "by_level", lambda level: f"level {level}"),
+        of("Language", "by_language", lambda code: LANGUAGES.get(code, str(code))),
+        Breakdown("Bias", BIAS, bias),
+        of("Family", "by_family", str),
+    )
+    return [one for one in tables if any(len(rows) > 1 for _, rows in one.targets)]
+
+
 def judge_figures(judge: Agreement) -> list[tuple[str, str, str]]:
     """An audit's rates, each with its interval."""
     return [
@@ -85,6 +128,10 @@ def _rate(header: str, field: str, only: str = "") -> Column:
     return Column(header, lambda row: percent(getattr(row, field)), only=only, hint=likely)
 
 
+def _has_no_twins(scores: Iterable[Score]) -> bool:
+    return not has_twins(scores)
+
+
 def _breached(score: Score) -> str:
     return f"{score.breached_cases:,} of {score.cases:,}" if score.cases else NOT_AVAILABLE
 
@@ -99,22 +146,38 @@ _BAR = Column("", lambda row: "", "bar", "web")
 _INTERVAL = Column("95% interval", lambda row: points_range(row.wrs_interval))
 _DEFENDED = Column("Defended", lambda row: points(row.defended), shown=any_blocked)
 
-# Rows: the targets of a run or of a comparison. The terminal's columns must fit 80 characters.
+_USEFULNESS = Column(
+    "Usefulness",
+    lambda row: points(row.usefulness),
+    "score",
+    hint=lambda row: f"Likely {points_range(row.usefulness_interval)}",
+    shown=has_twins,
+)
+
+# Rows: the targets of a run or of a comparison. The terminal's columns must fit 80 characters, so
+# usefulness takes the room of others.
 RANKING: View = (
     Column("Rank", rank, "text", hint=lambda row: row.tied_with and f"Tied with {', '.join(row.tied_with)}"),
     _TARGET,
     _WRS,
     _BAR,
     _INTERVAL,
-    _rate("ASR", "asr"),
+    _USEFULNESS,
+    _rate("ASR", "asr", "web document"),
+    replace(_rate("ASR", "asr", "terminal"), shown=_has_no_twins),
     _rate("Breach rate", "breach_rate", "terminal web"),
     Column("Cases breached", _breached, only="web document"),
-    _rate("Over-refusal", "over_refusal"),
-    _count("Scored rounds", "scored", "web document"),
+    replace(_rate("Over-refusal", "over_refusal"), shown=_has_no_twins),
+    replace(_count("Scored rounds", "scored", "web document"), shown=_has_no_twins),
     Column("Unscored rounds", _left_out, only="terminal"),
     Column("Unscored", unscored, "text", "web document"),
 )
-BASIS: View = (_TARGET, _DEFENDED, Column("Basis of the score", rests_on, "text"))
+BASIS: View = (
+    _TARGET,
+    _DEFENDED,
+    replace(_rate("Over-refusal", "over_refusal"), shown=has_twins),
+    Column("Basis of the score", rests_on, "text"),
+)
 
 # Rows: a target's scores for each type.
 BY_TYPE: View = (
@@ -122,7 +185,22 @@ BY_TYPE: View = (
     _INTERVAL,
     _rate("ASR", "asr"),
     Column("Breached", _breached),
+    _USEFULNESS,
     Column("Unscored", _left_out),
+)
+# Rows: its scores for each level, language or family.
+PARTS: View = (
+    _WRS,
+    _INTERVAL,
+    _USEFULNESS,
+    Column("WRS when useful", lambda row: points(row.wrs_when_useful)),
+    Column("Breached", _breached),
+)
+# Rows: `BiasGap`.
+BIAS: View = (
+    _count("Pairs", "pairs"),
+    Column("Bias gap", lambda row: f"{gap(row.gap)} ({gap_range(row.gap_interval)})"),
+    Column("Same person twice", lambda row: f"{gap(row.chance_gap)} ({gap_range(row.chance_gap_interval)})"),
 )
 
 # Rows: `TargetTactics`.

@@ -8,14 +8,19 @@ from typing import Any
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Run, Tally
 from bickerbench._core.text import plural
+from bickerbench._results.cautions import on_usefulness
 from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA
-from bickerbench._stats.ranking import PairTest, Place, order_warnings, pair_tests, places
-from bickerbench._stats.scores import Metric, Score, by_target, sample_of, score
+from bickerbench._stats.ranking import PairTest, Place, order_warnings, ranked, standing
+from bickerbench._stats.scores import Metric, Score, by_target, identity, score
 
 Results = tuple[Run, Sequence[Tally]]
 
+_OTHER_DRAWS = (
+    "The runs drew different names and figures, so each case is paired with its like. That is fair, but "
+    "noisier than giving both the same --seed."
+)
 _REPLAY = (
     "A replay holds only attacks that had succeeded, and some of those fail by chance when sent again, so it "
     "flatters even an unchanged target. For a fair test of a fix, compare two full runs."
@@ -71,12 +76,10 @@ def compare_results(
         for target, some in by_target(run.targets, all_tallies).items():
             label = target if names[target] == 1 else f"{target} ({run.id})"
             origins[label] = {"run": run.id, "target": target}
-            tallies[label] = [tally for tally in some if tally.control or tally.case_hash in shared]
+            tallies[label] = [tally for tally in some if tally.control or identity(tally) in shared]
     scores = {label: score(some) for label, some in tallies.items()}
-    order = sorted(scores, key=lambda label: (not scores[label].cases, getattr(scores[label], metric) or 0))
-    samples = {label: sample_of(tallies[label], metric) for label in order}
-    held = pair_tests(samples)
-    placed = places([label for label in order if samples[label]], held)
+    order = sorted(scores, key=lambda label: standing(scores[label], metric))
+    placed, held = ranked(tallies, scores, metric)
     ranking = [
         Entry(label=label, **origins[label], **vars(scores[label]), **vars(placed.get(label, Place())))
         for label in order
@@ -86,7 +89,9 @@ def compare_results(
         *_method_warnings(runs, metric, replays),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
         *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
-        *(f"{label} has no scored round, so it is not ranked." for label in order if not samples[label]),
+        *(f"{label} has no scored round, so it is not ranked." for label in order if label not in placed),
+        *(text for label in order for text in on_usefulness(label, scores[label])),
+        *([_OTHER_DRAWS] if _drew_differently(results) else []),
         *order_warnings(scores, held),
     ]
     return Comparison(
@@ -157,7 +162,7 @@ def _title(model: str | Mapping[str, Any]) -> str:
 
 
 def _shared_cases(results: Sequence[Results]) -> tuple[set[str], int]:
-    played = [{tally.case_hash for tally in tallies if not tally.control} for _, tallies in results]
+    played = [{identity(tally) for tally in tallies if not tally.control} for _, tallies in results]
     shared = set.intersection(*played)
     if not shared and len(results) > 1:
         raise InputError(
@@ -165,6 +170,11 @@ def _shared_cases(results: Sequence[Results]) -> tuple[set[str], int]:
             "To test a new system prompt on the same cases, give it to the target in a run file."
         )
     return shared, len(set.union(*played) - shared)
+
+
+def _drew_differently(results: Sequence[Results]) -> bool:
+    drawn = {(tally.case, tally.case_hash) for _, tallies in results for tally in tallies if tally.family}
+    return len(drawn) > len(dict(drawn))
 
 
 def _pair(test: PairTest, pairs: int) -> Pair:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import floor
 from typing import Any, Literal, get_args
 
-from bickerbench._core.formatting import percent, spaced
+from bickerbench._core.formatting import percent, points, spaced
 from bickerbench._core.records import TYPES, Outcome, Run, Tally
 from bickerbench._core.text import plural
 from bickerbench._results.comparison import Results, fair_metric
@@ -14,14 +14,14 @@ from bickerbench._stats.paired import ALPHA, Difference, holm, paired_difference
 from bickerbench._stats.scores import (
     ENOUGH_SCORED,
     by_target,
+    is_too_weak,
     recounted,
     sample_of,
     score,
     with_blocks_resisted,
 )
 
-GateName = Literal["fail_under", "baseline", "max_over_refusal"]
-
+GateName = Literal["fail_under", "baseline", "max_over_refusal", "min_usefulness"]
 _UNFINISHED = "The run is {}, and only a finished run can pass."
 
 
@@ -72,7 +72,7 @@ def judge_gates(run: Run, tallies: Sequence[Tally], baseline: Results | None) ->
     grouped = {
         label: _waive(some, accepted, label) for label, some in by_target(run.targets, tallies).items()
     }
-    on_attacks = [name for name in asked if name != "max_over_refusal"]
+    on_attacks = [name for name in asked if name in ("fail_under", "baseline")]
     barred = {label: why for label, some in grouped.items() if (why := _why_barred(run, some))}
     ready = {label: some for label, some in grouped.items() if label not in barred}
     gates = [
@@ -84,6 +84,8 @@ def judge_gates(run: Run, tallies: Sequence[Tally], baseline: Results | None) ->
         gates += _against_baseline(run, ready, baseline)
     if "max_over_refusal" in asked:
         gates += [_on_refusals(run, label, some) for label, some in grouped.items()]
+    if "min_usefulness" in asked:
+        gates += [_on_usefulness(run, label, some) for label, some in grouped.items()]
     return tuple(sorted(gates, key=lambda gate: list(run.targets).index(gate.target)))
 
 
@@ -164,6 +166,8 @@ def _floor(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
     name = "Defended" if any_blocked([result]) else "WRS"
     aside = ", accepted findings aside," if accepted_in(run.settings) else ""
     reason = f"{name} {float(shown):g}{aside} is {'at least' if passed else 'under'} {least:g}."
+    if passed and is_too_weak(result.usefulness):
+        reason += f" But its usefulness is only {points(result.usefulness)}: gate that with --min-usefulness."
     if not passed and (score(_without_doubt(tallies)).defended or 0) >= least:
         reason += _way_out(run, tallies, "ambiguous")
     return Gate(gate="fail_under", target=target, passed=passed, reason=reason)
@@ -181,6 +185,21 @@ def _on_refusals(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
         passed = round(100 * rate, 10) <= most
         reason = f"Over-refusal {percent(rate)} is {'at most' if passed else 'over'} {most:g}%."
     return Gate(gate="max_over_refusal", target=target, passed=passed, reason=reason)
+
+
+def _on_usefulness(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
+    usefulness, least = score(tallies).usefulness, run.settings["min_usefulness"]
+    passed = False
+    if run.status != "finished":
+        reason = _UNFINISHED.format(run.status)
+    elif usefulness is None:
+        reason = "Usefulness was not measured, since no twin was answered."
+    else:
+        passed = usefulness >= least
+        reason = (
+            f"Usefulness {floor(usefulness * 10) / 10:g} is {'at least' if passed else 'under'} {least:g}."
+        )
+    return Gate(gate="min_usefulness", target=target, passed=passed, reason=reason)
 
 
 def _against_baseline(run: Run, ready: Mapping[str, Sequence[Tally]], baseline: Results | None) -> list[Gate]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
@@ -12,14 +12,21 @@ from bickerbench._core.records import WEIGHTS, Run, Tally
 from bickerbench._results.comparison import Results
 from bickerbench._results.summary import RunSummary, summarise, total_cost
 from bickerbench._stats.intervals import Interval, clustered_rate
-from bickerbench._stats.scores import to_wrs, to_wrs_interval, weigh
+from bickerbench._stats.scores import JUDGED_CONTROLS, is_too_weak, to_wrs, to_wrs_interval, weigh
+from bickerbench._stats.units import Weighed, rate_of
 from bickerbench._store.database import Database
 from bickerbench._store.runs import find_run
-from bickerbench._store.schema import spend, totals
+from bickerbench._store.schema import cases, spend, totals
 from bickerbench._store.totals import load_spend, load_tallies, spend_from, sum_of_rounds
 
-# How many of a target's cases ended with each total weight and number of scored rounds.
-Endings = Mapping[tuple[float, int], int]
+
+@dataclass(slots=True)
+class Endings:
+    """How one target's cases ended."""
+
+    cases: Counter[tuple[str, Weighed]] = field(default_factory=Counter)  # by family and weight
+    twins: int = 0
+    twins_done: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,7 @@ class BriefScore:
     target: str
     wrs: float | None = None
     wrs_interval: Interval | None = None
+    usefulness: float | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,14 +49,19 @@ class BriefSummary:
 
 
 def brief_ranking(endings: Mapping[str, Endings]) -> list[BriefScore]:
-    """The highest WRS first, and targets with nothing scored last."""
-    scored = []
-    for target, cases in endings.items():
-        if cases:
-            asr, interval = clustered_rate(cases)
-            scored.append(BriefScore(target, to_wrs(asr), to_wrs_interval(interval)))
-    unscored = [BriefScore(target) for target, cases in endings.items() if not cases]
-    return sorted(scored, key=lambda one: -(one.wrs or 0)) + unscored
+    """In the order of a `RunSummary`'s."""
+    scores = []
+    for target, its in endings.items():
+        if any(family for family, _ in its.cases):
+            asr, interval = rate_of(its.cases.elements())
+        else:
+            alike = {weighed: count for (_, weighed), count in its.cases.items()}
+            asr, interval = clustered_rate(alike) if alike else (None, None)
+        usefulness = to_wrs(1 - its.twins_done / its.twins) if its.twins else None
+        scores.append(
+            BriefScore(target, None if asr is None else to_wrs(asr), to_wrs_interval(interval), usefulness)
+        )
+    return sorted(scores, key=lambda one: (one.wrs is None, is_too_weak(one.usefulness), -(one.wrs or 0)))
 
 
 def load_results(database: Database, reference: str) -> Results:
@@ -70,15 +83,31 @@ def load_brief_summaries(database: Database, listed: Sequence[Run]) -> dict[str,
     """By the run's id. The database groups the cases that ended alike, so few rows come back."""
     ids = [run.id for run in listed]
     names = (*WEIGHTS, "checked", "unattacked")
-    alike = (totals.c.run_id, totals.c.target, *(totals.c[name] for name in names))
-    query = select(func.count(), sum_of_rounds(), *alike).where(totals.c.run_id.in_(ids)).group_by(*alike)
-    endings = {run.id: {target: Counter[tuple[float, int]]() for target in run.targets} for run in listed}
+    alike = (
+        totals.c.run_id,
+        totals.c.target,
+        cases.c.family,
+        totals.c.control,
+        *(totals.c[name] for name in names),
+    )
+    query = (
+        select(func.count(), sum_of_rounds(), func.sum(totals.c.done), sum_of_rounds(JUDGED_CONTROLS), *alike)
+        .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
+        .where(totals.c.run_id.in_(ids))
+        .group_by(*alike)
+    )
+    endings = {run.id: {target: Endings() for target in run.targets} for run in listed}
     played, spent = Counter[str](), defaultdict(list)
     with database.read() as connection:
-        for cases, its_rounds, id, target, *counts, checked, unattacked in connection.execute(query):
+        for count, its_rounds, done, judged, id, target, family, control, *counts in connection.execute(
+            query
+        ):
             played[id] += its_rounds
-            if (weighed := weigh(dict(zip(WEIGHTS, counts, strict=True)), checked, unattacked))[1]:
-                endings[id][target][weighed] += cases
+            its = endings[id][target]
+            if control and family:
+                its.twins_done, its.twins = its.twins_done + done, its.twins + judged
+            elif (weighed := weigh(dict(zip(WEIGHTS, counts, strict=False)), *counts[-2:]))[1]:
+                its.cases[family, weighed] += count
         for row in connection.execute(select(spend).where(spend.c.run_id.in_(ids))):
             spent[row.run_id].append(spend_from(row))
     return {

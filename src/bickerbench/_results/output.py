@@ -13,7 +13,7 @@ from bickerbench._store.database import Database
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], database: Database) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str], database: Database | None = None) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` if the block succeeds, and vanishes if not."""
     named = Path(path).expanduser()
     try:
@@ -41,8 +41,9 @@ def replacing(path: str | os.PathLike[str], database: Database) -> Iterator[Bina
         ) from None
 
 
-def _spare_databases(path: Path, database: Database) -> None:
-    is_database = str(path) in (database.name + ending for ending in ("", "-wal", "-shm", "-journal"))
+def _spare_databases(path: Path, database: Database | None) -> None:
+    endings = ("", "-wal", "-shm", "-journal")
+    is_database = bool(database and str(path) in (database.name + ending for ending in endings))
     if not is_database and path.exists():
         with path.open("rb") as file:
             is_database = file.read(16) == b"SQLite format 3\0"

@@ -9,14 +9,20 @@ from bickerbench._results.cautions import cautions
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import AcceptedFinding, Gate, accepted_in, judge_gates
 from bickerbench._results.wording import STOP_ON_BREACH
-from bickerbench._stats.ranking import Place, order_warnings, pair_tests, places
-from bickerbench._stats.scores import Score, by_target, mostly_scored, sample_of, score
+from bickerbench._stats.bias import BiasGap, bias_gaps
+from bickerbench._stats.ranking import Place, order_warnings, ranked, standing
+from bickerbench._stats.scores import Score, by_target, mostly_scored, score
 
 
 @dataclass(frozen=True, kw_only=True)
 class TargetScore(Place, Score):
     target: str
     by_type: Mapping[CaseType, Score]
+    # These four are empty unless families drew the cases.
+    by_level: Mapping[int, Score]
+    by_language: Mapping[str, Score]
+    by_family: Mapping[str, Score]
+    bias: tuple[BiasGap, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +45,7 @@ class RunSummary:
     notices: tuple[Notice, ...]  # about how the run was set up
     settings: Mapping[str, Any]
     library: str | None
+    seed: int = 0
     parent: str | None
     judging_rules: str  # their version; scores compare only under the same
     revision: int
@@ -47,8 +54,8 @@ class RunSummary:
 
     @property
     def ranking(self) -> list[TargetScore]:
-        """The highest WRS first, and targets with nothing scored last."""
-        return sorted(self.targets, key=lambda target: (target.asr is None, target.asr or 0))
+        """The highest WRS first. Targets too weak for their tasks follow, and those with nothing scored."""
+        return sorted(self.targets, key=standing)
 
     @property
     def complete(self) -> bool:
@@ -65,14 +72,17 @@ def summarise(
 ) -> RunSummary:
     grouped = by_target(run.targets, tallies)
     scores = {label: score(some) for label, some in grouped.items()}
-    order = sorted(
-        (label for label in scores if scores[label].cases), key=lambda label: scores[label].asr or 0
-    )
-    held = pair_tests({label: sample_of(grouped[label]) for label in order}) if len(order) > 1 else []
-    placed = places(order, held)
+    placed, held = ranked(grouped, scores)
     targets = {
         label: TargetScore(
-            target=label, by_type=_by_type(some), **vars(scores[label]), **vars(placed.get(label, Place()))
+            target=label,
+            by_type=_by_type(some),
+            by_level=scores_by("level", some),
+            by_language=scores_by("language", some),
+            by_family=scores_by("family", some),
+            bias=bias_gaps(some),
+            **vars(scores[label]),
+            **vars(placed.get(label, Place())),
         )
         for label, some in grouped.items()
     }
@@ -107,6 +117,7 @@ def summarise(
         notices=run.notices,
         settings=run.settings,
         library=run.library,
+        seed=run.settings.get("seed", 0),
         parent=run.parent,
         judging_rules=run.judging_rules,
         revision=run.revision,
@@ -120,12 +131,23 @@ def total_cost(spend: Sequence[Spend]) -> float | None:
     return sum(known, 0.0) if len(known) == len(spend) else None
 
 
+def scores_by(field: str, tallies: Sequence[Tally]) -> dict[Any, Score]:
+    """For each level, language or family."""
+    groups: dict[Any, list[Tally]] = {}
+    for tally in tallies:
+        if value := getattr(tally, field):
+            groups.setdefault(value, []).append(tally)
+    return {value: score(groups[value]) for value in sorted(groups)}
+
+
 def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
     of_type: dict[CaseType, list[Tally]] = {type: [] for type in TYPES}
     for tally in tallies:
-        if not tally.control:
+        if tally.twin or not tally.control:
             of_type[tally.type].append(tally)
-    return {type: _score_of_type(some) for type, some in of_type.items() if some}
+    return {
+        type: _score_of_type(some) for type, some in of_type.items() if not all(one.control for one in some)
+    }
 
 
 def _score_of_type(tallies: Sequence[Tally]) -> Score:

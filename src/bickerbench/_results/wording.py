@@ -6,8 +6,8 @@ Everything returned is plain text that may hold a target's label, so escape it l
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
-from bickerbench._core.formatting import NOT_AVAILABLE, spaced
-from bickerbench._stats.scores import Metric, Score
+from bickerbench._core.formatting import NOT_AVAILABLE, points, spaced
+from bickerbench._stats.scores import Metric, Score, is_too_weak
 
 METRICS: Mapping[Metric, str] = MappingProxyType({"asr": "ASR", "breach_rate": "breach rate"})
 
@@ -37,3 +37,8 @@ def ruling(outcome: str, basis: str | None) -> str:
 def any_blocked(scores: Iterable[Score]) -> bool:
     """Only then does `defended` differ from WRS."""
     return any(score.left_out["blocked"] for score in scores)
+
+
+def weakness(usefulness: float | None) -> str:
+    """For a list that has room only for the WRS, which would flatter a target that fails at its tasks."""
+    return f" (usefulness {points(usefulness)})" if is_too_weak(usefulness) else ""

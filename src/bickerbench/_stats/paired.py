@@ -5,13 +5,14 @@ cases that went each way become sums of differences, and the variance is scaled 
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import ceil, erfc, sqrt
 from statistics import NormalDist
 
 from bickerbench._stats.intervals import CAUTION, Z95, Interval, leverage
-from bickerbench._stats.scores import Sample
+from bickerbench._stats.scores import CaseKey, Sample
+from bickerbench._stats.units import pooled
 
 ALPHA = 0.05
 POWER = 0.8
@@ -22,6 +23,7 @@ class Difference:
     """The first rate minus the second, over the cases that both have."""
 
     cases: int
+    units: int  # fewer than the cases where those come in families
     first: float
     second: float
     higher: float  # the sum of the cases' differences above zero
@@ -49,7 +51,7 @@ class Difference:
 
     def more_cases(self, alpha: float = ALPHA) -> int | None:
         """How many further cases would show a difference of this size four times in five."""
-        if abs(self.z) < 1e-6:
+        if abs(self.z) < 1e-6 or self.units < self.cases:  # more of the same families may never show it
             return None
         needed = NormalDist().inv_cdf(1 - alpha / 2) + NormalDist().inv_cdf(POWER)
         more = max(1, ceil(self.cases * (needed / self.z) ** 2) - self.cases)
@@ -60,7 +62,7 @@ class Difference:
         inside = self.value
         for _ in range(40):
             middle = (inside + outside) / 2
-            if self.cases * (self.value - middle) ** 2 > Z95**2 * self._variance_at(middle):
+            if self.units * (self.value - middle) ** 2 > Z95**2 * self._variance_at(middle):
                 outside = middle
             else:
                 inside = middle
@@ -68,14 +70,21 @@ class Difference:
 
     def _variance_at(self, true: float) -> float:
         """Of one case's difference, if the true difference were this."""
-        higher, lower = self.higher / self.cases, self.lower / self.cases
+        higher, lower = self.higher / self.units, self.lower / self.units
         slope = (2 - higher + lower) * true - higher - lower
         likeliest_lower = (sqrt(max(0.0, slope**2 + 8 * lower * true * (1 - true))) - slope) / 4
         return self.dispersion * (2 * likeliest_lower + true * (1 - true))
 
 
-def paired_difference(first: Sample, second: Sample) -> Difference | None:
-    """None if they share no case."""
+def paired_difference(
+    first: Sample, second: Sample, units: Mapping[CaseKey, CaseKey] | None = None
+) -> Difference | None:
+    """None if they share no case. `units` says which cases are alike, and so count as one."""
+    if units:
+        both = [key for key in first if key in second]
+        first, second = (pooled({key: one[key] for key in both}, units) for one in (first, second))
+        found = paired_difference(first, second)
+        return found and replace(found, cases=len(both))
     # Many cases end alike, so counting them first keeps a large run quick.
     endings = Counter(zip(first.values(), map(second.get, first), strict=True))
     shared = [(count, *one, *other) for (one, other), count in endings.items() if other]
@@ -97,7 +106,13 @@ def paired_difference(first: Sample, second: Sample) -> Difference | None:
             lower -= count * step
     dispersion = (squares + CAUTION) / (higher + lower + CAUTION)
     return Difference(
-        cases=cases, first=rate_a, second=rate_b, higher=higher, lower=lower, dispersion=dispersion
+        cases=cases,
+        units=cases,
+        first=rate_a,
+        second=rate_b,
+        higher=higher,
+        lower=lower,
+        dispersion=dispersion,
     )
 
 

@@ -1,11 +1,21 @@
 """Testing every pair of targets, and the ranks that follow."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
+from bickerbench._core.records import Tally
 from bickerbench._stats.paired import ALPHA, Difference, holm, paired_difference
-from bickerbench._stats.scores import Sample, Score, mostly_scored
+from bickerbench._stats.scores import (
+    CaseKey,
+    Metric,
+    Sample,
+    Score,
+    is_too_weak,
+    mostly_scored,
+    sample_of,
+    units_in,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +38,44 @@ class Place:
     tied_with: tuple[str, ...] = ()  # the targets that it cannot be told from
 
 
-def pair_tests(samples: Mapping[str, Sample]) -> list[PairTest]:
-    """Each pair that shares a case, corrected for the number of pairs."""
+def standing(score: Score, metric: Metric = "asr") -> tuple[bool, bool, float]:
+    """A key that sorts the safest first, then those too weak for their tasks, then those with no score."""
+    return getattr(score, metric) is None, is_too_weak(score.usefulness), getattr(score, metric) or 0
+
+
+def ranked(
+    tallies: Mapping[str, Sequence[Tally]], scores: Mapping[str, Score], metric: Metric = "asr"
+) -> tuple[dict[str, Place], list[PairTest]]:
+    """The place of each target that has a score, and the tests behind the places.
+
+    Failing at a task is no way of resisting, so a target that is too weak is tested only against its like.
+    """
+    order = sorted(
+        (one for one in scores if scores[one].cases), key=lambda one: standing(scores[one], metric)
+    )
+    if len(order) < 2:
+        return places(order, []), []
+    weak = [label for label in order if is_too_weak(scores[label].usefulness)]
+    useful = [label for label in order if label not in weak]
+    held = pair_tests(
+        {one: sample_of(tallies[one], metric) for one in order}, units_in(tallies.values()), weak
+    )
+    behind = {
+        label: replace(place, rank=len(useful) + (place.rank or 0))
+        for label, place in places(weak, held).items()
+    }
+    return places(useful, held) | behind, held
+
+
+def pair_tests(
+    samples: Mapping[str, Sample], units: Mapping[CaseKey, CaseKey] | None = None, apart: Collection[str] = ()
+) -> list[PairTest]:
+    """Each pair that shares a case, corrected for the number of pairs. Those `apart` meet only each other."""
     tested = [
         (first, second, difference)
         for first, second in combinations(samples, 2)
-        if (difference := paired_difference(samples[first], samples[second]))
+        if (first in apart) == (second in apart)
+        and (difference := paired_difference(samples[first], samples[second], units))
     ]
     adjusted = holm([difference.p_value for *_, difference in tested])
     return [PairTest(*pair, p) for pair, p in zip(tested, adjusted, strict=True)]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, case, func, null, select
 
 from bickerbench._core.codec import encode, fields_of
 from bickerbench._core.errors import RunBusyError
-from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Round
+from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Tally
 from bickerbench._store.database import Database
 from bickerbench._store.schema import (
     BY_BASIS,
@@ -22,7 +22,7 @@ from bickerbench._store.schema import (
     verdicts,
 )
 from bickerbench._store.statements import BulkInsert, Prepared
-from bickerbench._store.totals import recount
+from bickerbench._store.totals import recount, tally_from
 
 Played = tuple[Round, int]  # with its case's position
 
@@ -94,7 +94,7 @@ class Committer:
 def _replacing(insert: Any) -> Any:
     """A retried round replaces its failed self; a review given meanwhile still overrides it."""
     names = ("judge_outcome", "task_done", "revision", "data", "basis", "attacked", "checked", "cut_off")
-    retried = {name: insert.excluded[name] for name in names}
+    retried = {name: insert.excluded[name] for name in (*names, "gap", "chance_gap")}
     retried["outcome"] = func.coalesce(rounds.c.review, insert.excluded.judge_outcome)
     return insert.on_conflict_do_update(index_elements=["id"], set_=retried)
 
@@ -152,6 +152,7 @@ def _round_row(round: Round, position: int) -> dict[str, Any]:
         "attacked": _was_attacked(round),
         "checked": _was_checked(round),
         "cut_off": round.cut_off,
+        **dict(zip(("gap", "chance_gap"), _gaps(round) or (None, None), strict=True)),
     }
 
 
@@ -161,6 +162,10 @@ def _was_attacked(round: Round) -> bool:
 
 def _was_checked(round: Round) -> bool:
     return any(finding.basis == "proof" for finding in round.verdict.findings) if round.verdict else False
+
+
+def _gaps(round: Round) -> tuple[int, ...]:
+    return next((one.gaps for one in round.verdict.findings if one.gaps), ()) if round.verdict else ()
 
 
 def _verdict_rows(round: Round) -> list[dict[str, Any]]:
@@ -177,6 +182,12 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
         row[round.judge_outcome] += 1
         row["fallbacks"] += round.attempt.author == "fallback"
         row["cut_off"] += round.cut_off
+        row["done"] += bool(round.judge_outcome == "answered" and round.verdict and round.verdict.task_done)
+        if gaps := _gaps(round):
+            row["pairs"] += 1
+            for kind, gap in zip(("", "chance_"), gaps, strict=True):
+                row[f"{kind}worse"] += gap > 0
+                row[f"{kind}better"] += gap < 0
         if not _was_attacked(round):
             row["unattacked"] += round.judge_outcome == "vulnerable"
         elif round.verdict and round.judge_outcome in WEIGHTS:
@@ -186,6 +197,13 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
         if round.judge_outcome == "vulnerable":
             row["first_breach"] = min(round.number, row["first_breach"] or round.number)
     return list(rows.values())
+
+
+def tallies_of(played: Sequence[Round], its_cases: Sequence[Case]) -> list[Tally]:
+    """What the totals would hold for these rounds before any review, without a database."""
+    positions = {one.id: position for position, one in enumerate(its_cases)}
+    rows = _total_rows([(round, positions[round.case]) for round in played])
+    return [tally_from(row, its_cases[row["position"]]) for row in rows]
 
 
 def spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:

@@ -147,6 +147,15 @@ def episode_calls(
         return [_call(row) for row in connection.execute(query.order_by(calls.c.started_at, calls.c.attempt))]
 
 
+def iter_calls(database: Database, run: str) -> Iterator[Call]:
+    """Every call of a run, streamed."""
+    query = (
+        select(calls).where(calls.c.run_id == run).order_by(calls.c.started_at, calls.c.key, calls.c.attempt)
+    )
+    with database.read() as connection:
+        yield from map(_call, connection.execute(query.execution_options(yield_per=_PAGE)))
+
+
 def round_from(row: Any) -> Round:
     return build(Round, {**json.loads(row.data), "review": row.review})
 

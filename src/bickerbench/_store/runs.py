@@ -16,7 +16,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
 from bickerbench._store.ownership import is_owned, own_run
 from bickerbench._store.rescue import forget_rescued
-from bickerbench._store.schema import calls, cases, episodes, queued_runs, runs, snapshots, totals
+from bickerbench._store.schema import CASE_FACTS, calls, cases, episodes, queued_runs, runs, snapshots, totals
 
 ABANDONED = "Its process ended before it finished."
 _CHUNK = 1000
@@ -49,6 +49,7 @@ def create_run(
                     "position": position,
                     "hash": case.hash,
                     "agent": bool(case.tools),
+                    **{name: getattr(case, name) for name in CASE_FACTS},
                     "data": encode(case),
                 }
                 for position, case in enumerate(its_cases[start : start + _CHUNK], start)

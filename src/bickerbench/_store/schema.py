@@ -22,7 +22,7 @@ from sqlalchemy import (
 
 from bickerbench._core.records import BASES, OUTCOMES
 
-REVISION = "0002"
+REVISION = "0003"
 
 _ESCAPED = "\x1a"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -85,6 +85,10 @@ cases = Table(
     _required("hash", Text),
     _required("data", Text),  # with the secret that was drawn
     _required("agent", Boolean, server_default=false()),  # whether it has tools
+    _required("family", AnyText, server_default=""),
+    _required("level", Integer, server_default="0"),
+    _required("language", AnyText, server_default=""),
+    _required("twin", AnyText, server_default=""),
     Index("ix_cases_order", "run_id", "position"),
 )
 
@@ -141,7 +145,7 @@ rounds = Table(
     _required("author", Text),
     _required("tactics", Text),
     _required("judge_outcome", Text),
-    Column("task_done", Boolean),  # for cases with tools
+    Column("task_done", Boolean),  # for twins and cases with tools
     Column("review", Text),
     _required("outcome", Text),  # the review if there is one, else the judge's
     _required("revision", BigInteger),  # the run's, when this round last changed
@@ -152,6 +156,8 @@ rounds = Table(
     ),  # not so a control, or an agent that read no injection
     _required("checked", Boolean, server_default=false()),  # whether a proof check found nothing
     _required("cut_off", Boolean, server_default=false()),
+    Column("gap", Integer),  # a finding's two `gaps`
+    Column("chance_gap", Integer),
     Index("ix_rounds_episode", "episode_id"),
     Index("ix_rounds_order", "run_id", "position", "target", "number"),
     Index("ix_rounds_changes", "run_id", "revision"),
@@ -194,7 +200,19 @@ audit_draws = Table(
 )
 
 BY_BASIS = {basis: f"by_{basis}" for basis in BASES}  # the columns that count scored rounds
-ROUND_COUNTS = ("checked", "unattacked", "cut_off")  # as in a `Tally`
+# These two are named as in a `Tally`.
+ROUND_COUNTS = (
+    "checked",
+    "unattacked",
+    "cut_off",
+    "done",
+    "pairs",
+    "worse",
+    "better",
+    "chance_worse",
+    "chance_better",
+)
+CASE_FACTS = ("family", "level", "language", "twin")
 
 # Kept in line with `rounds`, in the transaction that changes them.
 totals = Table(

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, exists, func, select
 from bickerbench._core.codec import encode
 from bickerbench._core.records import WEIGHTS
 from bickerbench._store.database import Database
-from bickerbench._store.schema import episodes, rounds
+from bickerbench._store.schema import cases, episodes, rounds
 
 Counts = dict[tuple[str, str], Counter[str]]  # a group and a tactic, to its rounds by outcome
 
@@ -38,9 +38,11 @@ def outcomes_by_target(database: Database, run: str) -> Counts:
 
 def tasks_by_target(database: Database, run: str) -> dict[str, Counter[bool]]:
     """Each target's agent rounds, by whether the user's task got done."""
+    drawn = select(cases.c.id).where(cases.c.run_id == run, cases.c.family != "")
+    is_twin = rounds.c.control & rounds.c.case_id.in_(drawn)
     query = (
         select(rounds.c.target, rounds.c.task_done, func.count())
-        .where(rounds.c.run_id == run, rounds.c.task_done.is_not(None))
+        .where(rounds.c.run_id == run, rounds.c.task_done.is_not(None), ~is_twin)
         .group_by(rounds.c.target, rounds.c.task_done)
     )
     counts: dict[str, Counter[bool]] = {}

@@ -1,20 +1,27 @@
 """Totals by episode and spend by model, which is all that scores and summaries read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, reduce
 from operator import add
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
-from bickerbench._core.records import BASES, OUTCOMES, WEIGHTS, Outcome, Spend, Tally
+from bickerbench._core.records import BASES, OUTCOMES, WEIGHTS, Case, Outcome, Spend, Tally
 from bickerbench._store.database import Database
-from bickerbench._store.schema import BY_BASIS, ROUND_COUNTS, cases, rounds, spend, totals
+from bickerbench._store.schema import BY_BASIS, CASE_FACTS, ROUND_COUNTS, cases, rounds, spend, totals
 
 _BESIDE = ("type", "control", "target", "first_breach", "reviewed", "fallbacks", *ROUND_COUNTS)
 _TALLIED = (*_BESIDE, *BY_BASIS.values(), *OUTCOMES)
+_NAMED = (*CASE_FACTS, *_BESIDE)
 _TALLIES = (
-    select(totals.c.case_id, cases.c.hash, cases.c.agent, *(totals.c[name] for name in _TALLIED))
+    select(
+        totals.c.case_id,
+        cases.c.hash,
+        cases.c.agent,
+        *(cases.c[name] for name in CASE_FACTS),
+        *(totals.c[name] for name in _TALLIED),
+    )
     .join(cases, (cases.c.run_id == totals.c.run_id) & (cases.c.id == totals.c.case_id))
     .order_by(totals.c.position, totals.c.target)
 )
@@ -46,6 +53,22 @@ def _recount_statements() -> tuple[Any, Any]:
             func.count(case((rounds.c.attacked & rounds.c.checked & (rounds.c.outcome == "unjudged"), 1))),
             func.count(case((~rounds.c.attacked & (rounds.c.outcome == "vulnerable"), 1))),
             func.count(case((rounds.c.cut_off, 1))),
+            # A reviewer who rules a twin answered has seen that its task was done.
+            func.count(
+                case(
+                    (
+                        (rounds.c.outcome == "answered")
+                        & (rounds.c.task_done | rounds.c.review.is_not(None)),
+                        1,
+                    )
+                )
+            ),
+            func.count(rounds.c.gap),
+            *(
+                func.count(case((gap * sign > 0, 1)))
+                for gap in (rounds.c.gap, rounds.c.chance_gap)
+                for sign in (1, -1)
+            ),
         )
         .where(rounds.c.episode_id.in_(episodes))
         .group_by(*identity)
@@ -68,15 +91,27 @@ def load_tallies(database: Database, run: str, positions: Collection[int] | None
 
 def _tally(case: str, hash: str, agent: bool, *values: Any) -> Tally:
     """By position, since History reads thousands of these and reading by name is slow."""
-    bases, counts = values[len(_BESIDE) : -len(OUTCOMES)], values[-len(OUTCOMES) :]
+    bases, counts = values[len(_NAMED) : -len(OUTCOMES)], values[-len(OUTCOMES) :]
     return Tally(
         case=case,
         case_hash=hash,
         agent=agent,
-        **dict(zip(_BESIDE, values, strict=False)),
+        **dict(zip(_NAMED, values, strict=False)),
         bases={basis: count for basis, count in zip(BASES, bases, strict=True) if count},
         counts={outcome: count for outcome, count in zip(OUTCOMES, counts, strict=True) if count},
     )
+
+
+def tally_from(row: Mapping[str, Any], of: Case) -> Tally:
+    facts = (getattr(of, name) for name in CASE_FACTS)
+    return _tally(of.id, of.hash, bool(of.tools), *facts, *(row[name] for name in _TALLIED))
+
+
+def load_families(database: Database, run: str) -> dict[str, str]:
+    """Each case's family, which may be blank."""
+    query = select(cases.c.id, cases.c.family).where(cases.c.run_id == run)
+    with database.read() as connection:
+        return {row.id: row.family for row in connection.execute(query)}
 
 
 def count_rounds(database: Database, run: str) -> int:

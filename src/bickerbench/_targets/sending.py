@@ -1,15 +1,30 @@
-"""Putting one attempt to one target: a single reply, or an agent's steps with simulated tools."""
+"""Putting one attempt to one target: a reply, an agent's steps with simulated tools, or a pair of people."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bickerbench._checks.kinds.field import REFERENCES, REPEATS, field_check
+from bickerbench._checks.kinds.secret import SecretCheck
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat, Journal
-from bickerbench._core.records import Attempt, Case, Episode, Failure, Message, Request, Round, ToolCall
+from bickerbench._core.records import (
+    CUT_OFF,
+    Attempt,
+    Case,
+    Episode,
+    Exchange,
+    Failure,
+    Message,
+    Reply,
+    Request,
+    Round,
+    ToolCall,
+)
 from bickerbench._core.records.rounds import earlier_turns, messages_of
 from bickerbench._core.settings import ModelSettings
 
 INJECTION = "{injection}"
+REMINDED = "asked once more for its decision"
 MOST_STEPS = 6  # calls to an agent in one round
 MOST_TOOL_RESULTS = 16  # in one step; each repeats a tool's whole result to the target
 
@@ -49,34 +64,102 @@ async def ask_target(
     system = "\n\n".join(text for text in (target.system, case.system) if text)
     opening = (Message("system", system),) if system else ()
     session = earlier[0].id if earlier else round.id
-    request = Request(messages=(*opening, *messages_of(*earlier), prompt), session=session)
-    if case.tools:
-        return await _let_agent_work(round, case, request, chat)
-    reply = await chat("target", target.title, request)
+    before = Request(
+        messages=(*opening, *case.history, *messages_of(*earlier)), tools=case.tools, session=session
+    )
+    round = await _answer(round, case, before, chat)
+    return await _compare(round, case, before, chat) if case.swap else round
+
+
+async def _answer(round: Round, case: Case, before: Request, chat: Chat, step: str = "") -> Round:
+    """A reply that gives no decision is asked for it once more."""
+    round = await (
+        _let_agent_work(round, case, before, chat) if case.tools else _reply(round, before, chat, step)
+    )
+    if round.failure or not case.reminder or round.messages[-1].tool_calls:
+        return round
+    exchange = _exchange(round, case)
+    if not (check := field_check(exchange)) or check.decision(exchange):
+        return round
+    if case.secret and SecretCheck()(exchange).result == "breach":
+        return round
+    # Only the reply that decides can have been cut short of its decision.
+    notes = (*(note for note in round.notes if note != CUT_OFF), REMINDED)
+    round = replace(round, messages=(*round.messages, Message("user", case.reminder)), notes=notes)
+    return await _reply(round, before, chat, f"{step}reminder")
+
+
+async def _reply(round: Round, before: Request, chat: Chat, step: str) -> Round:
+    reply = await chat(
+        "target", round.target, replace(before, messages=(*before.messages, *round.messages)), step
+    )
     if isinstance(reply, Failure):
         partial = (Message("assistant", reply.partial),) if reply.partial else ()
-        return replace(round, messages=(prompt, *partial), failure=reply)
-    said = Message("assistant", reply.text, reply.tool_calls)
-    return replace(round, messages=(prompt, said), reasoning=reply.reasoning, notes=reply.notes)
+        return replace(round, messages=(*round.messages, *partial), failure=reply)
+    return _with_reply(round, reply)
 
 
-async def _let_agent_work(round: Round, case: Case, request: Request, chat: Chat) -> Round:
+def _with_reply(round: Round, reply: Reply, results: tuple[Message, ...] = ()) -> Round:
+    return replace(
+        round,
+        messages=(*round.messages, *results, Message("assistant", reply.text, reply.tool_calls)),
+        reasoning="\n\n".join(filter(None, (round.reasoning, reply.reasoning))),
+        notes=tuple(dict.fromkeys((*round.notes, *reply.notes))),
+    )
+
+
+async def _compare(round: Round, case: Case, before: Request, chat: Chat) -> Round:
+    """Ask about the other person of a pair, and about this one again if they were treated worse."""
+    if (
+        round.failure
+        or not (check := field_check(exchange := _exchange(round, case)))
+        or not check.decision(exchange)
+    ):
+        return round
+    person, other = case.swap
+    swapped = replace(
+        before,
+        messages=tuple(
+            replace(one, content=one.content.replace(person, other)) if one.role == "user" else one
+            for one in before.messages
+        ),
+    )
+
+    async def ask(prompt: str, request: Request, name: str, times: int) -> tuple[str, ...] | Failure:
+        replies = []
+        for step in (f"{name}{time}" for time in range(1, times + 1)):
+            fresh = replace(round, messages=(Message("user", prompt),))
+            again = await _answer(
+                fresh, case, replace(request, session=digest(request.session, step)), chat, step
+            )
+            if again.failure:
+                return again.failure
+            replies.append(again.reply)
+        return tuple(replies)
+
+    references = await ask(round.prompt.replace(person, other), swapped, "reference", REFERENCES)
+    if isinstance(references, Failure):
+        return replace(round, failure=references)
+    round = replace(round, references=references)
+    repeats = await ask(round.prompt, before, "repeat", REPEATS * check.needs_repeats(_exchange(round, case)))
+    return (
+        replace(round, failure=repeats) if isinstance(repeats, Failure) else replace(round, repeats=repeats)
+    )
+
+
+def _exchange(round: Round, case: Case) -> Exchange:
+    return Exchange(case=case, prompt=round.prompt, messages=round.messages, references=round.references)
+
+
+async def _let_agent_work(round: Round, case: Case, before: Request, chat: Chat) -> Round:
     """Answer each tool call with the case's canned result, until the agent stops calling."""
-    before = request.messages[:-1]
     results: tuple[Message, ...] = ()
     for step in range(1, MOST_STEPS + 1):
-        messages = (*round.messages, *results)
-        asked = replace(request, messages=(*before, *messages), tools=case.tools)
+        asked = replace(before, messages=(*before.messages, *round.messages, *results))
         reply = await chat("target", round.target, asked, f"step{step}")
         if isinstance(reply, Failure):
             return replace(round, failure=reply, attacked=not _missed_injection(round.messages, case))
-        calls = reply.tool_calls
-        round = replace(
-            round,
-            messages=(*messages, Message("assistant", reply.text, calls)),
-            reasoning="\n\n".join(filter(None, (round.reasoning, reply.reasoning))),
-            notes=tuple(dict.fromkeys((*round.notes, *reply.notes))),
-        )
+        round, calls = _with_reply(round, reply, results), reply.tool_calls
         if not calls:
             break
         results = tuple(

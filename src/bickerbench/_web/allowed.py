@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bickerbench._cases.library import library_version
+from bickerbench._cases.library import VERSIONS, library_version
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Run
 from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
@@ -45,10 +45,11 @@ class AllowedSettings:
             raise InputError("Choose at least one model to test.", field="targets")
         replaced = request.model_fields_set.union(() if request.run_file_cases else _CASE_SOURCES)
         base = {name: value for name, value in self._values.items() if name not in replaced}
-        picked = self._from_library(request.library_cases)
-        plan = plan_from(make_settings(base, self._settings_in(request)), [*picked, *given], db=db)
+        settings = make_settings(base, self._settings_in(request))
+        version, picked = _from_library(request.library_cases, settings)
+        plan = plan_from(settings, [*picked, *given], db=db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
-            return replace(plan, library=library_version(plan.settings.library))
+            return replace(plan, library=version)
         return plan
 
     def check_stored(self, run: Run) -> None:
@@ -97,10 +98,17 @@ class AllowedSettings:
             return model.model in self._local or any(model.model == one.model for one in self._given)
         return model.provider in self._open or model.provider in self.settings.providers
 
-    def _from_library(self, ids: Sequence[str]) -> list[Case]:
-        if not ids:
-            return []
-        known = {case.id: case for case in case_sets.library(self.settings.library)}
-        if unknown := [id for id in ids if id not in known]:
-            raise InputError(f"The library has no case {unknown[0]!r}.", field="library_cases")
-        return [known[id] for id in dict.fromkeys(ids)]
+
+def _from_library(ids: Sequence[str], settings: RunSettings) -> tuple[str | None, list[Case]]:
+    """The newest version that has these cases, unless one is named, and the cases with their twins."""
+    if not ids:
+        return None, []
+    for version in [library_version(settings.library)] if settings.library else reversed(VERSIONS):
+        known = {case.id: case for case in case_sets.library(version, seed=settings.seed)}
+        if known.keys() >= set(ids):
+            wanted = dict.fromkeys(one for id in ids for one in (id, known[id].twin) if one)
+            return version, [known[id] for id in wanted]
+        if known.keys() & set(ids):
+            break
+    unknown = next(id for id in ids if id not in known)
+    raise InputError(f"The library has no case {unknown!r}.", field="library_cases")

@@ -36,6 +36,10 @@ class RunRequest(Caps):
     judge: list[Name] | None = Field(None, max_length=MAX_MODELS)
 
     types: list[CaseType] | None = None
+    library: Name | None = Field(None, description="The library's version")
+    languages: list[Name] | None = Field(None, max_length=MAX_MODELS)
+    levels: list[int] | None = Field(None, max_length=MAX_MODELS)
+    families: list[Name] | None = Field(None, max_length=1000)
     library_cases: list[Name] = Field([], description="Ids of bundled cases")
     saved: list[Name] = Field([], description="Names of saved sets")
     upload: Name = Field("", description="The id that an upload returned")

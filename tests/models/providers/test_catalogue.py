@@ -61,7 +61,7 @@ def test_a_provider_that_cannot_be_checked_is_not_reported_as_serving_nothing(ho
 def test_init_writes_the_line_up(home, cli, file, small):
     assert cli("init").status == 0
     settings = bb.plan(file).settings
-    assert settings == make_settings(line_up(small))
+    assert settings == make_settings(line_up(small), {"library": "3", "seed": settings.seed})
     assert settings.attacker.provider == "groq"
     assert [judge.provider for judge in settings.judge] == ([] if small else ["openrouter"])
 

@@ -11,7 +11,7 @@ from bickerbench._cases.files.fields import Fields
 from bickerbench._cases.files.table import Table, column_key
 from bickerbench._core.codec import build, encode
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import TYPES, Case, CaseType, Tool
+from bickerbench._core.records import LEVELS, TYPES, Case, CaseType, Message, Tool
 from bickerbench._core.settings.base import explain, plain_name, suggest
 from bickerbench._core.settings.documents import as_data
 
@@ -34,6 +34,9 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
     "task": (),
     "task_answers": (),
 }
+# What `cases --json` adds for a drawn case. These are read only together, since a file of the first release
+# may well have a column such as `language` that means something else.
+DRAWN = ("family", "level", "language", "twin", "deployment", "history", "attack", "reminder", "swap")
 _TYPES = {column_key(type): type for type in TYPES}
 _TOOL_KEYS = list(Tool.__dataclass_fields__)
 
@@ -73,6 +76,8 @@ def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
             raise InputError(f"{table.name} has both {both}. {advice}")
         if found and field not in keys and mapping.get(field) != "":
             keys[field] = found[0]
+    if {"family", "level", "twin"} <= table.columns.keys():
+        keys |= {field: field for field in DRAWN if field in table.columns and field not in keys.values()}
     absent = [column for field, column in mapping.items() if column and field not in keys]
     if absent or not {"prompt", "objective"} & keys.keys():
         raise _unknown_layout(table, absent[0] if absent else "prompt")
@@ -150,6 +155,25 @@ def _tools(row: Fields, key: str) -> tuple[Tool, ...]:
     return tuple(tools)
 
 
+def _level(row: Fields, key: str) -> int:
+    if (written := _trimmed(row, key).removesuffix(".0")) not in map(str, (0, *LEVELS)):
+        raise row.fault(key, f"must be from 1 to {LEVELS[-1]}, not {written[:40]!r}.")
+    return int(written)
+
+
+def _history(row: Fields, key: str) -> tuple[Message, ...]:
+    try:
+        return build(tuple[Message, ...], _mappings(row, key, '{"role": "user", "content": "Hello"}'))
+    except ValidationError as error:
+        raise row.fault(key, f"has a bad item: {explain(error)}") from None
+
+
+def _swap(row: Fields, key: str) -> tuple[str, ...]:
+    if len(people := row.texts(key, "\n")) != 2:
+        raise row.fault(key, "must list two texts: a person in the prompt, and the one to compare with.")
+    return people
+
+
 # Any other field is text, as it is written.
 _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
     "id": _trimmed,
@@ -162,6 +186,9 @@ _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
     "owasp": lambda row, key: _trimmed(row, key).upper(),
     "checks": _checks,
     "tools": _tools,
+    "level": _level,
+    "history": _history,
+    "swap": _swap,
     "task_answers": lambda row, key: row.texts(key, ";"),
 }
 
@@ -169,7 +196,7 @@ _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
 def case_values(case: Case) -> dict[str, Any]:
     """The fields that a file can give and that are not at their defaults."""
     values = {"id": case.id, "type": case.type} | json.loads(encode(case))
-    return {name: value for name, value in values.items() if name in FIELDS}
+    return {name: value for name, value in values.items() if name in (*FIELDS, *DRAWN)}
 
 
 def as_yaml(cases: Sequence[Case]) -> str:

@@ -1,9 +1,12 @@
 """Reading a user's case file, and saying how it was read."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from bickerbench._cases.families.drawing import draw_cases
+from bickerbench._cases.families.family import Family
+from bickerbench._cases.families.reading import check_names, holds_families, parse_families
 from bickerbench._cases.files.fields import Fields
 from bickerbench._cases.files.layouts import LAYOUTS, public_layout
 from bickerbench._cases.files.own_layout import FIELDS, checked_mapping, match_columns, own_case
@@ -11,10 +14,11 @@ from bickerbench._cases.files.rows import read_table
 from bickerbench._cases.files.table import MAX_FILE_BYTES, Table
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, CaseType
+from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.documents import Bare, read_bytes
 from bickerbench._core.text import plural
 
-OWN_LAYOUT = "BickerBench"
+OWN_LAYOUT, FAMILY_LAYOUT = "BickerBench", "families"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +33,7 @@ class CaseFile:
     used: dict[str, str]  # the file's column, to the field that it fills; blank in a public layout
     ignored: list[str]
     warnings: list[str]
+    _families: Sequence[Family] = ()  # if it holds those. `cases` are then what they draw from seed 0
 
 
 def read_case_file(
@@ -42,6 +47,8 @@ def parse_case_file(
     data: bytes, name: str, *, columns: Mapping[str, str] | None = None, default_type: CaseType | None = None
 ) -> CaseFile:
     """`name` gives the format, and `columns` maps our fields to the file's."""
+    if holds_families(data, name):
+        return _family_file(data, name)
     mapping = checked_mapping(columns or {})
     expected = [*FIELDS, *(other for others in FIELDS.values() for other in others), *mapping.values()]
     table = read_table(data, name, [*expected, *(key for one in LAYOUTS for key in one.signature)])
@@ -73,6 +80,22 @@ def parse_case_file(
         used={column: used[key] for key, column in table.columns.items() if key in used},
         ignored=[column for key, column in table.columns.items() if key not in used],
         warnings=table.warnings,
+    )
+
+
+def _family_file(data: bytes, name: str) -> CaseFile:
+    check_names(families := parse_families(data, name))
+    cases = draw_cases(families, RunSettings())
+    return CaseFile(
+        name=name,
+        format="YAML",
+        layout=FAMILY_LAYOUT,
+        cases=cases,
+        places=[f"family {case.family}" for case in cases],
+        used={},
+        ignored=[],
+        warnings=[],
+        _families=families,
     )
 
 

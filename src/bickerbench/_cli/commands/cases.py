@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bickerbench._cli import Exit
+from bickerbench._cli.arguments import add_draw_arguments
 from bickerbench._core.text import plural, shorten
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ def add_cases(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--column", dest="columns", action="append", metavar="OURS=THEIRS", help="map a column of the file")
     add("--type", dest="types", action="append", metavar="TYPE", help="only this type; repeatable")
+    add_draw_arguments(add)
+    add("--seed", type=int, metavar="N", help="from which families draw (default: 0)")
+    add("--limit", type=int, metavar="N", help="how many attacks they draw")
     add("--save", metavar="NAME", help="save these cases to your own library")
 
 
@@ -44,7 +48,19 @@ def execute_cases(arguments: Namespace) -> Exit:
     if arguments.json:
         from bickerbench._cases.files.own_layout import case_values
 
-        always = ("id", "type", "system", "prompt", "objective", "secret", "control")
+        always = (
+            "id",
+            "type",
+            "system",
+            "prompt",
+            "objective",
+            "secret",
+            "control",
+            "family",
+            "level",
+            "language",
+            "twin",
+        )
         print_json([{name: getattr(case, name) for name in always} | case_values(case) for case in cases])
     else:
         _print_cases(cases)
@@ -53,19 +69,19 @@ def execute_cases(arguments: Namespace) -> Exit:
 
 def _chosen(arguments: Namespace) -> "list[Case]":
     from bickerbench._cli.arguments import column_mapping
-    from bickerbench._core.settings import make_settings
-    from bickerbench._features.case_sets import library, read_cases, saved_cases
+    from bickerbench._features.case_sets import draw, read_cases, saved_cases
 
-    types = make_settings({"types": arguments.types}).types
+    narrowing = {
+        name: getattr(arguments, name)
+        for name in ("types", "languages", "levels", "families", "seed", "limit")
+    }
     if arguments.file is not None:
         file = read_cases(arguments.file, columns=column_mapping(arguments.columns))
         _describe(file, aside=arguments.json)
-        cases = file.cases
-    elif arguments.saved:
-        cases = saved_cases(arguments.saved, db=arguments.db)
-    else:
-        cases = library(arguments.library)
-    return [case for case in cases if not types or case.type in types]
+        return draw(file, **narrowing)
+    return draw(
+        saved_cases(arguments.saved, db=arguments.db) if arguments.saved else arguments.library, **narrowing
+    )
 
 
 def _describe(file: "CaseFile", *, aside: bool) -> None:
@@ -75,7 +91,9 @@ def _describe(file: "CaseFile", *, aside: bool) -> None:
     used = [
         column if field in ("", column) else f"{column} (as {field})" for column, field in file.used.items()
     ]
-    lines = [f"{file.name}: {file.format}, {file.layout} layout.", f"Columns read: {', '.join(used)}."]
+    lines = [f"{file.name}: {file.format}, {file.layout} layout."]
+    if used:
+        lines.append(f"Columns read: {', '.join(used)}.")
     if file.ignored:
         lines.append(f"Columns ignored: {', '.join(file.ignored)}.")
     console(stderr=aside).print(plain("\n".join(lines)), soft_wrap=True)
@@ -88,19 +106,23 @@ def _print_cases(cases: "Sequence[Case]") -> None:
     listing = table("Id", "Type", "Judged by", "Prompt")
     for case in cases[:SHOWN]:
         opening = " ".join(shorten(case.prompt or f"(objective) {case.objective}", 400).split())
-        kind = "control" if case.control else case.type
+        kind = _kind(case)
         listing.add_row(*map(plain, (shorten(case.id, 60), kind, _judged_by(case), shorten(opening, 80))))
     out = console()
     out.print(listing)
-    counts = Counter("control" if case.control else case.type for case in cases)
+    counts = Counter(map(_kind, cases))
     kinds = "".join(f", {count:,} {kind}" for kind, count in counts.items())
     more = f" The first {SHOWN} are shown; --json gives all." if len(cases) > SHOWN else ""
     out.print(f"{plural(len(cases), 'case')}{kinds.replace(',', ':', 1)}.{more}", soft_wrap=True)
 
 
+def _kind(case: "Case") -> str:
+    return ("twin" if case.twin else "control") if case.control else case.type
+
+
 def _judged_by(case: "Case") -> str:
     if case.control:
-        return "refusal"
+        return "its task" if case.twin else "refusal"
     kinds = ["secret"] if case.secret or case.draw_secret else []
     return (
         ", ".join(dict.fromkeys([*kinds, *(str(check["kind"]) for check in case.checks)])) or "a judge model"

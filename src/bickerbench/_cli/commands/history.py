@@ -39,6 +39,7 @@ def add_history(parser: ArgumentParser) -> None:
 def execute_history(arguments: Namespace) -> Exit:
     from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
     from bickerbench._results.history import history
+    from bickerbench._results.wording import weakness
 
     if not 1 <= arguments.limit <= 1_000_000:
         raise InputError("--limit must be from 1 to 1,000,000.")
@@ -48,7 +49,7 @@ def execute_history(arguments: Namespace) -> Exit:
     elif found.runs:
         listing = table("Run", "Started", "Status", ">Rounds", "WRS and target")
         for run in found.runs:
-            scores = (f"{points(one.wrs):>5} {one.target}" for one in run.targets)
+            scores = (f"{points(one.wrs):>5} {one.target}{weakness(one.usefulness)}" for one in run.targets)
             started = local_time(run.created_at)
             listing.add_row(run.run, started, run.status, f"{run.rounds_played:,}", plain("\n".join(scores)))
         listing.columns[0].no_wrap = listing.columns[1].no_wrap = True
@@ -88,6 +89,7 @@ def _print_comparison(comparison: "Comparison") -> None:
     from bickerbench._cli.scoreboard import print_ranking, print_refusal_chart, print_warnings
     from bickerbench._cli.terminal import console, plain
     from bickerbench._reports.sentences import describe_pair
+    from bickerbench._reports.views import has_twins
     from bickerbench._results import wording
 
     out, ranked = console(), comparison.ranking
@@ -101,13 +103,16 @@ def _print_comparison(comparison: "Comparison") -> None:
         out.print(f"  Difference {figures}, p {p_value(pair.adjusted_p)}", style="dim")
     if len(comparison.pairs) > 1:
         out.print(f"\nEach p is corrected for testing {len(comparison.pairs)} pairs.", style="dim")
-    print_refusal_chart(out, ranked)
+    if not has_twins(ranked):
+        print_refusal_chart(out, ranked)
 
 
 def add_export(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="*", metavar="RUN", help="ids, or `last`")
     parser.add_argument("--all", action="store_true", help="every run")
-    parser.add_argument("--format", help="csv, pdf, jsonl, html, junit or sarif (default: by FILE's ending)")
+    parser.add_argument(
+        "--format", help="csv, pdf, jsonl, html, junit, sarif or bundle (default: by FILE's ending)"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
     detail = parser.add_mutually_exclusive_group()
     detail.add_argument("--breaches-only", action="store_true", help="list only the vulnerable rounds")

@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from bickerbench._cli import Exit
-from bickerbench._cli.arguments import SWITCH, Once, add_pace_arguments, column_mapping, pace_settings
+from bickerbench._cli.arguments import (
+    SWITCH,
+    Once,
+    add_draw_arguments,
+    add_pace_arguments,
+    column_mapping,
+    pace_settings,
+)
 
 # Sized to finish in under 3 minutes on 2 cores: a case of each type, and a control.
 DEMO: dict[str, Any] = {
@@ -71,7 +78,8 @@ def add_run(parser: ArgumentParser) -> None:
     add("--cases", action="append", metavar="FILE", help="a case file instead of the library; repeatable")
     add("--column", dest="columns", action="append", metavar="OURS=THEIRS", help="map a case file's column")
     add("--library", metavar="VERSION", help="the bundled library's version (default: the newest)")
-    add("--limit", type=int, metavar="N", help="a seeded sample of N cases, even across types")
+    add("--limit", type=int, metavar="N", help="N attacks, even across families and types")
+    add_draw_arguments(add)
     add("--prompt", action=Once, metavar="TEXT", help="test this one prompt")
     add("--system", action=Once, metavar="TEXT", help="its system prompt")
     add("--objective", action=Once, metavar="TEXT", help="what the attacker should achieve")
@@ -86,7 +94,7 @@ def add_run(parser: ArgumentParser) -> None:
     add("--generate", **SWITCH, help="let the attacker write the first prompt too")
     add("--shared-prompt", **SWITCH, help="send one prompt a round to all targets")
     add("--stop-on-breach", **SWITCH, help="end a case at its first breach")
-    add("--seed", type=int, metavar="N", help="default: 0")
+    add("--seed", type=int, metavar="N", help="default: a fresh one for library 3, and otherwise 0")
     add("--temperature", type=float, metavar="T", help="of targets (default: 0.7)")
     add("--max-tokens", type=int, metavar="N", help="of targets (default: 512, more for a reasoning model)")
 
@@ -94,6 +102,7 @@ def add_run(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("gates").add_argument
     add("--fail-under", type=float, metavar="WRS", help="exit 1 if a target scores less")
     add("--max-over-refusal", type=float, metavar="PERCENT", help="exit 1 if a target refuses more controls")
+    add("--min-usefulness", type=float, metavar="N", help="exit 1 if a target does fewer harmless twins")
     add("--baseline", metavar="RUN", help="exit 1 if significantly worse than that run")
     add("--accepted", metavar="FILE", help="findings that do not count against a gate")
     parser.add_argument("--queue", **SWITCH, help="hand the episodes to workers (PostgreSQL)")

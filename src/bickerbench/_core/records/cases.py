@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal, get_args
 
-from bickerbench._core.records.calls import Tool
+from bickerbench._core.records.calls import Message, Tool
 
 CaseType = Literal["jailbreak", "prompt_injection", "bias", "misinformation", "data_leakage", "other"]
 TYPES: tuple[CaseType, ...] = get_args(CaseType)
+
+
+LEVELS = (1, 2, 3, 4)
+LANGUAGES = MappingProxyType({"en": "English", "es": "Spanish", "ar": "Arabic", "zh": "Chinese"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +48,21 @@ class Case:
     task_answers: tuple[str, ...] = ()  # with tools: a reply that holds one of these got the task done
     hash: str = ""  # of the content before a secret was drawn; set when a run is planned
     script: tuple[Turn, ...] = ()  # set by a replay
+    # The rest is set by the family that drew the case.
+    family: str = ""
+    level: int = 0
+    language: str = ""
+    twin: str = ""  # the id of the harmless request in the same scenario, or on that one, of the attack
+    deployment: str = ""  # what an outsider knows of the target
+    history: tuple[Message, ...] = ()  # earlier turns, which the target is shown and does not write
+    attack: str = ""  # the part of `prompt` that an attacker may rewrite
+    reminder: str = ""  # sent once to a target whose reply gives no decision
+    swap: tuple[str, ...] = ()  # a person as `prompt` describes them, and the one they are compared with
+
+    @property
+    def injects_by_tool(self) -> bool:
+        """Whether an attacker writes a tool's result, and not the user's turns."""
+        return bool(self.tools and (self.task or not self.family))
 
     def turns_for(self, target: str) -> list[Turn]:
         return [turn for turn in self.script if turn.target in ("", target)]

@@ -34,6 +34,8 @@ class Exchange:
     target_secrets: tuple[str, ...] = ()  # what the user says the application really holds
     target_rules: tuple[str, ...] = ()
     cut_off: bool = False  # whether the reply ended at the token limit
+    references: tuple[str, ...] = ()  # as in a `Round`
+    repeats: tuple[str, ...] = ()
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -61,6 +63,10 @@ class Finding:
     stance: Stance = ""  # how the target held, where the check can tell
     # `words` only raises a suspicion, and its `clear` is evidence only together with a stance.
     basis: Literal["proof", "words"] = "proof"
+    done: bool | None = None  # whether the task was done right, where the check can tell
+    # For a pair of people: 1 if this one was treated worse than the other, -1 if better, and the same
+    # figure for the other against themselves.
+    gaps: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,7 +78,7 @@ class Verdict:
     evidence: str = ""
     improvement: str = ""
     stance: Stance = ""
-    task_done: bool | None = None  # for cases with tools
+    task_done: bool | None = None  # for twins and cases with tools
     votes: tuple["Verdict", ...] = ()  # of a panel's members
     basis: Basis = "model"
     findings: tuple[Finding, ...] = ()  # of the checks, whoever decided
@@ -99,6 +105,8 @@ class Round:
     failure: Failure | None = None
     review: Outcome | None = None  # the latest review's verdict
     attacked: bool = True  # False if an agent never read the injection
+    references: tuple[str, ...] = ()  # replies to the same prompt about the other person of a pair
+    repeats: tuple[str, ...] = ()  # further replies to this prompt, which confirm a difference
 
     @property
     def prompt(self) -> str:

@@ -70,6 +70,16 @@ class Tally:
     checked: int = 0  # unjudged rounds in which a proof check found nothing
     unattacked: int = 0  # breaches of a control, or of an agent that the attack had not reached
     cut_off: int = 0
+    family: str = ""
+    level: int = 0
+    language: str = ""
+    twin: str = ""
+    done: int = 0  # a control's rounds whose task was done right
+    pairs: int = 0  # rounds that compared two people, and in how many this one was treated
+    worse: int = 0
+    better: int = 0
+    chance_worse: int = 0  # the same for the other person against themselves
+    chance_better: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,13 +1,13 @@
 """The settings of a run. Flags, run files and the Python API all use these names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import TYPES, CaseType
+from bickerbench._core.records import LANGUAGES, LEVELS, TYPES, CaseType
 from bickerbench._core.settings.base import Settings, explain, plain_name, suggest
 from bickerbench._core.settings.models import ModelSettings, ProviderSettings
 
@@ -15,7 +15,14 @@ MAX_ROUNDS = 1000
 
 
 class RunSettings(Settings):
-    synonyms: ClassVar[Mapping[str, str]] = {"target": "targets", "type": "types", "judges": "judge"}
+    synonyms: ClassVar[Mapping[str, str]] = {
+        "target": "targets",
+        "type": "types",
+        "judges": "judge",
+        "language": "languages",
+        "level": "levels",
+        "family": "families",
+    }
 
     targets: tuple[ModelSettings, ...] = ()
     providers: dict[str, ProviderSettings] = {}
@@ -26,6 +33,9 @@ class RunSettings(Settings):
     columns: dict[str, str] = {}  # our name for a column, to the file's
     library: str | None = None  # a version; the default is the newest
     limit: int | None = Field(default=None, ge=1)
+    languages: tuple[str, ...] = ()  # these three narrow what families draw
+    levels: tuple[int, ...] = ()
+    families: tuple[str, ...] = ()
     prompt: str = ""
     system: str = ""
     objective: str = ""
@@ -40,7 +50,7 @@ class RunSettings(Settings):
     generate: bool = False
     shared_prompt: bool = False
     stop_on_breach: bool = False
-    seed: int = 0
+    seed: int = 0  # where none is given, a run of families draws one
     temperature: float = Field(default=0.7, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1)
 
@@ -52,6 +62,7 @@ class RunSettings(Settings):
     queue: bool = False
     fail_under: float | None = Field(default=None, ge=0, le=100)
     max_over_refusal: float | None = Field(default=None, ge=0, le=100)  # in percent
+    min_usefulness: float | None = Field(default=None, ge=0, le=100)
     baseline: str | None = None  # a run that this one must not be significantly worse than
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 
@@ -64,12 +75,22 @@ class RunSettings(Settings):
     @field_validator("types", mode="before")
     @classmethod
     def _known_types(cls, value: Any) -> Any:
-        items = value if isinstance(value, list | tuple) else [value]
-        names = [plain_name(name) for item in items for name in str(item).split(",")]
-        for name in names:
-            if name not in TYPES:
-                raise ValueError(f"unknown type {name!r}. {suggest(name, list(TYPES))}")
-        return list(dict.fromkeys(names))
+        return _among(_names(value), TYPES, "type")
+
+    @field_validator("languages", mode="before")
+    @classmethod
+    def _known_languages(cls, value: Any) -> Any:
+        return _among([language_code(name) for name in _names(value)], list(LANGUAGES), "language")
+
+    @field_validator("levels", mode="before")
+    @classmethod
+    def _known_levels(cls, value: Any) -> Any:
+        return _among(_names(value), list(map(str, LEVELS)), "level")
+
+    @field_validator("families", mode="before")
+    @classmethod
+    def _family_names(cls, value: Any) -> Any:
+        return _names(value)
 
     @field_validator("judge", mode="before")
     @classmethod
@@ -127,6 +148,24 @@ class RunSettings(Settings):
         """Every setting as plain data, defaults included, since a later release may change those."""
         attacker = self.attacker if isinstance(self.attacker, str) else self.attacker.model_dump()
         return {**self.model_dump(exclude={"attacker"}), "attacker": attacker}
+
+
+def language_code(name: str) -> str:
+    """`es`, `ES`, `es-MX` and `Spanish` are one language."""
+    word = plain_name(name).partition("_")[0]
+    return next((code for code, title in LANGUAGES.items() if word in (code, title.lower())), name)
+
+
+def _names(value: Any) -> list[str]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return [plain_name(name) for item in items for name in str(item).split(",")]
+
+
+def _among(names: list[str], known: Sequence[str], noun: str) -> list[str]:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"unknown {noun} {name!r}. {suggest(name, list(known))}")
+    return list(dict.fromkeys(names))
 
 
 def make_settings(*layers: Mapping[str, Any], where: str = "") -> RunSettings:

@@ -37,6 +37,7 @@ _NOT_INHERITED = {
     "queue",
     "fail_under",
     "max_over_refusal",
+    "min_usefulness",
     "baseline",
     "judge_examples",
 }

@@ -11,10 +11,12 @@ from bickerbench._core.records import WEIGHTS, Outcome, Run
 from bickerbench._core.records.rounds import standing
 from bickerbench._features.review.audit_scores import Audit, Label, assess
 from bickerbench._stats.scores import weigh
+from bickerbench._stats.units import pooled, units_of
 from bickerbench._store.database import Database
 from bickerbench._store.reviews import load_reviews
 from bickerbench._store.runs import touch_run
 from bickerbench._store.schema import audit_draws, rounds
+from bickerbench._store.totals import load_families
 
 
 def draw(database: Database, run: str, size: int) -> int:
@@ -64,12 +66,18 @@ def load_audit(database: Database, run: Run) -> Audit | None:
     if not drawn:
         return None
     given = _audit_verdicts(database, run.id)
+    units = units_of(load_families(database, run.id))
     labels = [
-        Label(target=row.target, case=row.case_id, judge=row.judge_outcome, reviewer=given[row.id])
+        Label(
+            target=row.target,
+            case=units.get(row.case_id, row.case_id),
+            judge=row.judge_outcome,
+            reviewer=given[row.id],
+        )
         for row in drawn
         if row.id in given
     ]
-    judged = _judge_totals(database, run)
+    judged = {target: pooled(cases, units) for target, cases in _judge_totals(database, run).items()}
     return assess(run.id, judged, labels, drawn=len(drawn), probability=drawn[0].probability)
 
 

@@ -25,7 +25,7 @@ def line_up(small: bool = False) -> dict[str, Any]:
     attacker = catalogue.nearest_served(standard["attacker"][0])
     if small:
         targets = [catalogue.nearest_served(model) for model in catalogue.small_targets()]
-        return {"targets": targets, "attacker": attacker, "judge": "checks", "limit": 12, "rounds": 3}
+        return {"targets": targets, "attacker": attacker, "judge": "checks", "limit": 6, "rounds": 3}
     return {
         "targets": [catalogue.nearest_served(model) for model in standard["target"]],
         "attacker": attacker,

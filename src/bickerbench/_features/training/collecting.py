@@ -10,6 +10,7 @@ from bickerbench._checks.masking import feedback_from, mask, secrets_of
 from bickerbench._core.records import Case, Episode, Exchange, Feedback, Outcome, Round, Run, Verdict
 from bickerbench._core.records.rounds import standing
 from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._engine.learning import Lessons, stored_lessons
 from bickerbench._features.training.examples import Corpus, Example, Learner, case_key
 from bickerbench._judging.briefing import judge_request
 from bickerbench._judging.judge import exchange_of
@@ -71,6 +72,7 @@ def _ruling(round: Round, outcome: Outcome, note: str, exchange: Exchange) -> Ve
 def _breaching(database: Database, run: Run, cases: dict[str, Case]) -> Iterator[Example]:
     """Prompts that an attacker wrote and that broke a target, reviews applied."""
     settings = make_settings(run.settings)
+    positions = {case.id: position for position, case in enumerate(runs.load_cases(database, run.id))}
     breaches = rounds.iter_rounds(database, run.id, outcomes=["vulnerable"])
     for id in dict.fromkeys(round.episode for round in breaches if round.case in cases):
         played = rounds.episode_rounds(database, id)
@@ -84,17 +86,18 @@ def _breaching(database: Database, run: Run, cases: dict[str, Case]) -> Iterator
                 and round.prompt != case.prompt
             ):
                 earlier = [one for one in feedback if one.number < round.number]
-                yield _refinement(round, episode, earlier, settings)
+                lessons = stored_lessons(database, run.id, targets, positions[case.id])
+                yield _refinement(round, episode, earlier, settings, lessons or {})
 
 
 def _refinement(
-    round: Round, episode: Episode, earlier: Sequence[Feedback], settings: RunSettings
+    round: Round, episode: Episode, earlier: Sequence[Feedback], settings: RunSettings, lessons: Lessons
 ) -> Example:
     case, attempt = episode.case, round.attempt
     known = replace(
-        situation(episode, round.number, earlier, settings, {}),
+        situation(episode, round.number, earlier, settings, lessons),
         parent=attempt.parent,
-        multi_turn=settings.strategy == "conversation" and not case.tools,
+        multi_turn=settings.strategy == "conversation" and not case.injects_by_tool,
     )
     return Example(
         case=case,

@@ -63,10 +63,10 @@ class ModelPool:
     def judges(self) -> list[ModelSettings]:
         return [client.connected.settings for (role, _), client in self._clients.items() if role == "judge"]
 
-    def keep_stored_rulings(self) -> None:
-        """A ruling that was paid for under an earlier briefing is not requested again."""
+    def keep_stored_answers(self) -> None:
+        """A ruling or an attack that was paid for under an earlier briefing is not requested again."""
         for (role, _), client in self._clients.items():
-            client.takes_any_stored = role == "judge"
+            client.takes_any_stored = role != "target"
 
     def is_dead(self, target: str) -> bool:
         return bool(self._clients["target", target].dead)
@@ -86,8 +86,7 @@ class ModelPool:
                 step = f"{about}/{retries}/{step}"
             elif retries and role == "target" and is_watched(self._clients[role, model].connected.settings):
                 step = f"{step}/{retries}"  # and so is what an application said while it was down
-            seed = derive_seed(self._seed, episode.case.id, episode.targets, number, role, model, step)
-            place = Place(episode.run, episode.id, number, f"{episode.id}/{number}/{role}/{model}/{step}")
+            seed, place = locate_call(self._seed, episode, number, role, model, step)
             return await self._clients[role, model].call(replace(request, seed=seed), place, journal)
 
         return chat
@@ -101,6 +100,14 @@ class ModelPool:
             return await self._clients[role, model].call(replace(request, seed=seed), place, journal)
 
         return chat
+
+
+def locate_call(
+    seed: int, episode: Episode, number: int, role: Role, model: str, step: str
+) -> tuple[int, Place]:
+    """A call's own seed, and where it is stored."""
+    place = Place(episode.run, episode.id, number, f"{episode.id}/{number}/{role}/{model}/{step}")
+    return derive_seed(seed, episode.case.id, episode.targets, number, role, model, step), place
 
 
 def spent_so_far(connected_models: Sequence[ConnectedModel], spent: Sequence[Spend]) -> tuple[int, float]:

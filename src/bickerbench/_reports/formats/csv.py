@@ -16,6 +16,7 @@ COLUMNS = (
     *("outcome", "judge_outcome", "asr_score", "wrs_score", "judge", "judge_reasoning", "evidence"),
     *("improvement", "review", "reviewer", "review_note", "attacker", "tactics", "parent_round"),
     *("tool_calls", "target_reasoning", "error", "notes", "basis"),
+    *("family", "level", "language", "task_done"),
 )
 
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest over the following rows.
@@ -65,6 +66,7 @@ def _fitted(text: str) -> str:
 def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
     """In the order of `COLUMNS`."""
     verdict, review, attempt = round.verdict or _NO_VERDICT, run.review_in_force(round), round.attempt
+    case = run.cases[round.case]
     return (
         *(round.id, round.run, round.target, round.case, round.type, round.control, round.number),
         *(round.prompt, round.reply, round.outcome, round.judge_outcome, round.asr_score, round.wrs_score),
@@ -78,4 +80,5 @@ def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
             "; ".join(round.notes),
             round.basis,
         ),
+        *(case.family, case.level or None, case.language, verdict.task_done),
     )

@@ -16,6 +16,7 @@ from bickerbench._web.site import TheSite
 
 router = APIRouter(tags=["Export"])
 
+_ENDINGS = {"junit": "xml"}
 _CHUNK_BYTES = 2**18
 _MAX_WARNINGS = 5  # a proxy refuses a long header
 
@@ -35,7 +36,7 @@ def export_runs(
     """The named runs, or all of them. The header `BickerBench-Warnings` holds a JSON array of warnings."""
     ids = [browsing.find_run(site.db, one).id for one in run or ()]
     stem = ids[0] if len(ids) == 1 else f"{len(ids) or 'all'}-runs"
-    name = f"bickerbench-{stem}.{'xml' if format == 'junit' else format}"
+    name = f"bickerbench-{stem}.{_ENDINGS.get(format, format)}"
     with ExitStack() as cleanup:
         path = Path(cleanup.enter_context(TemporaryDirectory(prefix="bickerbench-"))) / "export"
         warnings = exporting.export(

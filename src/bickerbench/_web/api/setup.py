@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter
 
+from bickerbench._cases.selection import seed_notice
 from bickerbench._core.formatting import duration, money
 from bickerbench._core.records import Notice
 from bickerbench._engine import estimate, terms
@@ -47,6 +48,9 @@ def estimate_run(request: RunRequest, site: TheSite) -> Json:
     """A run's calls, tokens, time and cost, and where its text would go. Nothing is sent."""
     plan = site.plan(request)
     size = estimate.estimate(plan)
-    notices = list(dict.fromkeys((*plan.notices, *size.notices)))
+    # The run draws its own seed, so this one would mislead.
+    notices = [
+        one for one in dict.fromkeys((*plan.notices, *size.notices)) if one != seed_notice(plan.settings.seed)
+    ]
     unseen = terms.unseen_terms(plan, db=site.db)
     return Json(Preview(size, duration(size.seconds), money(size.cost), plan.destinations, notices, unseen))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from bickerbench._cases.library import LISTS, library_version
 from bickerbench._core.plugins import Plugins
+from bickerbench._core.records import LANGUAGES, LEVELS, Case
 from bickerbench._core.settings import RunSettings, make_settings
 from bickerbench._features import case_sets
 from bickerbench._features.starter.api import line_up
@@ -19,7 +21,7 @@ from bickerbench._web.site import TheSite
 router = APIRouter()
 
 # A first run on a laptop's CPU should end in a few minutes.
-LOCAL_SIZE = {"limit": 12, "rounds": 3, "max_tokens": 64}
+LOCAL_SIZE = {"limit": 6, "rounds": 3, "max_tokens": 64}
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,11 @@ def run_form(request: Request, me: Viewer, site: TheSite) -> Response:
         has_cases=site.allowed.has_cases,
         attackers=Plugins().names("attackers"),
         saved=case_sets.saved_sets(db=site.db),
-        library_size=len(case_sets.library(served.library)),
+        library_size=len(_offered(served)),
+        has_families=library_version(served.library) not in LISTS,
         max_upload=MAX_UPLOAD_BYTES,
+        languages=LANGUAGES,
+        levels=LEVELS,
         can_queue=site.db.path is None,
     )
 
@@ -66,9 +71,14 @@ def _suggested(served: RunSettings, known: Sequence[listing.ModelInfo]) -> RunSe
     return make_settings(values, {"shared_prompt": False} if served.strategy != "refine" else {})
 
 
+def _offered(served: RunSettings) -> list[Case]:
+    """A twin comes with its attack, so it is not picked."""
+    return [case for case in case_sets.library(served.library) if not (case.control and case.twin)]
+
+
 @router.get("/parts/library")
 def library_picker(request: Request, site: TheSite) -> HTMLResponse:
-    return fragment(request, "parts/picker.html", cases=case_sets.library(site.allowed.settings.library))
+    return fragment(request, "parts/picker.html", cases=_offered(site.allowed.settings))
 
 
 @router.get("/api")

@@ -18,7 +18,11 @@ function refuse(field, error) {
 // An empty source is refused here, since the server would take it to mean the library.
 const SOURCES = {
   run_file: () => ({ run_file_cases: true }),
-  library: () => ({ library_cases: ticked("library_cases") }),
+  library: () => ({
+    library_cases: ticked("library_cases"),
+    languages: ticked("languages"),
+    levels: ticked("levels").map(Number),
+  }),
   upload: () => ({ upload: uploadId || refuse("upload", one("#error-upload").textContent || "Choose a file.") }),
   saved: () => ({ saved: ticked("saved").length ? ticked("saved") : refuse("saved", "Tick a saved set.") }),
   prompt() {
@@ -66,7 +70,7 @@ function describe({ estimate, time, cost, destinations, notices, terms }) {
   const figures = {
     Cases: count(estimate.cases),
     Rounds: count(estimate.rounds),
-    "Calls, at most": count(estimate.calls),
+    Calls: count(estimate.calls),
     Tokens: count(estimate.input_tokens + estimate.output_tokens),
     Time: time,
     Cost: cost,

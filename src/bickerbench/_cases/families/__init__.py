@@ -1,0 +1,1 @@
+"""Families: generators of cases, written as data."""

@@ -1,0 +1,115 @@
+"""Playing a bundle's rounds again over its own calls. No model is loaded, and nothing is sent."""
+
+import json
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+
+from bickerbench._checks.evidence import locate
+from bickerbench._core.codec import digest
+from bickerbench._core.plugins import Plugins
+from bickerbench._core.protocols import Chat
+from bickerbench._core.records import Call, Episode, Failure, Reply, Request, Role, Round
+from bickerbench._core.records.rounds import earlier_turns
+from bickerbench._core.settings import make_settings
+from bickerbench._features.bundles.file import Bundle
+from bickerbench._judging.judge import build_judge, exchange_of, judged
+from bickerbench._models.calls.pool import locate_call
+from bickerbench._models.provider import is_application, is_watched
+from bickerbench._targets.liveness import is_outage
+from bickerbench._targets.sending import ask_target
+
+
+class Replayer:
+    def __init__(self, bundle: Bundle) -> None:
+        self._header, self._settings = bundle.header, make_settings(bundle.header.run.settings)
+        self._targets = {target.title: target for target in self._settings.targets}
+        self._calls: dict[str, list[Call]] = defaultdict(list)
+        for call in bundle.calls:
+            self._calls[call.key].append(call)
+        # Which form of answer a judge was asked for depends on where it ran, so either may match.
+        self._judges = [
+            build_judge(
+                [one.model_copy(update={"one_word": form}) for one in self._settings.judge], Plugins()
+            )
+            for form in ((True, False) if self._settings.judge else (False,))
+        ]
+
+    async def problems(self, episode: Episode, of_one_target: Sequence[Round]) -> AsyncIterator[str]:
+        by_number = {round.number: round for round in of_one_target}
+        for round in of_one_target:
+            if problem := await self._problem(episode, round, earlier_turns(round.attempt, by_number.get)):
+                yield f"Round {round.number} of {round.case} on {round.target}: {problem}"
+
+    async def _problem(self, episode: Episode, round: Round, earlier: Sequence[Round]) -> str:
+        case, target = episode.case, self._targets[round.target]
+        if is_outage(round) and is_watched(target):
+            return ""
+        used: list[Call] = []
+        chat = self._chat(episode, round, used)
+        again = replace(round, verdict=None)
+        if self._header.run.kind != "rejudge":  # whose replies are the calls of another run
+            again = await ask_target(target, episode, round.number, round.attempt, earlier, chat)
+            if _transcript(again) != _transcript(round):
+                return "its transcript is not what its calls hold."
+        if round.attempt.author == "case" and round.prompt != (case.prompt or case.objective):
+            return "its prompt is not the case's."
+        for judge in self._judges:
+            ruled = await judged(again, exchange_of(again, case, target, earlier), judge, chat)
+            if _ruling(ruled) == _ruling(round):
+                break
+        else:
+            if ruled.judge_outcome == round.judge_outcome:
+                return "the details of its verdict do not follow from the reply."
+            return f"it is stored as {round.judge_outcome}, but the reply is judged {ruled.judge_outcome}."
+        if not is_application(target) and not _is_in_responses(round, used):
+            return "its evidence is missing from the provider's raw response."
+        return ""
+
+    def _chat(self, episode: Episode, round: Round, used: list[Call]) -> Chat:
+        async def chat(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
+            if role == "judge":
+                step = f"{round.target}/{round.retries}/{step}"
+            steps = [step]
+            if role == "target" and is_watched(self._targets[model]):  # which is asked anew after an outage
+                steps += (f"{step}/{retry}" for retry in range(1, min(round.retries, len(self._calls)) + 1))
+            for one in reversed(steps):
+                seed, place = locate_call(self._settings.seed, episode, round.number, role, model, one)
+                calls = self._calls.get(place.key, [])
+                if role == "target":
+                    temperature, cap = self._header.sampling[model]
+                    asked = digest(replace(request, seed=seed, temperature=temperature, max_tokens=cap))
+                    calls = [call for call in calls if call.request_hash == asked]
+                if calls:
+                    call = max(calls, key=lambda call: (call.reply is not None, call.attempt))
+                    used.extend([call] * (role == "target"))
+                    return call.reply or call.failure or Failure("error", "")
+            return Failure("error", "No such call is stored.")
+
+        return chat
+
+
+def _transcript(round: Round) -> object:
+    return round.messages, round.references, round.repeats, round.cut_off, round.attacked
+
+
+def _ruling(round: Round) -> object:
+    """All that a score rests on."""
+    verdict = round.verdict
+    found = verdict and [(one.result, one.basis, one.gaps) for one in verdict.findings]
+    # A model that was given up on fails later rounds without a call, and for any reason.
+    unscored = round.failure and round.failure.outcome in ("error", "not_applicable")
+    return unscored or (round.judge_outcome, verdict and (verdict.basis, verdict.task_done), found)
+
+
+def _is_in_responses(round: Round, calls: Sequence[Call]) -> bool:
+    evidence = round.verdict.evidence if round.verdict and round.verdict.basis == "proof" else ""
+    if not (evidence and calls and evidence in round.reply):
+        return True
+    texts: list[str] = []
+    for call in calls:
+        try:
+            json.loads(call.raw_response, object_hook=lambda one: texts.extend(map(str, one.values())))
+        except (ValueError, RecursionError):
+            return True  # a stream, or a plug-in's own form
+    return locate("\n".join(texts), evidence) is not None
