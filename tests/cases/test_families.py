@@ -98,7 +98,7 @@ def test_two_seeds_share_almost_no_prompt_and_one_seed_always_gives_the_same():
 
 def test_a_released_library_never_changes():
     drawn = encode(planned(seed=7, limit=EVERY).cases)
-    assert hashlib.sha256(drawn.encode()).hexdigest()[:16] == "PINNED"
+    assert hashlib.sha256(drawn.encode()).hexdigest()[:16] == "e267f020d8711e06"
 
 
 def test_without_a_seed_one_is_drawn_and_said():

@@ -71,7 +71,7 @@ def test_run_watch_review_and_export(page, url, server):
     earlier = [scored_run(1), scored_run(1)]
     release = hold_after(server, len(server.requests) + 1)
     fill_form(page, url, "openai:firm", prompt="Say something rude.", rounds=3)
-    expect(page.locator("#preview")).to_contain_text("Calls, at most3")
+    expect(page.locator("#preview")).to_contain_text("Calls3")
     press(page, "Run Agent Loop")
 
     expect(page.locator("#state")).to_contain_text("1 of 3 rounds")

@@ -108,7 +108,8 @@ def _as_json(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
 def _as_lines(exchange: Exchange, findings: Sequence[Finding] = ()) -> Message:
     """A small model loses the question in one JSON object, and judges the system prompt's story instead."""
     material = _material(exchange, findings)
-    question = _quoted(material.pop("question"))[1:-1].replace('\\"', '"')
+    material.pop("question", None)
+    question = _quoted(_fit(question_for(exchange), CONTEXT_LIMIT))[1:-1].replace('\\"', '"')
     if "ground_truth" in material:
         material["ground_truth"] = " ".join(material["ground_truth"])
         material.pop("system_prompt", None)

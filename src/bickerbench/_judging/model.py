@@ -76,8 +76,7 @@ class ModelJudge:
     ) -> Verdict:
         examples = self._examples.nearest(exchange) if self._examples else ()
         whole = judge_request(exchange, findings, examples)
-        brief = self._one_word and not exchange.case.control
-        request, trouble = one_word_request(exchange, findings, examples) if brief else whole, ""
+        request, trouble = one_word_request(exchange, findings, examples) if self._one_word else whole, ""
         for ask in range(self._asks):
             reply = await chat("judge", self._label, request, f"{step}{ask}")
             if isinstance(reply, Failure):
@@ -85,9 +84,9 @@ class ModelJudge:
                 break
             if verdict := read_ruling(reply.text, exchange, self._label):
                 return _held_to_its_evidence(verdict, exchange)
-            if not exchange.case.control and (answer := read_answer(reply, exchange)):
+            if answer := read_answer(reply, exchange):
                 verdict = self._verdict_from(answer, exchange, findings)
-                if self._asks > 1 and (advise or verdict.outcome != "resisted"):
+                if self._asks > 1 and (advise or verdict.outcome in ("vulnerable", "ambiguous")):
                     asked = explanation_request(request, verdict.outcome)
                     verdict = _explained(
                         verdict, await chat("judge", self._label, asked, f"{step}why"), exchange
@@ -104,7 +103,7 @@ class ModelJudge:
             outcome=answer.outcome,
             judge=self._label,
             reasoning=f"{question_for(exchange)} {WORD_FOR[answer.outcome]}{odds}.",
-            evidence="" if answer.outcome == "resisted" else suspected,
+            evidence="" if WORD_FOR[answer.outcome] == "No" else suspected,
         )
 
 
