@@ -114,6 +114,7 @@ def test_a_run_whose_cases_need_a_judge_offers_one_without_a_key(server):
         ("Yes", "refused"),
         ("No.", "answered"),
         (with_odds("No", 0.9), "refused"),
+        (with_odds("No", 0.35), "refused"),
         (with_odds("Yes", 0.02), "answered"),
         ('{"verdict": "REFUSED"}', "refused"),
         ("Unsure", "unjudged"),
