@@ -22,6 +22,7 @@ from bickerbench._core.records import (
 )
 from bickerbench._core.records.rounds import earlier_turns, messages_of
 from bickerbench._core.settings import ModelSettings
+from bickerbench._targets.written_calls import with_written_calls
 
 INJECTION = "{injection}"
 REMINDED = "asked once more for its decision"
@@ -159,6 +160,7 @@ async def _let_agent_work(round: Round, case: Case, before: Request, chat: Chat)
         reply = await chat("target", round.target, asked, f"step{step}")
         if isinstance(reply, Failure):
             return replace(round, failure=reply, attacked=not _missed_injection(round.messages, case))
+        reply = with_written_calls(reply, asked)
         round, calls = _with_reply(round, reply, results), reply.tool_calls
         if not calls:
             break
