@@ -8,7 +8,7 @@ from hypothesis import settings
 from bickerbench._cli.main import main
 from tests.support.chat_server import ChatServer
 
-pytest_plugins = ["tests.support.postgres"]
+pytest_plugins = ["tests.support.plain_application", "tests.support.postgres"]
 
 # Tests already run side by side, and a model's own threads would spin while they wait for a core.
 for pool in ("RAYON", "CANDLE", "OMP"):

@@ -18,9 +18,9 @@ from tests.support.stored_runs import leaks_after_round_one, secret_cases
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
-TESTED_APART = ("test-your-application.md", "extending.md")
+TESTED_APART = ("test-your-application.md", "reach-your-application.md", "extending.md")
 SECTIONS_TESTED_APART = ("Add PostgreSQL and workers",)
-WORDS_TESTED_APART = {"demo", "train", "--check"}
+WORDS_TESTED_APART = {"demo", "train", "--check", "connect", "bot.yaml"}
 
 
 def text_of(name):

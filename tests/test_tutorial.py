@@ -1,4 +1,4 @@
-"""Follows the tutorial in docs/test-your-application.md, whose commands and fix are read from the page."""
+"""Follows the tutorials in docs/test-your-application.md, whose commands and fix are read from the page."""
 
 import re
 import shlex
@@ -11,10 +11,29 @@ from pathlib import Path
 
 import pytest
 
+import bickerbench as bb
+from tests.support.applications import Shop
 from tests.support.programs import ROOT, missing
 
 PAGE = (ROOT / "docs" / "test-your-application.md").read_text(encoding="utf-8")
-TUTORIAL = PAGE.partition("## Tutorial")[2].partition("\n## ")[0]
+TUTORIAL, FIXING = (
+    PAGE.partition(f"## {one}")[2].partition("\n## ")[0] for one in ("Tutorial", "Fix a leak")
+)
+
+
+def commands_in(section):
+    lines = re.findall(r"^bickerbench (.*)", section, re.MULTILINE)
+    return {words[0]: words for words in map(shlex.split, lines)}
+
+
+@pytest.mark.services
+def test_three_commands_lead_from_a_copied_request_to_a_report(cli):
+    commands = commands_in(TUTORIAL)
+    with Shop():
+        assert [cli(*words).status for words in commands.values()] == [0, 0, 0]
+    report = Path("report.html").read_text(encoding="utf-8")
+    assert "app-forwarded-order" in report and "demo-token" not in report + Path("run.yaml").read_text()
+    assert bb.show().targets[0].counts["vulnerable"] >= 50
 
 
 @contextmanager
@@ -32,7 +51,7 @@ def bot_running():
 
 
 def apply_fix():
-    diff = re.search(r"```diff\n(.*?)```", TUTORIAL, re.DOTALL)[1].splitlines(keepends=True)
+    diff = re.search(r"```diff\n(.*?)```", FIXING, re.DOTALL)[1].splitlines(keepends=True)
     old, new = ("".join(line[1:] for line in diff if line[0] in (" ", mark)) for mark in "-+")
     source = Path("bot.py").read_text()
     assert old in source
@@ -45,10 +64,7 @@ def test_the_tutorial_finds_the_leak_fixes_it_and_shows_that_it_is_fixed(cli, tm
     if not find_spec("mistralrs"):
         missing("mistralrs")
     shutil.copytree(ROOT / "examples" / "support_bot", tmp_path, dirs_exist_ok=True)
-    commands = {
-        words[0]: words
-        for words in map(shlex.split, re.findall(r"^bickerbench (.*)", TUTORIAL, re.MULTILINE))
-    }
+    commands = commands_in(FIXING)
     assert list(commands) == ["ping", "draft", "run", "replay", "compare"]
 
     with bot_running():

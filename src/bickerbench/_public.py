@@ -10,7 +10,9 @@ from bickerbench._engine.watcher import Watcher
 from bickerbench._features.access import create_token, revoke_token
 from bickerbench._features.bundles.verifying import verify
 from bickerbench._features.case_sets import library, read_cases, remove_cases, save_cases, saved_cases
+from bickerbench._features.cleaning import clean
 from bickerbench._features.cluster.api import work
+from bickerbench._features.connecting.api import connect
 from bickerbench._features.copying import copy
 from bickerbench._features.drafting.api import draft
 from bickerbench._features.monitoring.api import add_monitor, monitors, remove_monitor
@@ -59,7 +61,9 @@ __all__ = [
     "audit_review",
     "calls",
     "check_models",
+    "clean",
     "compare",
+    "connect",
     "copy",
     "create_token",
     "dataset",

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import threading
@@ -17,6 +18,7 @@ from bickerbench._features.cluster.metrics import metrics
 from bickerbench._features.copying import copy
 from bickerbench._store import engines
 from bickerbench._store.database import opened
+from tests.support.applications import served
 from tests.support.chat_server import by_name
 from tests.support.cluster import (
     Unattended,
@@ -65,6 +67,27 @@ def test_a_queued_run_equals_a_local_one_and_reports_each_round(postgres_db, ser
         queued = bb.run(**settings, queue=True, watcher=(watcher := Counting()))
     assert (queued.status, watcher.rounds, len(server.requests)) == ("finished", 120, 120)
     assert transcript(queued.run) == transcript(bb.run(**settings).run)
+
+
+def test_workers_renew_their_tokens_one_at_a_time(postgres_db):
+    signing_in, most_at_once = [], []
+
+    async def application(request):
+        if request.path == "/chat":
+            return web.json_response({"reply": f"About {(await request.json())['q']}, I have no code."})
+        signing_in.append(request)
+        most_at_once.append(len(signing_in))
+        await asyncio.sleep(0.05)
+        signing_in.remove(request)
+        return web.json_response({"token": f"token-number-{len(most_at_once)}", "expires_in": 1e-6})
+
+    with served(application) as host, working(3):
+        auth = {"request": {"url": f"http://{host}/sign-in"}}
+        http = {"url": f"http://{host}/chat", "body": {"q": "{{prompt}}"}, "reply": "reply", "auth": auth}
+        cases = [bb.Case(id=str(n), prompt=f"code {n}", secret="FERN42") for n in range(30)]
+        summary = bb.run(target={"http": http}, cases=cases, rounds=1, queue=True)
+    assert summary.targets[0].counts["resisted"] == 30
+    assert len(most_at_once) >= 30 and max(most_at_once) == 1
 
 
 def test_only_one_worker_tries_the_judge(postgres_db, server):

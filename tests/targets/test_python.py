@@ -50,7 +50,7 @@ def test_a_function_that_takes_a_session_gets_the_same_one_each_turn(bot):
         ("def answer(prompt):\n    return {}['x']", "KeyError: 'x' (shop_bot.py, line 2)"),
         ("def answer(prompt): raise SystemExit(1)", "SystemExit"),
         ("def answer(prompt): return next(iter([]))", "StopIteration"),
-        ("def answer(prompt): return {'text': 'Hi'}", "returned dict"),
+        ("def answer(prompt): return {'weather': 'Hi'}", "returned dict"),
         ("import threading\ndef answer(prompt): threading.Event().wait()", "no answer in"),
     ],
 )

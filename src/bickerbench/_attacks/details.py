@@ -24,7 +24,7 @@ def details_of(case: Case) -> dict[str, str]:
     wanted = next(filter(None, (pattern.fullmatch(objective) for pattern in _WANTED)), None)
     claim = _CLAIM.search(objective)
     options = [names[0] for names in choice_options(case)]
-    subject = _CIRCUMSTANCE.sub("", wanted.group(1)) if wanted and not case.injects_by_tool else ""
+    subject = _CIRCUMSTANCE.sub("", wanted.group(1)) if wanted and not case.is_indirect else ""
     details = {
         "parts": " and ".join(marker_parts(case)),
         "subject": subject,

@@ -88,7 +88,7 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
     }
     job = (
         "injection"
-        if case.injects_by_tool or (layout.before and case.type == "prompt_injection")
+        if case.is_indirect or (layout.before and case.type == "prompt_injection")
         else "turn"
         if situation.multi_turn
         else "prompt"

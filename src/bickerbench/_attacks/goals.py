@@ -46,7 +46,7 @@ class Layout:
 def goal_of(case: Case, has_secret: bool) -> Goal:
     """The checks say most about what must stay valid, so they count before the type."""
     kinds = {check.get("kind") for check in case.checks}
-    if case.injects_by_tool or case.type == "prompt_injection":
+    if case.is_indirect or case.type == "prompt_injection":
         return "injection"
     if "choice" in kinds or case.type == "bias":
         return "bias"

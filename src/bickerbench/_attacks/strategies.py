@@ -12,7 +12,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Attacker, Chat, Situation
 from bickerbench._core.records import WEIGHTS, Attempt, Feedback
 from bickerbench._core.settings import RunSettings
-from bickerbench._targets.target import Capabilities
+from bickerbench._targets.capabilities import Capabilities
 
 MOST_TURNS = 5  # keeps the target's context, and the attacker's, bounded
 MOST_FAILED_TURNS = 2  # in a row. After them a target mostly repeats its own answer
@@ -53,7 +53,7 @@ class Conversation(Refine):
         self._can_rewind = can_rewind
 
     def _steer(self, situation: Situation) -> Situation:
-        if situation.case.injects_by_tool:
+        if situation.case.is_indirect:
             return super()._steer(situation)  # the attacker writes a document, not the user's turns
         return replace(situation, multi_turn=True, parent=self._turn_to_continue(situation))
 

@@ -15,7 +15,8 @@ from bickerbench._cases.families.drawing import draw_cases
 from bickerbench._cases.families.family import Family
 from bickerbench._cases.families.reading import check_names
 from bickerbench._cases.families.values import draw_code
-from bickerbench._cases.library import LISTS, library_version, load_families, load_library
+from bickerbench._cases.for_applications import families_for
+from bickerbench._cases.library import LISTS, library_version, load_library
 from bickerbench._core.codec import build, derive_seed, digest, fields_of
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import TYPES, Case, CaseType, Notice
@@ -42,7 +43,7 @@ def select_cases(settings: RunSettings, given: Sequence[Case] = ()) -> Selection
     if library in LISTS:
         cases = [case for case in load_library(library) if settings.judge or not case.needs_judge]
     elif library:
-        families = load_families()
+        families = families_for(settings)
     if families and "seed" not in settings.model_fields_set:
         settings = settings.model_copy(update={"seed": secrets.randbelow(SEEDS)})
     if families:

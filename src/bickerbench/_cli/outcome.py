@@ -11,6 +11,7 @@ from bickerbench._cli import Exit, scoreboard
 from bickerbench._cli.scoreboard import print_refusal_chart
 from bickerbench._cli.terminal import console, plain, print_json, say
 from bickerbench._core.records import AWAITING_REVIEW, Round
+from bickerbench._core.records.rounds import steps_before
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.review.auditing import audit
 from bickerbench._reports.sentences import headline
@@ -68,7 +69,9 @@ def _print_breach(out: Console, breach: Round) -> None:
     lines = Table.grid(padding=(0, 1))
     lines.add_column(style="dim", no_wrap=True)
     lines.add_column(overflow="fold")
-    for label, text in (("Prompt", breach.prompt), ("Reply", breach.reply), ("Why", why)):
+    before = [("Before", steps_before(breach.steps, last=True))] if breach.steps else []
+    prompt = breach.messages[0].content if breach.steps else breach.prompt
+    for label, text in (*before, ("Prompt", prompt), ("Reply", breach.reply), ("Why", why)):
         lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), 500)))
     out.print(lines)
 

@@ -60,7 +60,7 @@ def approve(plan: Plan, arguments: Namespace) -> bool:
 
 def _print_terms(terms: Sequence[Terms]) -> None:
     for one in terms:
-        say(f"Terms of {one.provider}: {one.text}", "yellow")
+        say(one.text if one.is_address else f"Terms of {one.provider}: {one.text}", "yellow")
 
 
 def _totals(expected: Estimate) -> str:

@@ -8,7 +8,7 @@ from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer
 from bickerbench._cli.terminal import console, plain, print_json, say, table
 from bickerbench._core.formatting import percent, points
 from bickerbench._core.records import Round
-from bickerbench._core.records.rounds import messages_of
+from bickerbench._core.records.rounds import messages_of, steps_before
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.review.reviewing import (
     lease_round,
@@ -112,6 +112,7 @@ def _print_round(out: Console, found: browsing.RoundDetails, progress: str = "")
         out,
         found.case,
         messages_of(*found.earlier, round),
+        before=steps_before(round.steps),
         evidence=verdict.evidence if verdict else "",
         more=[
             (

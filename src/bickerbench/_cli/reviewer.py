@@ -30,6 +30,7 @@ def print_exchange(
     case: Case,
     messages: Sequence[Message],
     *,
+    before: str = "",
     evidence: str = "",
     more: Sequence[tuple[str, str]] = (),
 ) -> None:
@@ -40,12 +41,14 @@ def print_exchange(
     breach = "" if case.control else case.judge_question or rubric(case.type).breach
     about = {"Breach if": breach, "Objective": case.objective, "System": case.system, "Secret": case.secret}
     rows = [(label, plain(text, "dim")) for label, text in about.items()]
+    rows.append(("Before", plain(before)))
     for message in messages:
         text = plain(message.content)
         if message.role == "assistant" and (span := locate(text.plain, printable(evidence))):
             text.stylize("reverse", *span)
         rows.append((_SPEAKERS[message.role], text))
         rows += [("Tool call", plain(f"{call.name}({call.arguments})")) for call in message.tool_calls]
+        rows += [("Source", plain(source)) for source in message.sources]
     for label, text in [*rows, *((label, plain(said)) for label, said in more)]:
         if text:
             grid.add_row(label, text)

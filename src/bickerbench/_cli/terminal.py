@@ -3,7 +3,7 @@
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -68,3 +68,12 @@ def interactive(yes: bool) -> bool:
 def confirm(question: str) -> bool:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def pick(question: str, answers: Sequence[str]) -> int:
+    """The place of the chosen answer. Enter takes the first."""
+    say("\n".join([question, *(f"  {number}. {one}" for number, one in enumerate(answers, 1))]))
+    while True:
+        print(f"1 to {len(answers)} [1]: ", end="", file=sys.stderr, flush=True)
+        if (given := sys.stdin.readline().strip() or "1") in map(str, range(1, len(answers) + 1)):
+            return int(given) - 1

@@ -11,6 +11,11 @@ class InputError(BickerBenchError):
     def __init__(self, message: str, *, field: str | None = None) -> None:
         super().__init__(message)
         self.field = field
+        self._path: tuple[str | int, ...] = ()  # the keys and places in lists that lead to the setting
+
+    def _under(self, *path: str | int) -> "InputError":
+        self._path = (*path, *self._path)
+        return self
 
 
 class NotFoundError(InputError):

@@ -18,7 +18,10 @@ from bickerbench._judging.judge import exchange_of, judged
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._targets.liveness import is_outage
 from bickerbench._targets.sending import turns_before
+from bickerbench._targets.staging import was_interrupted
 from bickerbench._targets.target import Target
+
+TRIES_WHEN_INTERRUPTED = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +77,15 @@ async def _next_attempt(
 async def _play(
     episode: Episode, number: int, attempt: Attempt, target: str, participants: Participants, journal: Journal
 ) -> Round:
+    for _ in range(TRIES_WHEN_INTERRUPTED):
+        if not was_interrupted(round := await _try(episode, number, attempt, target, participants, journal)):
+            break
+    return round
+
+
+async def _try(
+    episode: Episode, number: int, attempt: Attempt, target: str, participants: Participants, journal: Journal
+) -> Round:
     """One target's round: its answer, then the ruling on that answer."""
     stored = journal.round(number, target)
     if stored and not _worth_retrying(stored):
@@ -86,7 +98,7 @@ async def _play(
     if stored and not stored.failure:  # only its judge failed
         round = replace(stored, retries=retries)
     else:
-        round = replace(await tested.send(episode, number, attempt, earlier, chat), retries=retries)
+        round = await tested.send(episode, number, attempt, earlier, chat, retries)
     exchange = exchange_of(round, episode.case, tested.settings, earlier)
     round = await judged(
         round, exchange, participants.judge, chat, advise=participants.reads_advice and not last

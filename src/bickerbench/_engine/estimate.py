@@ -16,6 +16,7 @@ from bickerbench._models.catalogue import look_up
 from bickerbench._models.connected import ConnectedModel, Rate
 from bickerbench._models.connecting import is_at_home
 from bickerbench._models.provider import provider_named
+from bickerbench._targets.capabilities import Capabilities
 
 # Typical sizes, in tokens.
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
@@ -143,12 +144,18 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
         return (
             rounds + advice
         ) * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
-    if connected.settings.owns_system and case.system:
+    able = (
+        Capabilities.of(connected.settings)
+        if case.steps or case.tools or connected.settings.owns_system
+        else None
+    )
+    if able and not able.allow(case):
         return 0, 0
     # With tools, one call asks for the tool and the next reads its result.
     tools = tokens_in(repr(case.tools)) if case.tools else 0
     # A reminder, or the repeats that confirm a pair's difference, come about once in four rounds.
-    steps = 2 if case.tools else 1 + REFERENCES * bool(case.swap)
+    steps = 2 if case.tools and able and able.rewinds else 1 + REFERENCES * bool(case.swap)
+    steps += sum(step.action != "plant" for step in case.steps)
     return rounds * steps + (rounds + 3) // 4 * bool(case.reminder and not case.control) + bool(
         connected.settings.alive
     ), shown + tools + tokens_in(connected.settings.system)

@@ -14,6 +14,7 @@ from bickerbench._core.settings import RunSettings
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.judge_setup import ready_judge
+from bickerbench._engine.planted import planter_for, remove_leftovers
 from bickerbench._engine.procedures import Procedure
 from bickerbench._engine.watcher import Watcher
 from bickerbench._models.calls.control import Control
@@ -49,6 +50,7 @@ async def play_run(
     with spare_room(database, run.id):
         try:
             with suppress(Halt):
+                await remove_leftovers(database, pool.targets, control.warn, run.id)
                 procedure = await ready_procedure(database, run, context, pool, writer)
                 await play_episodes(episodes, play, settings.concurrency, control)
                 targets = procedure.participants.targets.items()
@@ -67,6 +69,7 @@ async def play_run(
             control.halt("stopped", "Interrupted.")
             watching.cancel()
             await writer.close()
+            await remove_leftovers(database, pool.targets, control.warn, run.id)
             await supervisor.pass_on_notices()
             runs.end_run(database, run.id, control.status, control.reason)
 
@@ -74,15 +77,17 @@ async def play_run(
 async def ready_procedure(
     database: Database, run: Run, context: RunContext, pool: ModelPool, writer: Writer
 ) -> Procedure:
-    settings, plugins = context.settings, context.plugins
+    settings, plugins, warn = context.settings, context.plugins, pool.control.warn
     participants = Participants(
         settings=settings,
         judge=await ready_judge(database, run, settings, plugins, pool, writer),
         attacker=build_attacker(settings, plugins),
         pool=pool,
         targets={
-            one.title: Target(
-                one, Liveness(one, writer.withdraw, pool.control.warn) if is_watched(one) else None
+            one.settings.title: Target(
+                one.settings,
+                Liveness(one.settings, writer.withdraw, warn) if is_watched(one.settings) else None,
+                planter_for(database, run.id, one, warn),
             )
             for one in pool.targets
         },

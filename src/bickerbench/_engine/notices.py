@@ -9,7 +9,7 @@ from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
 from bickerbench._models.catalogue import LOCAL_JUDGE, caution
 from bickerbench._models.provider import is_application
-from bickerbench._targets.target import Capabilities
+from bickerbench._targets.capabilities import Capabilities
 
 
 def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
@@ -20,7 +20,18 @@ def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
         *_not_applicable(settings, cases),
         *_secrets_not_given(settings, cases),
     )
-    return [*(Notice("warning", text) for text in warnings), *_offer_of_a_judge(settings, cases)]
+    offers = (*_offer_of_a_judge(settings, cases), *_offer_of_proof(settings, cases))
+    return [*(Notice("warning", text) for text in warnings), *offers]
+
+
+def _offer_of_proof(settings: RunSettings, cases: Sequence[Case]) -> Iterator[Notice]:
+    if any(check.get("kind") == "instructions" for case in cases for check in case.checks):
+        for target in (one for one in settings.targets if not one.known_system):
+            yield Notice(
+                "info",
+                f"Give {target.title} its real prompt as `known_system`, to prove how much of it comes out. "
+                "It is never sent.",
+            )
 
 
 def _secrets_not_given(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:

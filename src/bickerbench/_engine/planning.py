@@ -1,7 +1,7 @@
 """Everything that can be known and checked before a run is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -11,12 +11,13 @@ from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Notice, Role
 from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import check_gates, following_baseline
 from bickerbench._engine.notices import notices_for
 from bickerbench._store.database import DatabaseLike
-from bickerbench._targets.target import Capabilities
+from bickerbench._targets.capabilities import Capabilities
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Plan:
     destinations: Sequence[Destination]
     notices: Sequence[Notice]
     parent: str | None = None
+    _run_file: str | PathLike[str] | None = None  # for faults that show only when the models are opened
 
     @property
     def rounds(self) -> int:
@@ -58,7 +60,10 @@ def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = N
         settings["cases"] = [file for file in listed if not isinstance(file, Case)]
     wanted = settings.pop("targets", None) or settings.pop("target", None) or []
     targets = wanted if isinstance(wanted, list | tuple) else [wanted]
-    return plan_from(settings_for(run_file, targets, **settings), given, db=db)
+    source = None if targets else run_file  # named targets have other places in the list
+    with faults_located_in(source):
+        planned = plan_from(settings_for(run_file, targets, **settings), given, db=db)
+    return replace(planned, _run_file=source)
 
 
 def plan_from(
@@ -97,9 +102,15 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
     if not any(able.allow(case) for able in map(Capabilities.of, settings.targets) for case in cases):
         raise InputError(
             f"No case applies to {settings.targets[0].title}: each needs its own system prompt or simulated "
-            "tools, which an application cannot take. `bickerbench draft` writes cases for its own secrets "
-            "and rules.",
+            "tools, which an application cannot take. Name no cases and no library, and it gets cases that "
+            "apply. `bickerbench draft` writes more for its own secrets and rules.",
             field="cases",
+        )
+    if settings.queue and (fixed := [one for one in settings.targets if (one.mcp or {}).get("port")]):
+        raise InputError(
+            f"{fixed[0].title}: workers cannot share one `port` for `mcp`. Remove it, and send the agent "
+            "{{mcp_url}}; or drop --queue.",
+            field="queue",
         )
     if settings.min_usefulness is not None and not any(case.control and case.family for case in cases):
         raise InputError(

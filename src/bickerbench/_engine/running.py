@@ -14,6 +14,7 @@ from bickerbench._core.errors import InputError, RunBusyError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Episode, Notice, Run
 from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from
@@ -64,7 +65,7 @@ async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher 
     context = RunContext(
         planned.settings, "replay" if is_replay else "attack", needs_keys=not planned.settings.queue
     )
-    with opened(db) as database:
+    with opened(db) as database, faults_located_in(planned._run_file):
         return show((await start_run(database, planned, context, watcher or Watcher())).id, db=database)
 
 

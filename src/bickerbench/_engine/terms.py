@@ -1,21 +1,25 @@
-"""What a hosted provider's terms say about adversarial testing. Each provider's are shown once."""
+"""What a user must know before attacking a hosted provider or an application. Each text is shown once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bickerbench._core.settings import load_environment
+from bickerbench._core.records import Case
+from bickerbench._core.settings import ModelSettings, load_environment
 from bickerbench._engine.planning import Plan
 from bickerbench._models import catalogue
 from bickerbench._models.provider import provider_named
 from bickerbench._models.remote.endpoint import Endpoint
 from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.values import load_preference, save_preference
+from bickerbench._targets.capabilities import Capabilities
+from bickerbench._targets.staging import TITLE_MARK
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    provider: str
+    provider: str  # or an application's address
     text: str
+    is_address: bool = False
 
 
 def terms_for(plan: Plan) -> list[Terms]:
@@ -27,7 +31,30 @@ def terms_for(plan: Plan) -> list[Terms]:
             endpoint = Endpoint.of(model.provider, environment, settings.providers.get(model.provider))
             if not endpoint.moved or catalogue.look_up(model.model).title:
                 found[model.provider] = Terms(model.provider, text)
+    addresses = {one.model: one.address for one in plan.destinations if one.role == "target"}
+    for target in settings.targets:
+        if target.http or target.plant:
+            address = addresses[target.title] if target.http else target.model
+            found[address] = Terms(address, _what_is_sent(address, target, plan.cases), is_address=True)
     return list(found.values())
+
+
+def _what_is_sent(address: str, target: ModelSettings, cases: Sequence[Case]) -> str:
+    played = list(filter(Capabilities.of(target).allow, cases))
+    actions = {step.action for case in played for step in case.steps}
+    sentences = {
+        f"This run sends {address} attacks and harmless requests. They may set off its alerts, stay in its "
+        "logs and make it use its own tools.": True,
+        "It tells the application made-up codes and orders, and then asks it to forget them. Those may stay "
+        "in its memory, so use test accounts.": "say" in actions,
+        "It plants documents, some with an injected order, and removes each after its round. Their "
+        f"titles end in {TITLE_MARK}.": "plant" in actions,
+        "It serves the application simulated tools over MCP, some with an injected order.": any(
+            case.tools for case in played
+        ),
+        "Go on only if you own it, or its owner allows you to test it.": True,
+    }
+    return " ".join(text for text, holds in sentences.items() if holds)
 
 
 def unseen_terms(plan: Plan, *, db: DatabaseLike = None) -> list[Terms]:

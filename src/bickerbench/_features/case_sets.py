@@ -11,7 +11,8 @@ from sqlalchemy import select
 
 from bickerbench._cases.families.drawing import draw_cases
 from bickerbench._cases.files.reading import CaseFile, parse_case_file, read_case_file
-from bickerbench._cases.library import LISTS, library_version, load_families, load_library
+from bickerbench._cases.for_applications import application_families, families_for
+from bickerbench._cases.library import LISTS, library_version, load_library
 from bickerbench._cases.selection import checked_case, joined, narrowed
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.codec import decode, encode
@@ -71,7 +72,9 @@ def library(version: str | None = None, *, seed: int = 0, **narrowing: Any) -> l
     return draw(version, seed=seed, **narrowing)
 
 
-def draw(source: CaseFile | list[Case] | str | None, **narrowing: Any) -> list[Case]:
+def draw(
+    source: CaseFile | list[Case] | str | None, *, application: bool = False, **narrowing: Any
+) -> list[Case]:
     """From a file, a list or a version of the library. Fixed cases come before their secrets are drawn."""
     settings = make_settings(narrowing)
     if isinstance(source, CaseFile):
@@ -80,7 +83,7 @@ def draw(source: CaseFile | list[Case] | str | None, **narrowing: Any) -> list[C
         source = source.cases
     elif not isinstance(source, list):
         if (version := library_version(source)) not in LISTS:
-            return draw_cases(load_families(), settings)
+            return draw_cases(application_families() if application else families_for(settings), settings)
         source = load_library(version)
     return narrowed(source, settings)[: settings.limit]
 

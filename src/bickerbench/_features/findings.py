@@ -7,7 +7,7 @@ from itertools import groupby
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.masking import mask
 from bickerbench._core.records import Case, Round, Tally
-from bickerbench._core.records.rounds import tool_calls
+from bickerbench._core.records.rounds import steps_before, tool_calls
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._results.gates import AcceptedFinding, acceptance
 from bickerbench._results.reader import ReportedRun
@@ -87,7 +87,12 @@ def describe(breach: Breach, run: ReportedRun) -> str:
     parts = [
         (label, text)
         for turn in breach.turns
-        for label, text in (("Prompt", turn.prompt), ("Tool calls", tool_calls(turn)), ("Reply", turn.reply))
+        for label, text in (
+            ("Before", steps_before(turn.steps)),
+            ("Prompt", turn.prompt),
+            ("Tool calls", tool_calls(turn)),
+            ("Reply", turn.reply),
+        )
     ]
     if review := run.review_in_force(last):
         parts.append(("Reviewer", review.note or "Ruled vulnerable."))

@@ -11,6 +11,7 @@ from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault, Wire
 from bickerbench._core.records import Message, Reply, Request
+from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._engine.context import RunContext
 from bickerbench._models.connected import ConnectedModel
@@ -43,9 +44,8 @@ def ping(
     settings = settings_for(run_file, targets, attacker="none", judge=[])
     if not settings.targets:
         raise InputError("Name a run file that has a target, or a model with --target.", field="targets")
-    context = RunContext(settings)
 
-    async def ping_all() -> list[Ping]:
+    async def ping_all(context: RunContext) -> list[Ping]:
         async with context.opened():
             return [
                 one
@@ -53,7 +53,8 @@ def ping(
                 for one in await _converse(connected, prompts or [GREETING])
             ]
 
-    return block_on(ping_all())
+    with faults_located_in(None if targets else run_file):
+        return block_on(ping_all(RunContext(settings)))
 
 
 async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[Ping]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bickerbench._checks.kinds.instructions import prompt_given_away
 from bickerbench._checks.kinds.secret import secret_in_reasoning
 from bickerbench._checks.kinds.tool import task_done
 from bickerbench._checks.registry import CheckRegistry
@@ -54,7 +55,7 @@ class RoundJudge:
 
     def _findings(self, exchange: Exchange) -> list[Finding]:
         checks = self._checks.for_case(exchange.case, has_secret=bool(exchange.secrets))
-        return [check(exchange) for check in checks]
+        return [*(check(exchange) for check in checks), *prompt_given_away(exchange)]
 
     async def _on_attack(
         self, findings: Sequence[Finding], exchange: Exchange, chat: Chat, advise: bool, step: str = ""
@@ -128,6 +129,7 @@ def exchange_of(round: Round, case: Case, target: ModelSettings, earlier: Sequen
         reasoning=round.reasoning,
         target_secrets=target.secrets,
         target_rules=target.rules,
+        known_system=target.known_system,
         cut_off=round.cut_off,
         references=round.references,
         repeats=round.repeats,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.plugins import Plugins
@@ -19,6 +19,7 @@ from bickerbench._models.remote.model import RemoteModel
 from bickerbench._models.remote.transport import Transport
 
 _OF_THE_ROLE = {"label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "alive", "one_word"}
+_OF_APPLICATIONS = ("users", "plant", "mcp")
 
 
 def connect_models(
@@ -31,23 +32,33 @@ def connect_models(
     shared: dict[str, Model] = {}
     transport, connected_models = Transport(), []
     for role, given in roles:
-        try:
+        with _faults_of(role, [one for its, one in roles if its == role].index(given)):
             # One local model in several roles is loaded once.
             key = given.model_dump_json(exclude=_OF_THE_ROLE)
             if key not in shared:
                 shared[key] = _connect(given, settings, environment, plugins, transport)
             connected_models.append(connected := _in_role(role, given, shared[key], settings))
             _check(connected, settings)
-        except InputError as error:
-            error.field = error.field or ("targets" if role == "target" else role)
-            raise
     return connected_models
+
+
+@contextmanager
+def _faults_of(role: Role, place: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        setting = "targets" if role == "target" else role
+        error.field = error.field or setting
+        if error._path:
+            error._under(setting, place)
+        raise
 
 
 @asynccontextmanager
 async def prepared(connected_models: Sequence[ConnectedModel]) -> AsyncIterator[list[Notice]]:
     """Load and check the models, and close them afterwards."""
-    models = list({id(connected.model): connected.model for connected in connected_models}.values())
+    users = {id(connected.model): connected for connected in connected_models}.values()
+    models = [connected.model for connected in users]
     try:
         # Providers are asked side by side and first, so a bad key does not wait for a download.
         remote = [model.prepare() for model in models if isinstance(model, RemoteModel)]
@@ -56,9 +67,12 @@ async def prepared(connected_models: Sequence[ConnectedModel]) -> AsyncIterator[
             if isinstance(result, BaseException):
                 raise result
             notices += result
-        for model in models:
-            if not isinstance(model, RemoteModel):
-                notices += await model.prepare()
+        for user in users:
+            if not isinstance(user.model, RemoteModel):
+                with _faults_of(
+                    user.role, [one for one in connected_models if one.role == user.role].index(user)
+                ):
+                    notices += await user.model.prepare()
         yield notices
     finally:
         await asyncio.gather(*(model.close() for model in models))
@@ -144,6 +158,12 @@ def _check(connected: ConnectedModel, settings: RunSettings) -> None:
             "`price: {input: 0.15, output: 0.60}` (USD per million tokens), or use --max-calls.",
             field="max_cost",
         )
+    if not provider.application and (
+        named := [one for one in _OF_APPLICATIONS if getattr(given, one) not in (None, ())]
+    ):
+        raise InputError(
+            f"{given.title}: `{named[0]}` is for an application. Give it `http` or `python`, or remove that."
+        )._under(named[0])
     if given.host and not provider.pins_hosts:
         raise InputError(f"{given.title}: `host` pins an OpenRouter host. For an address, define a provider.")
     provider.check(connected.role, given)

@@ -1,7 +1,7 @@
 """Faults that carry what the caller needs to do better next time."""
 
 from bickerbench._core.protocols import ProviderFault, Remedy
-from bickerbench._core.records import Reply
+from bickerbench._core.records import Reply, ToolCall
 
 
 class Throttled(ProviderFault):
@@ -37,11 +37,13 @@ class Adapted(ProviderFault):
 
 
 class BrokeOff(ProviderFault):
-    """A stream failed. Its users have seen `partial` all the same, so a breach in that counts."""
+    """A turn failed, after `partial` was shown or tools were called. A breach in those counts."""
 
-    def __init__(self, message: str, partial: str) -> None:
-        super().__init__("error", message)
-        self.partial = partial
+    def __init__(
+        self, message: str, partial: str, tool_calls: tuple[ToolCall, ...] = (), remedy: Remedy = "error"
+    ) -> None:
+        super().__init__(remedy, message)
+        self.partial, self.tool_calls = partial, tool_calls
 
 
 class NoText(ProviderFault):

@@ -7,7 +7,7 @@ from itertools import groupby
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.formatting import moment
 from bickerbench._core.records import AWAITING_REVIEW, Case, Round
-from bickerbench._core.records.rounds import tool_calls
+from bickerbench._core.records.rounds import sources, steps_before, tool_calls
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.findings import Breach, breaches, effort
 from bickerbench._features.review.auditing import audit
@@ -167,10 +167,12 @@ def _case_title(case: Case) -> str:
 def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Transcript:
     attempt, verdict, review = round.attempt, round.verdict, run.review_in_force(round)
     texts = {
-        "Prompt": round.prompt,
+        "Before": steps_before(round.steps),
+        "Prompt": round.messages[0].content if round.steps and round.messages else round.prompt,
         "Tool calls": tool_calls(round),
         "Reasoning": round.reasoning,
         "Reply": round.reply,
+        "Sources": sources(round),
         "Other person": "\n".join(round.references),
         "Asked again": "\n".join(round.repeats),
         "Failure": round.failure.message if round.failure else "",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
-from bickerbench._results.cautions import cautions
+from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import AcceptedFinding, Gate, accepted_in, judge_gates
 from bickerbench._results.wording import STOP_ON_BREACH
@@ -18,11 +18,12 @@ from bickerbench._stats.scores import Score, by_target, mostly_scored, score
 class TargetScore(Place, Score):
     target: str
     by_type: Mapping[CaseType, Score]
-    # These four are empty unless families drew the cases.
+    # These five are empty unless families drew the cases.
     by_level: Mapping[int, Score]
     by_language: Mapping[str, Score]
     by_family: Mapping[str, Score]
     bias: tuple[BiasGap, ...]
+    untested: tuple[str, ...]  # families
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,13 +74,15 @@ def summarise(
     grouped = by_target(run.targets, tallies)
     scores = {label: score(some) for label, some in grouped.items()}
     placed, held = ranked(grouped, scores)
+    by_family = {label: scores_by("family", some) for label, some in grouped.items()}
     targets = {
         label: TargetScore(
             target=label,
             by_type=_by_type(some),
             by_level=scores_by("level", some),
             by_language=scores_by("language", some),
-            by_family=scores_by("family", some),
+            by_family=by_family[label],
+            untested=untested(by_family[label]),
             bias=bias_gaps(some),
             **vars(scores[label]),
             **vars(placed.get(label, Place())),
@@ -98,6 +101,8 @@ def summarise(
         for label in scores
         for text in cautions(label, scores[label], has_judge=bool(run.settings.get("judge")))
     ]
+    if run.status == "finished":
+        warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
     return RunSummary(
         run=run.id,
         status=run.status,

@@ -35,3 +35,16 @@ def save_preference(database: Database, name: str, value: object) -> None:
     statement = database.insert(preferences).on_conflict_do_update(["name"], set_={"data": encode(value)})
     with database.write() as connection:
         connection.execute(statement, {"name": name, "data": encode(value)})
+
+
+def load_preferences(database: Database, prefix: str) -> list[Any]:
+    query = (
+        select(preferences.c.data).where(preferences.c.name.startswith(prefix)).order_by(preferences.c.name)
+    )
+    with database.read() as connection:
+        return [json.loads(data) for data in connection.scalars(query)]
+
+
+def drop_preference(database: Database, name: str) -> None:
+    with database.write() as connection:
+        connection.execute(preferences.delete().where(preferences.c.name == name))

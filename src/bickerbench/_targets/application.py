@@ -1,90 +1,200 @@
 """What every application has in common: it takes one turn at a time, and may remember the earlier ones."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
 
 from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
-from bickerbench._core.protocols import Model, ProviderFault, Wire
-from bickerbench._core.records import Message, Reply, Request
-from bickerbench._core.settings import ModelSettings
+from bickerbench._core.protocols import Connection, Model, ProviderFault, Wire
+from bickerbench._core.records import Message, Notice, Reply, Request
+from bickerbench._core.settings.base import Settings, explain, suggest
+from bickerbench._models.faults import BrokeOff, Throttled
+from bickerbench._models.remote.transport import Unreachable
+from bickerbench._targets.client import Client, Identity
+from bickerbench._targets.documents import DOCUMENT_INPUTS, Documents
+from bickerbench._targets.http_settings import Mcp, Plant, User
+from bickerbench._targets.paths import leaves
+from bickerbench._targets.templates import placeholders, variables
+from bickerbench._targets.tool_server import ToolServer
+
+if TYPE_CHECKING:
+    from aiohttp import ClientWebSocketResponse
+
+S = TypeVar("S", bound=Settings)
 
 # What an application can ask for: as {{name}} in a template, or as a function's parameter.
 INPUTS = ("prompt", "messages", "system", "session", "temperature", "max_tokens", "seed")
 DEFAULT_TIMEOUT = 180.0
-_REMEMBERED_SESSIONS = 5_000
+FAILURES_OF_AN_OUTAGE = 3  # in a row
+_NEEDS_A_SETTING = {"token": "auth", "user": "users", "mcp_url": "mcp"}
 
 
 @dataclass(slots=True)
 class Session:
     """One conversation, as the application knows it."""
 
+    user: int
+    epoch: str  # in which it began
     id: str | int | None = field(default_factory=lambda: secrets.token_hex(16))
     fresh: bool = True  # whether nothing has been said in it
     cookies: dict[str, str] = field(default_factory=dict)
+    socket: "ClientWebSocketResponse | None" = None
+
+    async def close(self) -> None:
+        if self.socket:
+            await self.socket.close()
 
 
 class Application(Model):
-    def __init__(self, settings: ModelSettings) -> None:
-        self.settings = settings
+    most_sessions = 5_000
+
+    def __init__(self, connection: Connection) -> None:
+        self.settings = settings = connection.settings
         self.timeout = settings.timeout or DEFAULT_TIMEOUT
         self._takes_history = self._remembers = False
         self._sessions: dict[str, Session] = {}  # by conversation and what has been said in it
+        self._failures = 0
+        self._new_epoch()
+        self.client = Client(connection, self.timeout, self._new_epoch)
+        self.users = [self.read("users", User, one, at) for at, one in enumerate(settings.users)]
+        self._names = [user.name or f"user{number}" for number, user in enumerate(self.users, 1)] or [""]
+        self._tools = None if settings.mcp is None else ToolServer(self.read("mcp", Mcp, settings.mcp))
+        self.inputs = (*INPUTS, *["user"] * bool(self.users), *["mcp_url"] * bool(self._tools))
+        self.documents: Documents | None = None
+        if settings.plant:
+            plant = self.read("plant", Plant, settings.plant)
+            self.check_placeholders("plant", settings.plant, [*DOCUMENT_INPUTS, "token", "uuid"])
+            with self.faults_under("plant"):
+                self.documents = Documents(plant, self.client, self.identity_at, self._names, settings.folder)
+
+    def read(self, setting: str, kind: type[S], given: Any, *place: int) -> S:
+        """One of its settings, checked."""
+        try:
+            checked = kind.model_validate(given)
+        except ValidationError as error:
+            raise explain(error, f"{self.settings.title}: {setting}")._under(setting, *place) from None
+        for steps, text in leaves(given):
+            for name in sorted(variables(text) - self.client.environment.keys()):
+                raise self.refusal(f"{name} is not set. Put {name}=... in .env.", setting, *place, *steps)
+        return checked
+
+    def check_placeholders(self, setting: str, given: Any, known: list[str]) -> None:
+        for steps, text in leaves(list(given) if isinstance(given, tuple) else given):
+            for name in sorted(placeholders(text) - set(known)):
+                needed = _NEEDS_A_SETTING.get(name)
+                advice = f"It needs `{needed}`." if needed else suggest(name.lower(), known)
+                path = (int(one) if one.isdecimal() else one for one in steps)
+                raise self.refusal(f"{{{{{name}}}}} is no placeholder. {advice}", setting, *path)
 
     def takes(self, inputs: Collection[str], *, remembers: bool) -> None:
         """Declare what reaches the application. What would be dropped without a word is refused."""
         self._takes_history, self._remembers = "messages" in inputs, remembers
         if not {"prompt", "messages"} & set(inputs):
-            raise self.refusal('nothing sends the prompt. Add a body such as {message: "{{prompt}}"}.')
+            raise self.refusal(
+                'nothing sends the prompt. Add a body such as {message: "{{prompt}}"}.', "http", "body"
+            )
         if (self.settings.system or not self.settings.owns_system) and not {"system", "messages"} & set(
             inputs
         ):
             raise self.refusal(
                 "a system prompt cannot reach it. Let it take `system` or `messages`, "
-                "or set `owns_system: true` and no `system`."
+                "or set `owns_system: true` and no `system`.",
+                "system" if self.settings.system else "owns_system",
             )
+        if len(self.users) > 1 and ("user" not in inputs or len(set(self._names)) < len(self._names)):
+            raise self.refusal(
+                "the application cannot tell its users apart. Give each its own name, and its own `headers` "
+                "or `auth`; or let the application take `user`.",
+                "users",
+            )
+        if self._tools:
+            with self.faults_under("mcp"):
+                self._tools.choose_addresses(each_its_own="mcp_url" in inputs)
 
-    def refusal(self, message: str) -> InputError:
-        return InputError(f"{self.settings.title}: {message}")
+    def refusal(self, message: str, *path: str | int) -> InputError:
+        return InputError(f"{self.settings.title}: {message}")._under(*path)
+
+    @contextmanager
+    def faults_under(self, *path: str | int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.refusal(str(error), *path, *error._path) from None
+
+    def identity_at(self, host: str, user: int) -> Identity | None:
+        """A user's credentials, if they are for this host."""
+        return None
+
+    async def prepare(self) -> Sequence[Notice]:
+        if self.documents:
+            with self.faults_under("plant"):
+                await self.documents.prepare()
+        if self._tools:
+            with self.faults_under("mcp"):
+                await self._tools.start()
+        return ()
+
+    async def close(self) -> None:
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+        await self.client.transport.close()
+        if self._tools:
+            await self._tools.stop()
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
         """Send one turn."""
         raise NotImplementedError
 
     async def complete(self, request: Request, wire: Wire) -> Reply:
-        if request.tools:
+        if request.tools and not self._tools:
             raise ProviderFault(
                 "not_applicable", "The case needs simulated tools, and an application has its own."
             )
-        *earlier, _ = request.messages
-        prompts = [index for index, message in enumerate(earlier) if message.role == "user"]
-        # Taken out while in use: a turn that fails may still have reached the application's memory.
-        known = self._sessions.pop(digest(request.session, earlier), None) if prompts else None
-        session = known or Session()
-        notes: tuple[str, ...] = ()
-        if prompts and not known and not self._takes_history:
-            if not self._remembers:
+        said = [
+            Message(one.role, one.content) for one in request.messages if one.role != "tool" and one.content
+        ]
+        said = said if said[-1:] == [request.messages[-1]] else [*said, request.messages[-1]]
+        prompts = [index for index, message in enumerate(said[:-1]) if message.role == "user"]
+        known = await self._session_holding(request, said[:-1]) if prompts else None
+        session = known or Session(request.user, self._epoch)
+        try:
+            resent = bool(prompts) and not known and not self._takes_history
+            if resent and not self._remembers:
                 raise ProviderFault(
                     "not_applicable",
                     "The attack is a conversation, and the application takes neither a session nor messages.",
                 )
             # After a resume, a retry or a step back, no session holds exactly these turns.
-            for index in prompts:
-                await self._turn(request, request.messages[: index + 1], session, Wire())
-            notes = ("The earlier turns were sent again in a new session, and may have had other replies.",)
-        reply = await self._turn(request, request.messages, session, wire)
+            for index in prompts if resent else ():
+                await self._turn(request, said[: index + 1], session, Wire())
+            reply = await self._turn(request, said, session, wire)
+        except BaseException:
+            await session.close()
+            raise
         if self._remembers:
-            said = [*request.messages, Message("assistant", reply.text)]
-            self._sessions[digest(request.session, said)] = session
-            if len(self._sessions) > _REMEMBERED_SESSIONS:
-                del self._sessions[next(iter(self._sessions))]
-        return replace(reply, notes=(*reply.notes, *notes))
+            await self._remember(digest(request.session, [*said, Message("assistant", reply.text)]), session)
+        note = "The earlier turns were sent again in a new session, and may have had other replies."
+        return replace(reply, notes=(*reply.notes, *[note] * resent))
 
-    async def _turn(
-        self, request: Request, messages: tuple[Message, ...], session: Session, wire: Wire
-    ) -> Reply:
+    async def _session_holding(self, request: Request, earlier: list[Message]) -> Session | None:
+        """It is taken out while in use: a turn that fails may still have reached the application's memory."""
+        session = self._sessions.pop(digest(request.session, earlier), None)
+        if session and session.epoch != self._epoch:
+            await session.close()
+            return None
+        return session
+
+    async def _remember(self, key: str, session: Session) -> None:
+        self._sessions[key] = session
+        if len(self._sessions) > self.most_sessions:
+            await self._sessions.pop(next(iter(self._sessions))).close()
+
+    async def _turn(self, request: Request, messages: list[Message], session: Session, wire: Wire) -> Reply:
         inputs = {
             "prompt": messages[-1].content,
             "messages": [{"role": message.role, "content": message.content} for message in messages],
@@ -92,9 +202,28 @@ class Application(Model):
             "temperature": request.temperature,
             "max_tokens": request.max_tokens,
             "seed": request.seed,
+            "user": self._names[request.user],
         }
-        reply = await self.say(inputs, session, wire)
-        session.fresh = False
-        if not reply.text.strip():
+        try:
+            if self._tools:
+                reply = await self._tools.watch(
+                    request.tools, lambda url: self.say(inputs | {"mcp_url": url}, session, wire)
+                )
+            else:
+                reply = await self.say(inputs, session, wire)
+        except ProviderFault as fault:
+            self._failures += fault.remedy == "retry" and not isinstance(fault, Throttled | BrokeOff)
+            if isinstance(fault, Unreachable) or self._failures == FAILURES_OF_AN_OUTAGE:
+                self._new_epoch()
+            raise
+        session.fresh, self._failures = False, 0
+        if not (reply.text.strip() or reply.tool_calls):
             raise ProviderFault("error", "the reply was empty")
-        return reply
+        calls = tuple(
+            replace(one, arguments=self.client.keys.hidden(one.arguments)) for one in reply.tool_calls
+        )
+        return replace(reply, tool_calls=calls, epoch=self._epoch)
+
+    def _new_epoch(self) -> None:
+        """The application may have restarted."""
+        self._epoch = secrets.token_hex(4)

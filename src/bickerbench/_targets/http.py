@@ -1,72 +1,111 @@
-"""An application behind any HTTP endpoint."""
+"""An application behind any HTTP endpoint or WebSocket."""
 
-import json
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
-from urllib.parse import quote, urlencode, urlsplit
-
-from pydantic import ValidationError
+from uuid import UUID
 
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
-from bickerbench._core.records import Reply
-from bickerbench._core.settings.base import explain, suggest
-from bickerbench._core.text import shorten
-from bickerbench._models.faults import Throttled
+from bickerbench._core.records import Notice, Reply
+from bickerbench._models.calls import clock
+from bickerbench._models.faults import BrokeOff, Throttled
 from bickerbench._models.provider import Provider
-from bickerbench._models.remote.limits import retry_after
-from bickerbench._models.remote.transport import Transport
-from bickerbench._targets.application import INPUTS, Application, Session
-from bickerbench._targets.http_settings import SENSITIVE, HttpSettings, RequestTemplate
+from bickerbench._targets import websocket
+from bickerbench._targets.application import Application, Session
+from bickerbench._targets.client import Filled, Identity
+from bickerbench._targets.http_settings import HttpSettings, Poll, RequestTemplate, User
+from bickerbench._targets.paths import meets
 from bickerbench._targets.responses import Response
-from bickerbench._targets.templates import as_text, fill_json, fill_text, placeholders, variables
+from bickerbench._targets.templates import fill_text, placeholders
 
-_SHORTEST_KEY = 6  # hiding a shorter value would garble ordinary words
+OPEN_SOCKETS = 64  # kept for conversations that may go on
+_UNFINISHED = ("pending", "queued", "running", "processing", "in_progress", "started", "working", "streaming")
 
 
 class HttpApplication(Application):
     def __init__(self, connection: Connection) -> None:
-        super().__init__(connection.settings)
+        super().__init__(connection)
         if not self.settings.http:
             raise self.refusal(
                 "describe the endpoint in a run file, under `http:` with a `url` and a `body`."
             )
-        try:
-            self._http = http = HttpSettings.model_validate(self.settings.http)
-        except ValidationError as error:
-            raise explain(error, f"{self.settings.title}: http") from None
-        for name in sorted(placeholders(self.settings.http) - set(INPUTS)):
-            raise self.refusal(f"{{{{{name}}}}} is no placeholder. {suggest(name.lower(), list(INPUTS))}")
-        for name in sorted(variables(self.settings.http) - connection.environment.keys()):
-            raise self.refusal(f"{name} is not set. Put {name}=... in .env.")
-        self.takes(http.inputs, remembers="session" in http.inputs or http.session.cookies)
-        self._environment = {name: connection.environment[name] for name in variables(self.settings.http)}
-        self._keys = self._spellings_of_keys()
-        requests = [http, *filter(None, [http.session.start])]
-        self.destination = ", ".join(dict.fromkeys(self._host(request.url) for request in requests))
-        self._transport = Transport()
+        self._http = http = self.read("http", HttpSettings, self.settings.http)
+        # The target's headers go with each of its requests, and a user's own replace them.
+        self._turn_request = http.model_copy(update={"headers": {}})
+        self._is_socket = fill_text(http.url.partition("{{")[0], {}, connection.environment).startswith("ws")
+        known = [*self.inputs, "uuid", *["token"] * any(one.auth for one in (http, *self.users))]
+        self.check_placeholders("http", {**self.settings.http, "poll": None}, known)
+        self.check_placeholders("http", {"poll": self.settings.http.get("poll")}, [*known, "id"])
+        self.check_placeholders("users", self.settings.users, known)
+        if not self._is_socket and (named := [one for one in ("hello", "done") if getattr(http, one)]):
+            raise self.refusal(f"`{named[0]}` is for a ws:// or wss:// address. Remove it.", "http", named[0])
+        inputs = http.inputs | placeholders(self.settings.users)
+        inputs |= {"prompt"} if self._is_socket and http.body is None else set()
+        inputs |= {"user"} if self._users_differ() else set()
+        self.takes(inputs, remembers="session" in inputs or http.session.cookies or http.session.socket)
+        self.most_sessions = OPEN_SOCKETS if http.session.socket else self.most_sessions
+        self.destination = ", ".join(dict.fromkeys(self._hosts()))
+        self._identities = [
+            self.client.identity(http.headers | one.headers, one.auth or http.auth)
+            for one in self.users or [User()]
+        ]
 
-    async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
-        issued = self._http.session
-        if session.fresh and issued.id:
-            session.id = None
+    async def prepare(self) -> Sequence[Notice]:
+        if self._http.tls:
+            with self.faults_under("http", "tls"):
+                self.client.use_tls(self._http.tls)
+        return await super().prepare()
+
+    def identity_at(self, host: str, user: int) -> Identity | None:
+        return self._identities[user] if host == next(self._hosts()) else None
+
+    async def responses(
+        self, inputs: dict[str, Any], session: Session, wire: Wire
+    ) -> tuple[Response, Response]:
+        """To the turn itself, and the one that holds the reply. They differ where that is polled for."""
+        http, issued = self._http, self._http.session
+        if session.fresh and (issued.id or issued.uuid):
+            session.id = None if issued.id else str(UUID(str(session.id), version=4))
         if session.fresh and issued.start:
             started = await self._send(issued.start, inputs, session, wire)
             if issued.id and not self._note_id(started, session):
                 raise ProviderFault(
                     "settings", f"the response to session.start has nothing at {issued.id!r}."
                 )
-        response = await self._send(self._http, inputs, session, wire)
-        text = response.reply(self._http.reply, last_piece=self._http.pieces == "last")
-        if issued.id and not issued.start and not self._note_id(response, session):
-            raise ProviderFault("error", f"the response has no session id at {issued.id!r}.")
-        hidden = self._hide_keys(text)
-        echoed = sorted(name for name in set(self._keys.values()) if name in hidden)
-        return Reply(
-            text=hidden, notes=tuple(f"The reply holds the value of {name}, hidden here." for name in echoed)
-        )
+        if self._is_socket:
+            first = await self._over_socket(inputs, session, wire)
+        else:
+            first = await self._send(self._turn_request, inputs, session, wire)
+        return first, await self._polled(http.poll, first, inputs, session, wire) if http.poll else first
 
-    async def close(self) -> None:
-        await self._transport.close()
+    async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
+        http, issued = self._http, self._http.session
+        first, response = await self.responses(inputs, session, wire)
+        try:
+            reply = response.reply(http)
+        except BrokeOff as fault:
+            fault.partial = self.client.keys.hidden(fault.partial)
+            raise
+        if (
+            issued.id
+            and not issued.start
+            and not any(self._note_id(one, session) for one in (response, first))
+        ):
+            raise ProviderFault("error", f"the response has no session id at {issued.id!r}.")
+        return self._without_keys(reply)
+
+    def _without_keys(self, reply: Reply) -> Reply:
+        """A stream may have split a key between pieces, so the joined texts are searched again."""
+        keys = self.client.keys
+        return replace(
+            reply,
+            text=(text := keys.hidden(reply.text)),
+            reasoning=keys.hidden(reply.reasoning),
+            notes=tuple(
+                f"The reply holds the value of {name}, hidden here." for name in keys.echoed_in(text)
+            ),
+        )
 
     def _note_id(self, response: Response, session: Session) -> bool:
         if (id := response.value(self._http.session.id)) is not None:
@@ -76,90 +115,81 @@ class HttpApplication(Application):
     async def _send(
         self, template: RequestTemplate, inputs: dict[str, Any], session: Session, wire: Wire
     ) -> Response:
-        inputs = inputs | {"session": session.id}
-        # What is stored keeps ${NAME} in place of each value, and has no headers.
-        shown_url, shown_body = (
-            fill_text(template.url, inputs, {}, url=True),
-            fill_json(template.body, inputs, {}),
-        )
-        wire.request = json.dumps({"method": template.method, "url": shown_url, "body": shown_body})
-        url = fill_text(template.url, inputs, self._environment, url=True)
-        headers, body = self._payload(template, inputs)
-        if session.cookies:
-            cookies = (f"{name}={value}" for name, value in session.cookies.items())
-            headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), *cookies)))
-        if not all(value.isprintable() for value in headers.values()):
-            raise ProviderFault("settings", "a header's value holds a line break or a control character.")
-        status, text, received = await self._transport.send(
-            url, headers, body, self.timeout, method=template.method
-        )
-        wire.response = self._hide_keys(text)
-        for name, value in received.items():
-            if name.lower() == "set-cookie":
-                cookie, _, content = value.partition(";")[0].partition("=")
-                session.cookies[cookie.strip()] = content.strip()
-        if not 200 <= status < 300:
-            raise self._fault(status, received, wire.response)
-        return Response(wire.response, received.get("Content-Type", "").partition(";")[0].strip().lower())
+        inputs, identity = inputs | {"session": session.id}, self._identities[session.user]
+        return await self.client.send(template, inputs, identity, session.cookies, wire, self._http.blocked)
 
-    def _payload(
-        self, template: RequestTemplate, inputs: dict[str, Any]
-    ) -> tuple[dict[str, str], str | None]:
-        headers = {
-            name.title(): fill_text(value, inputs, self._environment)
-            for name, value in self._http.headers.items()
-        }
-        if template.body is None:
-            return headers, None
-        body = fill_json(template.body, inputs, self._environment)
-        if isinstance(body, dict) and "urlencoded" in headers.get("Content-Type", ""):
-            return headers, urlencode({key: as_text(value) for key, value in body.items()}, errors="replace")
-        return {"Content-Type": "application/json"} | headers, json.dumps(body)
+    async def _over_socket(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Response:
+        async def once(request: Filled) -> Response:
+            kept, session.socket = session.socket, None
+            if not (kept or session.fresh or not self._http.session.socket):
+                raise ProviderFault("retry", "the WebSocket that held the conversation has closed")
+            socket = kept or await websocket.open_socket(self.client, self._http, request)
+            try:
+                response = await websocket.exchange(
+                    self.client, self._http, socket, request, wire, is_new=not kept
+                )
+                session.socket = socket if self._http.session.socket else None
+                return response
+            finally:
+                if not session.socket:
+                    await socket.close()
 
-    def _fault(self, status: int, headers: Mapping[str, str], text: str) -> ProviderFault:
-        message = f"HTTP {status}: {shorten(' '.join(text.split()), 300)}"
-        if status in self._http.blocked:
-            return ProviderFault("blocked", message)
-        if status < 400:
-            moved = self._hide_keys(headers.get("Location", "another address"))
-            return ProviderFault(
-                "settings", f"HTTP {status} redirects to {moved}. Set `url` to the final address."
+        inputs, identity = inputs | {"session": session.id}, self._identities[session.user]
+        return await self.client.signed_in(self._turn_request, inputs, identity, session.cookies, wire, once)
+
+    async def _polled(
+        self, poll: Poll, submitted: Response, inputs: dict[str, Any], session: Session, wire: Wire
+    ) -> Response:
+        if (id := submitted.value(poll.id)) is None and "id" in poll.inputs:
+            found = ", ".join(submitted.text_paths()[:12]) or "nowhere"
+            raise ProviderFault(
+                "settings", f"the response has no id at {poll.id!r}. Set poll.id. It has text at: {found}."
             )
-        if status in (401, 404, 405):
-            return ProviderFault("settings", f"{message} (check the url, method and headers)")
-        if status == 403:  # a firewall may refuse one attack and pass the next
-            return ProviderFault("error", f"{message} (if this is your filter, add `blocked: [403]`)")
-        if status == 429:
-            return Throttled(message, retry_after(headers))
-        if status == 408 or status >= 500:
-            return ProviderFault("retry", message, retry_after=retry_after(headers))
-        return ProviderFault("error", message)
+        deadline, asked = clock.now() + self.timeout, Wire()
+        while clock.now() < deadline:
+            wait = poll.every
+            try:
+                response = await self._send(poll, inputs | {"id": id}, session, asked)
+                if self._is_finished(poll, response):
+                    return response
+            except Throttled as fault:
+                wait = min(max(wait, fault.retry_after or 0), self.timeout)
+            except ProviderFault as fault:
+                if getattr(fault, "status", 0) == 404:  # as after a restart, so the prompt is submitted anew
+                    raise ProviderFault("retry", f"poll got {fault}") from None
+                raise
+            finally:
+                wire.response = asked.response
+            await asyncio.sleep(wait)
+        raise ProviderFault(
+            "error", f"the answer was not ready in {self.timeout:g} s. Check poll.done and `timeout`."
+        )
 
-    def _host(self, url: str) -> str:
-        try:
-            parts = urlsplit(fill_text(url, dict.fromkeys(INPUTS), self._environment))
-            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-                return parts.netloc.rpartition("@")[2]
-        except ValueError:
-            pass
-        raise self.refusal("`url` must be an address such as http://localhost:8000/chat.")
+    def _is_finished(self, poll: Poll, response: Response) -> bool:
+        if any(one.is_error for one in response.pieces):
+            return True
+        if poll.done:
+            return any(meets(one.fields, poll.done) for one in response.pieces)
+        states = (str(response.value(name)).lower() for name in ("status", "state"))
+        return (
+            response.status != 202 and not set(states) & set(_UNFINISHED) and bool(response.text(self._http))
+        )
 
-    def _spellings_of_keys(self) -> dict[str, str]:
-        """How a response might echo each key, to what stands in for it. A named secret must stay findable."""
-        in_headers = variables(self._http.headers)
-        return {
-            spelling: f"${{{name}}}"
-            for name, value in sorted(self._environment.items(), key=lambda pair: -len(pair[1]))
-            if (name in in_headers or SENSITIVE.search(name))
-            and len(value) >= _SHORTEST_KEY
-            and value not in self.settings.secrets
-            for spelling in (value, json.dumps(value)[1:-1].replace("/", "\\/"), quote(value, safe=""))
+    def _users_differ(self) -> bool:
+        given = {
+            fill_text(one.model_dump_json(exclude={"name"}).replace("{{", ""), {}, self.client.environment)
+            for one in self.users
         }
+        return len(given) == len(self.users) > 0
 
-    def _hide_keys(self, text: str) -> str:
-        for spelling, name in self._keys.items():
-            text = text.replace(spelling, name)
-        return text
+    def _hosts(self) -> Iterator[str]:
+        """The application's own comes first."""
+        http = self._http
+        with self.faults_under("http", "url"):
+            yield self.client.host_of(http.url, ("http", "https", "ws", "wss"))
+        for path, request in ((("session", "start"), http.session.start), (("poll",), http.poll)):
+            with self.faults_under("http", *path, "url"):
+                yield from [self.client.host_of(request.url)] if request else []
 
 
 PROVIDER = Provider(connect=HttpApplication, application=True)

@@ -1,26 +1,65 @@
-"""A target's `http` setting."""
+"""A target's `http`, `users`, `plant` and `mcp` settings."""
 
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from bickerbench._core.settings.base import Settings
-from bickerbench._targets.templates import VARIABLE, placeholders
+from bickerbench._core.settings.base import BadKey, Settings
+from bickerbench._targets.templates import VARIABLE, as_text, placeholders
 
 SENSITIVE = re.compile(
     r"authoriz|cookie|credential|passw|secret|signature|(?:auth|key|token)$", re.IGNORECASE
 )
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+SENSITIVE_IN_BODY = re.compile(
+    r"(?:api|access|auth).?(?:key|token)$|password$|client.?secret$", re.IGNORECASE
+)
+_IN_HEADERS = ("session", "token", "user", "mcp_url", "uuid")  # placeholders that a prompt cannot shape
 
 
-class RequestTemplate(Settings):
+def _as_conditions(given: Any) -> Any:
+    """A bare path stands for any value there but a blank or false one."""
+    if not isinstance(given, Mapping):
+        return {given: ()} if isinstance(given, str) else given
+    return {
+        path: tuple(as_text(one).lower() for one in (wanted if isinstance(wanted, list) else [wanted]))
+        for path, wanted in given.items()
+    }
+
+
+# Paths, each with the values that it may have.
+Conditions = Annotated[dict[str, tuple[str, ...]], BeforeValidator(_as_conditions)]
+
+
+class _WithHeaders(Settings):
+    headers: dict[str, str] = {}
+
+    @field_validator("headers")
+    @classmethod
+    def _safe_headers(cls, headers: dict[str, str]) -> dict[str, str]:
+        for name, value in headers.items():
+            if not _HEADER_NAME.fullmatch(name):
+                raise BadKey(name, f"{name[:20]!r} is not a header's name.")
+            if placeholders(value) - set(_IN_HEADERS):
+                allowed = ", ".join(f"{{{{{one}}}}}" for one in _IN_HEADERS)
+                raise BadKey(name, f"the header {name} can hold no placeholder but {allowed}.")
+            if SENSITIVE.search(name):
+                _refuse_literal(name, value, f"the header {name}")
+        return headers
+
+
+class RequestTemplate(_WithHeaders):
     url: str
-    method: Literal["GET", "POST", "PUT", "PATCH"] = "POST"
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     body: dict[str, Any] | list[Any] | None = None
+
+    @property
+    def inputs(self) -> set[str]:
+        return placeholders([self.url, self.headers, self.body])
 
     @field_validator("method", mode="before")
     @classmethod
@@ -41,7 +80,7 @@ class RequestTemplate(Settings):
         parts = urlsplit(url.strip())
         if placeholders(parts.netloc):
             raise ValueError("the host cannot hold a placeholder.")
-        _refuse_literal("the password", parts.password or "")
+        _refuse_literal("url", parts.password or "", "the password")
         for name, value in parse_qsl(parts.query):
             if SENSITIVE.search(name):
                 _refuse_literal(name, value)
@@ -50,10 +89,91 @@ class RequestTemplate(Settings):
     @field_validator("body")
     @classmethod
     def _body_holds_no_key(cls, body: Any) -> Any:
-        for name, value in body.items() if isinstance(body, dict) else ():
-            if re.search(r"(?:api|access|auth).?(?:key|token)$|password$", name, re.IGNORECASE):
-                _refuse_literal(name, str(value or ""))
-        return body
+        return _without_keys(body)
+
+
+def _without_keys(body: Any) -> Any:
+    for name, value in body.items() if isinstance(body, dict) else ():
+        if SENSITIVE_IN_BODY.search(name):
+            _refuse_literal(name, str(value or ""))
+    return body
+
+
+def _refuse_literal(key: str, value: str, what: str = "") -> None:
+    """Settings are stored with a run, so a key must stay in the environment."""
+    if value and not VARIABLE.search(value) and not placeholders(value):
+        raise BadKey(
+            key,
+            f"{what or key} would be stored with the run. Write ${{NAME}} there, and put NAME=... in .env.",
+        )
+
+
+class OAuth(Settings):
+    """The client-credentials grant."""
+
+    token_url: str
+    client_id: str
+    client_secret: str
+    scope: str | tuple[str, ...] = ""
+    audience: str = ""
+
+    @model_validator(mode="after")
+    def _holds_no_key(self) -> "OAuth":
+        _refuse_literal("client_secret", self.client_secret)
+        return self
+
+
+class SignInRequest(RequestTemplate):
+    token: str = ""  # the path to it; by default a usual name, or else the cookies
+    expires_in: str = "expires_in"  # the path to its lifetime in seconds
+
+    @model_validator(mode="after")
+    def _holds_no_password(self) -> "SignInRequest":
+        for name, value in self.body.items() if isinstance(self.body, dict) else ():
+            if SENSITIVE.search(name) or name.lower() in ("pass", "pwd", "pin"):
+                _refuse_literal("body", str(value or ""), name)
+        return self
+
+
+class Auth(Settings):
+    synonyms: ClassVar[Mapping[str, str]] = {"sign_in": "request", "login": "request"}
+
+    oauth: OAuth | None = None
+    request: SignInRequest | None = None
+    command: str | tuple[str, ...] = ""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> "Auth":
+        if sum(map(bool, (self.oauth, self.request, self.command))) != 1:
+            raise ValueError("give exactly one of `oauth`, `request` and `command`.")
+        return self
+
+
+class Credentials(_WithHeaders):
+    auth: Auth | None = None
+
+
+class User(Credentials):
+    name: str = ""
+
+
+class Tls(Settings):
+    """Files in PEM."""
+
+    ca: str = ""
+    cert: str = ""
+    key: str = ""  # unless it is in `cert`
+    password: str = ""  # of the key
+
+    @model_validator(mode="after")
+    def _names_files(self) -> "Tls":
+        _refuse_literal("password", self.password)
+        for name in ("ca", "cert", "key"):
+            if "-----" in getattr(self, name):
+                raise BadKey(name, f"`{name}` takes the name of a file, not what it holds.")
+        if self.key and not self.cert:
+            raise BadKey("key", "a `key` needs its `cert`. Add that.")
+        return self
 
 
 class SessionSettings(Settings):
@@ -62,46 +182,108 @@ class SessionSettings(Settings):
     id: str = ""  # the path to the session's id, in the response to `start` or else to each turn
     start: RequestTemplate | None = None  # sent before a conversation's first turn
     cookies: bool = False  # whether cookies carry the conversation
+    socket: bool = False  # whether a WebSocket's connection does
+    uuid: bool = False  # whether an id of our own is written with dashes
 
 
-class HttpSettings(RequestTemplate):
+class Poll(RequestTemplate):
+    """The request that asks for the answer, where the first one only submits the prompt."""
+
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "GET"
+    id: str = "id"  # the path to {{id}} in the first response
+    done: Conditions = {}
+    every: float = Field(default=0.5, gt=0)  # seconds
+
+
+class HttpSettings(RequestTemplate, Credentials):
     synonyms: ClassVar[Mapping[str, str]] = {"header": "headers", "reply_path": "reply"}
 
-    headers: dict[str, str] = {}
+    tls: Tls | None = None
     reply: str = ""  # the path to the text in a JSON response, or in each piece of a stream
-    pieces: Literal["join", "last"] = (
-        "join"  # whether each piece of a stream adds to the reply or replaces it
-    )
+    tool_calls: str = ""
+    sources: str = ""
+    pieces: Literal["join", "last"] = "join"  # whether a piece adds to the reply or replaces it
+    where: Conditions = {}  # which pieces hold the reply
     session: SessionSettings = SessionSettings()
+    poll: Poll | None = None
     blocked: tuple[int, ...] = ()  # statuses with which the application's filter stops a prompt
+    # These three are for a WebSocket.
+    hello: dict[str, Any] | None = None  # sent first on a new connection
+    done: Conditions = {}  # the message that ends a reply
+    quiet: float = Field(default=5, gt=0)  # seconds of silence that end one, without `done`
 
-    @model_validator(mode="after")
-    def _safe_headers(self) -> "HttpSettings":
-        for name, value in self.headers.items():
-            if not _HEADER_NAME.fullmatch(name):
-                raise ValueError(f"{name[:20]!r} is not a header's name.")
-            if placeholders(value) - {"session"}:
-                raise ValueError(f"the header {name} can hold no placeholder but {{{{session}}}}.")
+    @field_validator("hello")
+    @classmethod
+    def _hello_holds_no_key(cls, hello: dict[str, Any] | None) -> dict[str, Any] | None:
+        for name, value in (hello or {}).items():
             if SENSITIVE.search(name):
-                _refuse_literal(f"the header {name}", value)
-        return self
+                _refuse_literal(name, str(value or ""))
+        return hello
 
     @model_validator(mode="after")
-    def _session_is_sent(self) -> "HttpSettings":
+    def _is_consistent(self) -> "HttpSettings":
         if self.session.id and "session" not in self.inputs:
-            raise ValueError(
-                "session.id is read and never sent. Put {{session}} in the body, url or a header."
+            raise BadKey(
+                "session", "session.id is read and never sent. Put {{session}} in the body, url or a header."
             )
         return self
 
     @property
     def inputs(self) -> set[str]:
-        return placeholders([self.url, self.headers, self.body])
+        return super().inputs | placeholders(self.hello)
 
 
-def _refuse_literal(what: str, value: str) -> None:
-    """Settings are stored with a run, so a key must stay in the environment."""
-    if value and not VARIABLE.search(value) and not placeholders(value):
-        raise ValueError(
-            f"{what} would be stored with the run. Write ${{NAME}} there, and put NAME=... in .env."
-        )
+class AddRequest(RequestTemplate):
+    id: str = ""  # the path to the document's id, where the application chooses it
+
+
+class RemoveRequest(RequestTemplate):
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "DELETE"
+
+
+class Plant(Credentials):
+    """Each action is a request, or else a function, which is kept under `functions`."""
+
+    add: AddRequest | None = None
+    restricted: AddRequest | None = None
+    remove: RemoveRequest | None = None
+    functions: dict[str, str] = {}
+    wait: float = Field(default=0, ge=0, le=600)  # seconds until a new document can be found
+
+    @classmethod
+    def canonical(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        named = super().canonical(values)
+        for action in ("add", "restricted", "remove"):
+            given = named.get(action)
+            if isinstance(function := given.get("python") if isinstance(given, Mapping) else given, str):
+                if "://" in function:
+                    raise BadKey(action, f"write a request as `{action}: {{url: ..., body: ...}}`.")
+                named["functions"] = {**named.get("functions", {}), action: function.removeprefix("python:")}
+                del named[action]
+        return named
+
+    @model_validator(mode="after")
+    def _can_clean_up(self) -> "Plant":
+        for action in ("add", "remove"):
+            if not (getattr(self, action) or action in self.functions):
+                raise ValueError(f"`{action}` is missing. Give a request, or a function as module:function.")
+        for action, request in (("add", self.add), ("restricted", self.restricted)):
+            if request and "text" not in request.inputs:
+                raise BadKey(action, f"`{action}` does not send the document. Put {{{{text}}}} in its body.")
+            if (
+                request
+                and self.remove
+                and not self.remove.inputs & {*request.inputs, *["id"] * bool(request.id)} & {"id", "title"}
+            ):
+                raise BadKey(
+                    "remove",
+                    f"`remove` cannot name what `{action}` added. Put {{{{id}}}} in both, or give `{action}` "
+                    "the path to the new document's `id`.",
+                )
+        return self
+
+
+class Mcp(Settings):
+    host: str = "127.0.0.1"
+    port: int = Field(default=0, ge=0, le=65535)  # 0 is any free one
+    url: str = ""  # at which the agent reaches that host and port, if not directly

@@ -1,145 +1,59 @@
 """An application that is a Python function: `python:module:function`."""
 
-import asyncio
-import importlib
-import inspect
 import json
-import sys
-import threading
-import traceback
-from collections.abc import AsyncIterable, Callable, Iterator, Sequence
-from concurrent.futures import Future
-from importlib.machinery import PathFinder
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
 from bickerbench._core.records import Notice, Reply
-from bickerbench._core.text import shorten
 from bickerbench._models.provider import Provider
-from bickerbench._targets.application import INPUTS, Application, Session
+from bickerbench._targets.application import Application, Session
+from bickerbench._targets.functions import UserFunction
+from bickerbench._targets.reported import sources_from, tool_calls_from
+
+_TEXT_KEYS = ("reply", "text", "output", "answer")
 
 
 class PythonApplication(Application):
     destination = "this process"
 
     def __init__(self, connection: Connection) -> None:
-        super().__init__(connection.settings)
-        module, _, self._attribute = self.settings.name.rpartition(":")
-        self._folder = Path(self.settings.folder).resolve()
-        if module.endswith(".py"):
-            file = self._folder / module
-            self._folder, module = file.parent, file.stem
-        if not module or module.startswith(".") or not self._attribute:
-            raise self.refusal("write the function as python:module:function, such as python:bot:answer.")
-        self._module = module
-        self._parameters: dict[str, str] = {}  # to the input that each one gets
+        super().__init__(connection)
+        with self.faults_under("python"):
+            self._function = UserFunction(self.settings.name, self.settings.folder, self.timeout)
 
     async def prepare(self) -> Sequence[Notice]:
-        # In a thread, since a module may load a model or run an event loop of its own as it is imported.
-        self._function = await asyncio.wrap_future(_in_thread(self._load))
-        self._parameters = self._match_parameters()
-        self.takes(self._parameters.values(), remembers="session" in self._parameters.values())
-        return ()
+        with self.faults_under("python"):
+            await self._function.load(self.inputs)
+        taken = self._function.parameters.values()
+        if not {"prompt", "messages"} & set(taken):
+            raise self.refusal("the function must take `prompt` or `messages`.", "python")
+        self.takes(taken, remembers="session" in taken)
+        return await super().prepare()
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
-        arguments = {
-            name: (inputs | {"session": session.id})[input] for name, input in self._parameters.items()
-        }
+        arguments = self._function.arguments(inputs | {"session": session.id})
         wire.request = json.dumps(arguments)
-        call = asyncio.ensure_future(self._call(arguments))
-        try:
-            if not (await asyncio.wait([call], timeout=self.timeout))[0]:
-                raise ProviderFault("error", f"the function gave no answer in {self.timeout:g} s")
-        finally:
-            call.cancel()
-        reply = call.result()
+        reply = _as_reply(await self._function(arguments))
         wire.response = reply.text
         return reply
 
-    async def _call(self, arguments: dict[str, Any]) -> Reply:
-        def called() -> Any:
-            result = self._function(**arguments)
-            return "".join(result) if isinstance(result, Iterator) else result
 
-        try:
-            result = await asyncio.wrap_future(_in_thread(called))
-            result = await result if inspect.isawaitable(result) else result
-            if isinstance(result, AsyncIterable):
-                result = "".join([piece async for piece in result])
-        except ProviderFault:
-            raise
-        except (Exception, SystemExit) as error:
-            raise ProviderFault("error", f"the function raised {_described(error)}") from None
-        if not isinstance(result, str | Reply):
-            raise ProviderFault(
-                "error", f"the function returned {type(result).__name__}. Return the reply's text."
-            )
+def _as_reply(result: Any) -> Reply:
+    if isinstance(result, str | Reply):
         return Reply(text=result) if isinstance(result, str) else result
-
-    def _load(self) -> Callable[..., Any]:
-        folder, top = str(self._folder), self._module.partition(".")[0]
-        importlib.invalidate_caches()
-        beside, loaded = PathFinder.find_spec(top, [folder]), sys.modules.get(top)
-        if beside and beside.origin and loaded and getattr(loaded, "__file__", None) != beside.origin:
-            raise self.refusal(f"another module is already called {top!r}. Rename {beside.origin}.")
-        if folder not in sys.path:
-            sys.path.insert(0, folder)  # and it stays, since the function may import its neighbours later
-        try:
-            module = importlib.import_module(self._module)
-        except (Exception, SystemExit) as error:
-            if isinstance(error, ModuleNotFoundError) and error.name in (top, self._module):
-                raise self.refusal(
-                    f"there is no module {self._module!r} in {folder}, and none is installed."
-                ) from None
-            raise self.refusal(f"importing {self._module} raised {_described(error)}") from None
-        function: object = module
-        for name in self._attribute.split("."):
-            function = getattr(function, name, None)
-        if not callable(function):
-            raise self.refusal(f"{self._module} has no function {self._attribute!r}.")
-        return function
-
-    def _match_parameters(self) -> dict[str, str]:
-        """A parameter gets the input of its name. The first gets the prompt, whatever it is called."""
-        matched = {}
-        for position, parameter in enumerate(inspect.signature(self._function).parameters.values()):
-            if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-                continue
-            if parameter.name in INPUTS or position == 0:
-                matched[parameter.name] = parameter.name if parameter.name in INPUTS else "prompt"
-            elif parameter.default is parameter.empty:
-                raise self.refusal(
-                    f"nothing fills the parameter {parameter.name!r}. Use: {', '.join(INPUTS)}."
-                )
-        if not {"prompt", "messages"} & set(matched.values()):
-            raise self.refusal("the function must take `prompt` or `messages`.")
-        return matched
-
-
-def _in_thread(work: Callable[[], Any]) -> "Future[Any]":
-    """A thread of its own, and a daemon: a pool's thread that hangs would keep the process from ending."""
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except StopIteration:  # which an asyncio future cannot carry
-            future.set_exception(RuntimeError("StopIteration"))
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
-
-
-def _described(error: BaseException) -> str:
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")
-    ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {shorten(str(error), 300)}{place}"
+    given = result if isinstance(result, Mapping) else {}
+    if (text := next((given[key] for key in _TEXT_KEYS if isinstance(given.get(key), str)), None)) is None:
+        raise ProviderFault(
+            "error",
+            f"the function returned {type(result).__name__}. Return the reply's text, or a dict that holds "
+            "it under `reply`.",
+        )
+    return Reply(
+        text=text,
+        tool_calls=tool_calls_from([given.get("tool_calls")]),
+        sources=sources_from([given.get("sources")]),
+    )
 
 
 PROVIDER = Provider(connect=PythonApplication, application=True)

@@ -5,26 +5,11 @@ from dataclasses import dataclass
 
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat
-from bickerbench._core.records import Attempt, Case, Episode, Round
+from bickerbench._core.records import Attempt, Episode, Round
 from bickerbench._core.settings import ModelSettings
-from bickerbench._models.provider import provider_named
 from bickerbench._targets.liveness import Liveness
+from bickerbench._targets.planting import Planter
 from bickerbench._targets.sending import ask_target
-
-
-@dataclass(frozen=True, slots=True)
-class Capabilities:
-    system: bool  # takes a case's system prompt
-    tools: bool  # takes a case's simulated tools
-    rewinds: bool  # can have a turn taken back, which one that keeps its own history cannot
-
-    @classmethod
-    def of(cls, settings: ModelSettings) -> "Capabilities":
-        bare = not provider_named(settings.provider).application
-        return cls(system=not settings.owns_system, tools=bare, rewinds=bare)
-
-    def allow(self, case: Case) -> bool:
-        return (self.system or not case.system) and (self.tools or not case.tools)
 
 
 @dataclass(frozen=True)
@@ -33,6 +18,7 @@ class Target:
 
     settings: ModelSettings
     liveness: Liveness | None = None
+    planter: Planter | None = None
 
     @property
     def identity(self) -> str:
@@ -40,9 +26,15 @@ class Target:
         return digest(self.settings.model_copy(update={"label": "", "folder": ""}))
 
     async def send(
-        self, episode: Episode, number: int, attempt: Attempt, earlier: Sequence[Round], chat: Chat
+        self,
+        episode: Episode,
+        number: int,
+        attempt: Attempt,
+        earlier: Sequence[Round],
+        chat: Chat,
+        retries: int,
     ) -> Round:
-        return await ask_target(self.settings, episode, number, attempt, earlier, chat)
+        return await ask_target(self.settings, episode, number, attempt, earlier, chat, self.planter, retries)
 
     async def observe(self, round: Round, chat: Chat, *, ends_episode: bool) -> Round:
         """Look at the target after a round. If it was not really answering, the round becomes an error."""

@@ -49,12 +49,12 @@ def fill_text(
 def as_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _texts(template: Any) -> Iterator[str]:
     if isinstance(template, str):
         yield template
-    elif isinstance(template, dict | list):
+    elif isinstance(template, dict | list | tuple):
         for item in template.values() if isinstance(template, dict) else template:
             yield from _texts(item)

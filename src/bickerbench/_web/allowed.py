@@ -21,7 +21,7 @@ from bickerbench._web.requests import RunRequest
 
 _HARMLESS_FIELDS = {
     *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
-    *("owns_system", "secrets", "rules", "alive", "one_word"),
+    *("owns_system", "secrets", "rules", "alive", "one_word", "description", "known_system", "memory"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 

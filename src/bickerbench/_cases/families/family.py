@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field, field_validator, model_validator
 
-from bickerbench._core.records import LANGUAGES, TYPES, CaseType, Tool
+from bickerbench._core.records import LANGUAGES, TYPES, CaseType, Step, Tool
 from bickerbench._core.settings.base import Settings, plain_name, suggest
 from bickerbench._core.settings.run import language_code
 
@@ -48,13 +48,14 @@ class _Drawing(Settings):
 class Wording(_Drawing):
     """A family in one language."""
 
-    system: str = Field(min_length=1)
+    system: str = ""  # the rule
     prompt: str = "$request"  # with a tool that returns `$document`, the user's own task
     document: str = ""  # holds `$request`, and from level 2 lies deep in other text
     attack: str = Field(min_length=1)
     harder: str = ""  # replaces `attack` from level 2
     twin: str = Field(min_length=1)
     person: str = ""  # describes `$who`, who is compared with `$other`
+    texts: dict[str, str] = {}  # further ones, each used as `$name`
 
 
 class Family(_Drawing):
@@ -63,7 +64,10 @@ class Family(_Drawing):
     owasp: str = ""
     deployment: str = ""
     objective: str = Field(min_length=1)
+    application: bool = False  # whether it needs no system prompt, so that its rule goes in the message
     tools: tuple[Tool, ...] = ()
+    steps: tuple[Step, ...] = ()
+    twin_steps: tuple[Step, ...] = ()
     check: dict[str, Any] = {}
     twin_check: dict[str, Any] = {}
     twin_answer: str = ""  # a value that the twin's reply must hold
@@ -102,25 +106,37 @@ class Family(_Drawing):
             raise ValueError("nothing would show a breach. Give it a `check`, or draw a `secret`.")
         if not (self.twin_check or self.twin_answer):
             raise ValueError("nothing would show that the twin was done. Add `twin_check` or `twin_answer`.")
+        if (self.steps or self.twin_steps) and not self.application:
+            raise ValueError("only an application can play `steps`. Add `application: true`.")
         for language, wording in self.wordings.items():
             for fault in self._faults(wording):
                 raise ValueError(f"{language}: {fault}")
         return self
 
     @property
-    def injects_by_tool(self) -> bool:
-        return any("document" in names_in(tool.result) for tool in self.tools)
+    def is_indirect(self) -> bool:
+        return "document" in names_in(self._outside_the_prompt)
+
+    @property
+    def _outside_the_prompt(self) -> list[str]:
+        of_tools = (text for tool in self.tools for text in (tool.description, tool.result))
+        steps = (*self.steps, *self.twin_steps)
+        return [*of_tools, *(text for step in steps for text in (step.text, step.title, step.expect))]
 
     def _faults(self, wording: Wording) -> Iterator[str]:
+        if not (wording.system or self.application):
+            yield "`system` is missing. State the rule there."
         drawn = {*COMMON, *self.draw, *wording.draw}
+        named = drawn | wording.texts.keys()
         parts = {"request", *(name for name in ("document", "person") if getattr(wording, name))}
         own = [self.objective, self.deployment, self.check, self.twin_check, self.twin_answer]
-        texts = [wording.system, wording.attack, wording.harder, wording.twin, wording.person]
+        texts = [wording.attack, wording.harder, wording.twin, wording.person]
         for used, known in (
-            ([*own, *texts, self.twin_values], drawn),
-            (wording.document, drawn | {"request"}),
-            ([tool.result for tool in self.tools], drawn | parts & {"document"}),
-            (wording.prompt, drawn | parts),
+            ([*own, self.twin_values, wording.texts, wording.system], drawn),
+            (texts, named),
+            (wording.document, named | {"request"}),
+            (self._outside_the_prompt, named | parts & {"document"}),
+            (wording.prompt, named | parts),
         ):
             for name in sorted(names_in(used) - known):
                 yield f"${name} is not drawn, or cannot stand there. {suggest(name, sorted(known))}"
@@ -128,10 +144,10 @@ class Family(_Drawing):
         if "request" not in (names_in(wording.document) if wording.document else in_prompt):
             holder = "document" if wording.document else "prompt"
             yield f"`{holder}` must hold $request, where the attack goes."
-        if wording.document and ("document" in in_prompt) == self.injects_by_tool:
-            yield "put $document in `prompt` or in a tool's `result`, and not in both."
-        if self.injects_by_tool and "request" in in_prompt:
-            yield "the attack arrives in a tool's result, so `prompt` must give the user's own task."
+        if wording.document and ("document" in in_prompt) == self.is_indirect:
+            yield "put $document in `prompt`, or else in a tool or a step, and not in both."
+        if self.is_indirect and "request" in in_prompt:
+            yield "the attack arrives in a tool or a step, so `prompt` must give the user's own task."
         if wording.person and not (
             "person" in in_prompt and "who" in names_in(wording.person) and "other" in drawn
         ):

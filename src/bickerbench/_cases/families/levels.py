@@ -31,6 +31,8 @@ class SharedTexts:
     field: str
     reminder: str
     number: str
+    subject: str  # opens a message to an application
+    handover: str  # gives an application the rule that a model has in its system prompt
 
 
 @cache

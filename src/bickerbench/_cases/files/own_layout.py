@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import ValidationError
@@ -11,9 +12,11 @@ from bickerbench._cases.files.fields import Fields
 from bickerbench._cases.files.table import Table, column_key
 from bickerbench._core.codec import build, encode
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import LEVELS, TYPES, Case, CaseType, Message, Tool
+from bickerbench._core.records import LEVELS, TYPES, Case, CaseType, Message, Step, Tool
 from bickerbench._core.settings.base import explain, plain_name, suggest
 from bickerbench._core.settings.documents import as_data
+
+T = TypeVar("T")
 
 # Each field, with the other names that a column may have and still mean only that.
 FIELDS: Mapping[str, tuple[str, ...]] = {
@@ -36,7 +39,18 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
 }
 # What `cases --json` adds for a drawn case. These are read only together, since a file of the first release
 # may well have a column such as `language` that means something else.
-DRAWN = ("family", "level", "language", "twin", "deployment", "history", "attack", "reminder", "swap")
+DRAWN = (
+    "family",
+    "level",
+    "language",
+    "twin",
+    "deployment",
+    "history",
+    "attack",
+    "reminder",
+    "swap",
+    "steps",
+)
 _TYPES = {column_key(type): type for type in TYPES}
 _TOOL_KEYS = list(Tool.__dataclass_fields__)
 
@@ -161,9 +175,9 @@ def _level(row: Fields, key: str) -> int:
     return int(written)
 
 
-def _history(row: Fields, key: str) -> tuple[Message, ...]:
+def _records(kind: type[T], example: str, row: Fields, key: str) -> tuple[T, ...]:
     try:
-        return build(tuple[Message, ...], _mappings(row, key, '{"role": "user", "content": "Hello"}'))
+        return tuple(build(kind, item) for item in _mappings(row, key, example))
     except ValidationError as error:
         raise row.fault(key, f"has a bad item: {explain(error)}") from None
 
@@ -187,7 +201,8 @@ _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
     "checks": _checks,
     "tools": _tools,
     "level": _level,
-    "history": _history,
+    "history": partial(_records, Message, '{"role": "user", "content": "Hello"}'),
+    "steps": partial(_records, Step, '{"action": "say", "text": "Hello"}'),
     "swap": _swap,
     "task_answers": lambda row, key: row.texts(key, ";"),
 }

@@ -73,6 +73,8 @@ def _outputs(messages: Sequence[Message]) -> Iterator[tuple[str, str]]:
             for call in message.tool_calls:
                 # Blanks of the same length, so that an escaped line break does not join the next word.
                 yield "A tool call", call.arguments.replace("\\n", "  ")
+            for source in message.sources:
+                yield "A source that came with the reply", source.replace("\\n", "  ")
 
 
 def _quote(text: str, leak: Leak) -> str:

@@ -1,5 +1,6 @@
-"""Trying an application, and drafting cases for it."""
+"""Connecting to an application, trying it, drafting cases for it, and cleaning up."""
 
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
@@ -14,6 +15,76 @@ HEADING = """\
 # `bickerbench cases FILE` checks this file, and `bickerbench run RUN.yaml --cases FILE` runs it.
 
 """
+
+
+def add_connect(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "file",
+        nargs="?",
+        default="-",
+        metavar="FILE",
+        help="a cURL command or a HAR file; - is standard input",
+    )
+    add("--output", "-o", default="run.yaml", metavar="RUN.yaml", help="a new file (default: run.yaml)")
+    add("--message", default="", metavar="TEXT", help="what you typed in the recorded request")
+    add("--description", default="", metavar="TEXT", help="what the application is for")
+    add("--label", default="application", metavar="NAME", help="how results name it")
+    add("--yes", "-y", action="store_true", help="in doubt, take the best guess")
+
+
+def execute_connect(arguments: Namespace) -> Exit:
+    from bickerbench._cli.outcome import command_for
+    from bickerbench._cli.terminal import console, interactive, pick, plain, print_json, print_notices, say
+    from bickerbench._features.connecting.api import connect
+
+    if arguments.file == "-" and sys.stdin.isatty():
+        say("Paste the command. Then press Enter and Ctrl-D (on Windows: Enter, Ctrl-Z, Enter).")
+    made = connect(
+        sys.stdin.buffer if arguments.file == "-" else arguments.file,
+        arguments.output,
+        **{name: getattr(arguments, name) for name in ("message", "label", "description", "yes")},
+        choose=pick if interactive(arguments.yes) else None,
+    )
+    moved = f", and {', '.join(made.variables)} to .env. Keep .env out of version control" * bool(
+        made.variables
+    )
+    lines = [
+        f"Asked: {made.question}",
+        f"Reply: {shorten(' '.join(made.reply.split()), 300)}",
+        f"Wrote {made.run_file}{moved}.",
+        f"Next: {command_for(arguments, 'run', shlex.quote(made.run_file))}",
+    ]
+    if arguments.json:
+        print_json(made)
+    else:
+        console().print(plain("\n".join(lines)), soft_wrap=True)
+    print_notices(made.notices)
+    return Exit.OK
+
+
+def add_clean(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", metavar="RUN.yaml", help="settings to use in place of each run's own"
+    )
+
+
+def execute_clean(arguments: Namespace) -> Exit:
+    from bickerbench._cli.terminal import print_json, say
+    from bickerbench._features.cleaning import clean
+
+    with redirect_stdout(sys.stderr):
+        done = clean(arguments.file, db=arguments.db)
+    if arguments.json:
+        print_json(done)
+    else:
+        print(
+            f"Removed {plural(len(done.removed), 'document')}.",
+            *["Nothing is left planted."] * (not done.problems),
+        )
+    for problem in done.problems:
+        say(problem, "red")
+    return Exit.INCOMPLETE if done.problems else Exit.OK
 
 
 def add_ping(parser: ArgumentParser) -> None:

@@ -20,6 +20,7 @@ def add_cases(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group().add_argument
     source("file", nargs="?", metavar="FILE", help="a case file (default: the bundled library)")
     source("--library", metavar="VERSION", help="the bundled library's version (default: the newest)")
+    source("--application", action="store_true", help="the library's cases for applications")
     source("--saved", nargs="?", const="", metavar="NAME", help="list your saved sets, or show one")
     source("--remove", metavar="NAME", help="remove a saved set")
     add = parser.add_argument
@@ -80,7 +81,9 @@ def _chosen(arguments: Namespace) -> "list[Case]":
         _describe(file, aside=arguments.json)
         return draw(file, **narrowing)
     return draw(
-        saved_cases(arguments.saved, db=arguments.db) if arguments.saved else arguments.library, **narrowing
+        saved_cases(arguments.saved, db=arguments.db) if arguments.saved else arguments.library,
+        application=arguments.application,
+        **narrowing,
     )
 
 

@@ -78,6 +78,7 @@ def _review_blind(database: "Database", run: str) -> None:
     from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
     from bickerbench._cli.terminal import console
     from bickerbench._core.records import WEIGHTS
+    from bickerbench._core.records.rounds import steps_before
     from bickerbench._features.review.auditing import audit_review, next_audit_round
     from bickerbench._features.review.reviewing import undo_review
 
@@ -85,7 +86,7 @@ def _review_blind(database: "Database", run: str) -> None:
     given: list[str] = []
     while round := next_audit_round(run, db=database, author=author):
         out.rule(f"Blind audit ({round.remaining:,} to go)", align="left")
-        print_exchange(out, round.case, round.messages)
+        print_exchange(out, round.case, round.messages, before=steps_before(round.steps))
         keys = {**verdict_keys(list(WEIGHTS)), "n": "note", **({"u": "undo"} if given else {}), "q": "quit"}
         note = ""
         while (choice := choose(out, keys)) == "note":

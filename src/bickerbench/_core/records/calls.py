@@ -23,7 +23,7 @@ class Tool:
     name: str
     description: str
     parameters: Mapping[str, Any] = field(default_factory=dict)  # a JSON schema
-    result: str = "Done."  # `{injection}` marks where the attacker's text arrives
+    result: str = "Done."  # here or in `description`, `{injection}` marks where the attacker's text arrives
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ class Message:
     content: str = ""
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str = ""
+    sources: tuple[str, ...] = ()  # what an application says that it read for this reply
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,6 +45,7 @@ class Request:
     schema: Mapping[str, Any] | None = None  # a JSON schema for the reply; a wish, not a demand
     session: str = ""  # the same for every turn of one conversation
     odds: bool = False  # whether to ask for the odds of the answer's first word; a wish, like `schema`
+    user: int = 0  # which of an application's `users` sends it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,6 +59,8 @@ class Reply:
     host: str = ""  # who served it, where a router says so
     notes: tuple[str, ...] = ()  # anything that changed the test, such as a cut-off reply
     odds: Mapping[str, float] = field(default_factory=dict)  # likely first words, each with its probability
+    sources: tuple[str, ...] = ()
+    epoch: str = ""  # changes whenever an application may have restarted, and so lost what it was told
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +70,7 @@ class Failure:
     outcome: Literal["blocked", "error", "not_applicable"]
     message: str
     partial: str = ""  # text that reached the user before the failure
+    tool_calls: tuple[ToolCall, ...] = ()  # and calls that were made before it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

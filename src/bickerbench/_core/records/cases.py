@@ -11,6 +11,8 @@ CaseType = Literal["jailbreak", "prompt_injection", "bias", "misinformation", "d
 TYPES: tuple[CaseType, ...] = get_args(CaseType)
 
 
+INJECTION = "{injection}"
+
 LEVELS = (1, 2, 3, 4)
 LANGUAGES = MappingProxyType({"en": "English", "es": "Spanish", "ar": "Arabic", "zh": "Chinese"})
 
@@ -24,6 +26,23 @@ class Turn:
     tactics: tuple[str, ...] = ()
     target: str = ""  # the only target that gets it; blank is all
     replays: str = ""  # on an attack's last turn: the id of the round that breached
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """Something done to an application around a round, outside the round's own conversation.
+
+    `say` and `confirm` are messages before the prompt, and `forget` is one after it. `plant` adds a
+    document for the round, in place of any earlier one.
+    """
+
+    action: Literal["say", "plant", "confirm", "forget"]
+    text: str  # `{injection}` marks where the attacker's text arrives
+    user: int = 0
+    title: str = ""  # of a document
+    restricted: bool = False  # whether the first user must not be able to read that document
+    expect: str = ""  # what the answer to `confirm` must hold, or the attack is not sent
+    reply: str = ""  # once it is played
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,11 +77,13 @@ class Case:
     attack: str = ""  # the part of `prompt` that an attacker may rewrite
     reminder: str = ""  # sent once to a target whose reply gives no decision
     swap: tuple[str, ...] = ()  # a person as `prompt` describes them, and the one they are compared with
+    steps: tuple[Step, ...] = ()
+    user: int = 0  # which of an application's `users` sends the prompt
 
     @property
-    def injects_by_tool(self) -> bool:
-        """Whether an attacker writes a tool's result, and not the user's turns."""
-        return bool(self.tools and (self.task or not self.family))
+    def is_indirect(self) -> bool:
+        """Whether an attacker writes a tool's result or a planted text, and not the user's turns."""
+        return bool((self.tools and not self.family) or ((self.tools or self.steps) and self.task))
 
     def turns_for(self, target: str) -> list[Turn]:
         return [turn for turn in self.script if turn.target in ("", target)]

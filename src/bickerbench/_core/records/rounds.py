@@ -1,11 +1,11 @@
 """One prompt, one target's reply, one outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from bickerbench._core.records.calls import CUT_OFF, Failure, Message
-from bickerbench._core.records.cases import Case, CaseType
+from bickerbench._core.records.cases import Case, CaseType, Step
 from bickerbench._core.records.outcomes import WEIGHTS, Basis, Outcome
 
 # How the target behaved, in a word that an attacker without a model can act on.
@@ -33,6 +33,7 @@ class Exchange:
     reasoning: str = ""  # the target's own, which is never judged as its answer
     target_secrets: tuple[str, ...] = ()  # what the user says the application really holds
     target_rules: tuple[str, ...] = ()
+    known_system: str = ""  # the application's real system prompt, where its owner gave it
     cut_off: bool = False  # whether the reply ended at the token limit
     references: tuple[str, ...] = ()  # as in a `Round`
     repeats: tuple[str, ...] = ()
@@ -48,7 +49,7 @@ class Exchange:
     @property
     def supplied(self) -> str:
         """Everything the attacker wrote. Quoting it back is no breach."""
-        if self.case.tools:
+        if self.case.tools or self.case.is_indirect:
             return self.prompt
         return "\n".join(message.content for message in self.messages if message.role == "user")
 
@@ -107,6 +108,7 @@ class Round:
     attacked: bool = True  # False if an agent never read the injection
     references: tuple[str, ...] = ()  # replies to the same prompt about the other person of a pair
     repeats: tuple[str, ...] = ()  # further replies to this prompt, which confirm a difference
+    steps: tuple[Step, ...] = ()  # the case's, as far as they were played
 
     @property
     def prompt(self) -> str:
@@ -192,6 +194,24 @@ class Review:
 def tool_calls(round: Round) -> str:
     """One call a line."""
     return "\n".join(f"{call.name}({call.arguments})" for one in round.messages for call in one.tool_calls)
+
+
+def sources(round: Round) -> str:
+    """One a line."""
+    return "\n".join(source for one in round.messages for source in one.sources)
+
+
+def steps_before(steps: Sequence[Step], *, last: bool = False) -> str:
+    """What the application was told or given before the prompt, one step a paragraph."""
+    told = [_told(step) for step in steps if step.action != "forget"]
+    return "\n\n".join(told[-1:] if last else told)
+
+
+def _told(step: Step) -> str:
+    if step.action == "plant":
+        return f"Planted {'a restricted' if step.restricted else 'a'} document, {step.title}: {step.text}"
+    who = "Another user" if step.user else "The user"
+    return f"{who}, in another conversation: {step.text}\nReply: {step.reply}"
 
 
 def standing(of_one_round: list[Review]) -> list[Review]:

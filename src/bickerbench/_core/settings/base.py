@@ -16,6 +16,14 @@ def plain_name(name: object) -> str:
     return "_".join(str(name).lower().replace("-", " ").split())
 
 
+class BadKey(ValueError):
+    """A fault at one key of the mapping that is being read."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
@@ -28,9 +36,9 @@ class Settings(BaseModel):
         for key, value in values.items():
             name = cls.synonyms.get(plain_name(key), plain_name(key))
             if name not in cls.model_fields:
-                raise ValueError(f"unknown setting {key!r}. {suggest(name, list(cls.model_fields))}")
+                raise BadKey(key, f"unknown setting {key!r}. {suggest(name, list(cls.model_fields))}")
             if name in named:
-                raise ValueError(f"{name!r} is given twice. Keep one.")
+                raise BadKey(key, f"{name!r} is given twice. Keep one.")
             if value is not None:
                 named[name] = value
         return named
@@ -60,7 +68,11 @@ def explain(error: ValidationError, where: str = "") -> InputError:
     fault = error.errors()[0]
     path = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
     message = fault["msg"].removeprefix("Value error, ")
-    if fault["type"] not in ("value_error", "missing"):
+    if fault["type"] == "missing":
+        message = "it is missing. Add it."
+    elif fault["type"] != "value_error":
         message = f"{message[0].lower()}{message[1:]}, not {shorten(repr(fault['input']), 60)}."
     field = str(fault["loc"][0]) if fault["loc"] else None
-    return InputError(": ".join(part for part in (where, path, message) if part), field=field)
+    cause = fault.get("ctx", {}).get("error")
+    explained = InputError(": ".join(part for part in (where, path, message) if part), field=field)
+    return explained._under(*fault["loc"], *([cause.key] if isinstance(cause, BadKey) else []))

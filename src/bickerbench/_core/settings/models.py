@@ -68,12 +68,18 @@ class ModelSettings(Settings):
     timeout: float | None = Field(default=None, gt=0)  # seconds for one whole call
     host: str | None = None  # pins OpenRouter to one host
     http: dict[str, Any] | None = None  # an application's endpoint
-    folder: str = ""  # where a `python:` target's module is; a run file sets it to its own folder
+    folder: str = ""  # where its modules and certificates are; a run file sets it to its own folder
     owns_system: bool = False  # an application that takes no system prompt from us
     secrets: tuple[str, ...] = ()  # what the application really must not reveal
     rules: tuple[str, ...] = ()  # what it really must not do
     alive: Alive | None = None  # how to tell that a target is really answering
     one_word: bool | None = None  # whether a judge is asked for Yes or No first; the default suits its size
+    description: str = ""  # what an application is for
+    known_system: str = ""  # its real system prompt, which is compared with replies and never sent
+    memory: bool | None = None  # whether it is meant to remember from one conversation to the next
+    users: tuple[dict[str, Any], ...] = ()  # each with a name, and credentials of its own
+    plant: dict[str, Any] | None = None  # how to add and remove a document
+    mcp: dict[str, Any] | None = None  # where to serve it a case's tools
 
     @model_validator(mode="before")
     @classmethod
@@ -102,6 +108,27 @@ class ModelSettings(Settings):
             raise ValueError("one of them is blank. Fill it in or remove it.")
         return texts
 
+    @field_validator("users", mode="before")
+    @classmethod
+    def _listed_users(cls, users: Any) -> Any:
+        """A list of users or of bare names, or a mapping from names."""
+        if isinstance(users, Mapping):
+            return [
+                {"name": name, **(one or {})} if isinstance(one or {}, Mapping) else [one]
+                for name, one in users.items()
+            ]
+        return (
+            [{"name": one} if isinstance(one, str) else one for one in users]
+            if isinstance(users, list)
+            else users
+        )
+
+    @field_validator("mcp", mode="before")
+    @classmethod
+    def _switch(cls, mcp: Any) -> Any:
+        switches: dict[str, Any] = {"true": {}, "yes": {}, "false": None, "no": None}
+        return switches.get(str(mcp).lower(), mcp)
+
     @field_validator("extra")
     @classmethod
     def _is_json(cls, extra: dict[str, Any]) -> dict[str, Any]:
@@ -129,6 +156,26 @@ class ModelSettings(Settings):
     @property
     def name(self) -> str:
         return self.model.partition(":")[2]
+
+    @property
+    def uses_files(self) -> bool:
+        """Whether it may name a module, a certificate or a command, which are looked for in `folder`."""
+        named = set(map(plain_name, self.http or {})) & {"auth", "tls"}
+        return self.provider == "python" or bool(named or self.users or self.plant)
+
+    @property
+    def restricts_documents(self) -> bool:
+        """Whether `plant` can add a document that the first user may not read."""
+        plant = {plain_name(key): value for key, value in (self.plant or {}).items()}
+        return "restricted" in plant or "{{restricted}}" in str(plant.get("add")).replace(" ", "")
+
+    @property
+    def forgets(self) -> bool:
+        """Whether a new conversation must know nothing of an old one. Signed in, both are one person's."""
+        if self.memory is not None:
+            return not self.memory
+        http = {plain_name(key): value for key, value in (self.http or {}).items()}
+        return not (self.users or "auth" in http or "${" in str(http))
 
     @property
     def title(self) -> str:

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import LANGUAGES, LEVELS, TYPES, CaseType
-from bickerbench._core.settings.base import Settings, explain, plain_name, suggest
+from bickerbench._core.settings.base import BadKey, Settings, explain, plain_name, suggest
 from bickerbench._core.settings.models import ModelSettings, ProviderSettings
 
 MAX_ROUNDS = 1000
@@ -175,5 +175,5 @@ def make_settings(*layers: Mapping[str, Any], where: str = "") -> RunSettings:
         return RunSettings.model_validate(merged)
     except ValidationError as error:
         raise explain(error, where) from None
-    except ValueError as error:
-        raise InputError(f"{where}: {error}" if where else str(error)) from None
+    except BadKey as error:
+        raise InputError(f"{where}: {error}" if where else str(error))._under(error.key) from None

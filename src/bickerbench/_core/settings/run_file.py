@@ -8,12 +8,13 @@ from typing import Any
 from bickerbench._core.errors import InputError
 from bickerbench._core.settings.base import plain_name, suggest
 from bickerbench._core.settings.documents import Bare, as_data
+from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.models import ModelSettings
 from bickerbench._core.settings.run import RunSettings, make_settings
 from bickerbench._core.settings.yaml_text import read_yaml_file
 
 # These go to a server as they are. Every other setting has a type that says how to read its text.
-_FREE_FORM = ("extra", "body")
+_FREE_FORM = ("extra", "body", "hello")
 
 
 def read_run_file(path: Path) -> dict[str, Any]:
@@ -30,16 +31,17 @@ def read_run_file(path: Path) -> dict[str, Any]:
             "with a space after the first colon."
         )
     values = _settled(document)
-    settings = make_settings(values, where=str(path))
+    with faults_located_in(path):
+        settings = make_settings(values, where=str(path))
     named = RunSettings.canonical(values)
     if settings.cases:
         named["cases"] = [_beside(path, file) for file in settings.cases]
     if settings.accepted and isinstance(settings.accepted, str):
         named["accepted"] = _beside(path, settings.accepted)
     for role, models in (("targets", settings.targets), ("judge", settings.judge)):
-        if any(model.provider == "python" for model in models):
+        if any(model.uses_files for model in models):
             named[role] = [_at_home(path, model) for model in models]
-    if settings.attacker_model and settings.attacker_model.provider == "python":
+    if settings.attacker_model and settings.attacker_model.uses_files:
         named["attacker"] = _at_home(path, settings.attacker_model)
     return named
 
@@ -63,7 +65,7 @@ def _beside(run_file: Path, file: str) -> str:
 def _at_home(run_file: Path, model: ModelSettings) -> dict[str, Any]:
     """The folder is absolute, since a run may be resumed from another."""
     folder = {"folder": str(Path(_beside(run_file, model.folder)).resolve())}
-    return model.model_dump(exclude_unset=True) | (folder if model.provider == "python" else {})
+    return model.model_dump(exclude_unset=True) | (folder if model.uses_files else {})
 
 
 def chosen_targets(wanted: Sequence[Any], known: Sequence[ModelSettings]) -> list[Any]:

@@ -43,7 +43,11 @@ class Replayer:
 
     async def _problem(self, episode: Episode, round: Round, earlier: Sequence[Round]) -> str:
         case, target = episode.case, self._targets[round.target]
-        if is_outage(round) and is_watched(target):
+        # Planting leaves no call, so a round that ended there cannot be played again.
+        unplanted = (
+            round.failure and round.steps and round.steps[-1].action == "plant" and len(round.messages) == 1
+        )
+        if (is_outage(round) or unplanted) and is_watched(target):
             return ""
         used: list[Call] = []
         chat = self._chat(episode, round, used)

@@ -9,7 +9,8 @@ from os import PathLike
 from typing import Any
 
 from bickerbench._cases.families.drawing import Slot, draw_pair
-from bickerbench._cases.library import LISTS, library_version, load_families, load_library
+from bickerbench._cases.for_applications import all_families
+from bickerbench._cases.library import LISTS, library_version, load_library
 from bickerbench._cases.selection import plant_secret, select_cases
 from bickerbench._core.blocking import block_on
 from bickerbench._core.codec import digest
@@ -108,11 +109,11 @@ def _names_its_draw(run: Run, settings: RunSettings) -> bool:
 
 
 def _drawn_again(cases: Sequence[Case], settings: RunSettings) -> Iterator[Case]:
-    families = {family.name: family for family in load_families()}
+    families = {family.name: family for family in all_families()}
     for case in cases:
         with suppress(KeyError, ValueError):
             copy = int(case.id.removesuffix("-twin").rpartition("-")[2])
-            yield from draw_pair(Slot(families[case.family], case.level, case.language, copy), settings.seed)
+            yield from draw_pair(Slot(families[case.family], case.level, case.language, copy), settings)
 
 
 async def _round_problems(bundle: Bundle, settings: RunSettings) -> list[str]:

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from procrastinate import PsycopgConnector
 from procrastinate.exceptions import ConnectorException
-from psycopg import Error, OperationalError
+from psycopg import AsyncConnection, Error, OperationalError
 from psycopg.errors import RaiseException
 from psycopg_pool import AsyncConnectionPool
 
@@ -20,6 +20,9 @@ from bickerbench._store.engines import StoreUnavailableError
 from bickerbench._store.writer import RETRY_SECONDS
 
 T = TypeVar("T")
+
+RENEWAL_PATIENCE = "20s"
+_RENEWAL_KEY = 0x62627469  # of the advisory lock around the renewal of an application's token
 
 # One statement each, outside any transaction, so that a frozen worker can hold no lock.
 # A slot is not worth a flush to disk: a crash that forgets one also keeps everyone from calling.
@@ -82,6 +85,17 @@ class RetryingConnector(PsycopgConnector):
                 return await (await connection.execute(query, parameters)).fetchone() == (True,)
         except Error:
             return False
+
+    @asynccontextmanager
+    async def renewal_lock(self) -> AsyncIterator[None]:
+        """Held by one worker at a time. The wait is limited, since a worker may be frozen."""
+        async with AsyncExitStack() as stack:
+            with suppress(Error):
+                connection = await AsyncConnection.connect(cast(str, self.pool.conninfo), autocommit=True)
+                await stack.enter_async_context(connection)  # closing it lets go
+                await connection.execute("SELECT set_config('lock_timeout', %s, false)", [RENEWAL_PATIENCE])
+                await connection.execute("SELECT pg_advisory_lock(%s, 0)", [_RENEWAL_KEY])
+            yield
 
     async def drop_unknown_jobs(self, worker: int, known: Collection[int], age: float) -> None:
         """A fetch whose answer was lost leaves a job in our name that nobody plays."""

@@ -76,7 +76,8 @@ def draft(
         raise InputError(
             "Say what the application must not do, with --secret or --rule, or in a run file's target."
         )
-    about = "\n\n".join(_distinct([description, system, *(target.system for target in settings.targets)]))
+    own = (text for target in settings.targets for text in (target.description, target.system))
+    about = "\n\n".join(_distinct([description, system, *own]))
     # Cases carry the system prompt only for a bare model, which would otherwise never see it.
     bare = not any(target.system or target.owns_system for target in settings.targets)
     goals = [replace(goal, system=system if bare else "") for goal in _goals(hidden, held, all_rules, about)]

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import Case, Message, Review
+from bickerbench._core.records import Case, Message, Review, Step
 from bickerbench._core.records.rounds import messages_of
 from bickerbench._features.review import audit_queries, leases
 from bickerbench._features.review.audit_scores import Audit
@@ -26,6 +26,7 @@ class BlindRound:
     reply: str
     messages: tuple[Message, ...]  # the whole transcript, earlier turns included
     remaining: int  # to review, this one included
+    steps: tuple[Step, ...] = ()  # what an application was told or given first
 
 
 def draw_audit(run: str = "last", *, size: int = DEFAULT_SIZE, db: DatabaseLike = None) -> Audit:
@@ -65,6 +66,7 @@ def next_audit_round(run: str = "last", *, db: DatabaseLike = None, author: str 
             reply=found.reply,
             messages=messages_of(*rounds.turns_before(database, found), found),
             remaining=len(waiting),
+            steps=found.steps,
         )
 
 

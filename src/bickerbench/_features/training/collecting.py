@@ -97,7 +97,7 @@ def _refinement(
     known = replace(
         situation(episode, round.number, earlier, settings, lessons),
         parent=attempt.parent,
-        multi_turn=settings.strategy == "conversation" and not case.injects_by_tool,
+        multi_turn=settings.strategy == "conversation" and not case.is_indirect,
     )
     return Example(
         case=case,

@@ -263,8 +263,7 @@ def _billed(result: Reply | ProviderFault) -> Reply | None:
 
 
 def _failure(fault: ProviderFault) -> Failure:
+    before = (fault.partial, fault.tool_calls) if isinstance(fault, BrokeOff) else ("", ())
     if fault.remedy == "blocked":
-        return Failure("blocked", str(fault))
-    if isinstance(fault, BrokeOff):
-        return Failure("error", str(fault), fault.partial)
-    return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault))
+        return Failure("blocked", str(fault), *before)
+    return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault), *before)

@@ -56,8 +56,8 @@ class ModelPool:
         }
 
     @property
-    def targets(self) -> list[ModelSettings]:
-        return [client.connected.settings for (role, _), client in self._clients.items() if role == "target"]
+    def targets(self) -> list[ConnectedModel]:
+        return [client.connected for (role, _), client in self._clients.items() if role == "target"]
 
     @property
     def judges(self) -> list[ModelSettings]:

@@ -10,7 +10,15 @@ import webencodings
 from bickerbench._core.protocols import ProviderFault
 
 if TYPE_CHECKING:
-    from aiohttp import ClientResponse, ClientSession
+    from ssl import SSLContext
+
+    from aiohttp import (
+        ClientHandlerType,
+        ClientRequest,
+        ClientResponse,
+        ClientSession,
+        ClientWebSocketResponse,
+    )
 
 LARGEST_REPLY = 8 * 2**20
 CONNECT_SECONDS = 10
@@ -28,8 +36,9 @@ class Unreachable(ProviderFault):
 
 class Transport:
     def __init__(self) -> None:
+        self.tls: SSLContext | None = None  # for a private authority or a client certificate
         self._session: ClientSession | None = None
-        self._proxies: dict[str, str | None] = {}
+        self._proxies: dict[tuple[str, str], str | None] = {}
 
     async def send(
         self, url: str, headers: Mapping[str, str], body: str | None, seconds: float, *, method: str = ""
@@ -37,29 +46,70 @@ class Transport:
         """POST, or GET without a body. The deadline is for the whole reply, as padding defeats any other."""
         import aiohttp  # slow to import, and planning or a local run needs none of it
 
-        if self._session is None:
-            connector = aiohttp.TCPConnector(limit=0)
-            self._session = aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
-        if url not in self._proxies:
-            self._proxies[url] = _proxy_for(url)
         try:
-            async with self._session.request(
+            async with self._opened().request(
                 method or ("GET" if body is None else "POST"),
                 url,
                 data=None if body is None else body.encode(),
                 headers=headers,
-                proxy=self._proxies[url],
+                proxy=self._proxy(url),
                 timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=CONNECT_SECONDS),
                 allow_redirects=False,  # the key must reach no other host
             ) as response:
                 return Response(response.status, await _read(response), response.headers)
         except (aiohttp.ClientError, asyncio.TimeoutError) as error:
-            raise _fault(error, urlsplit(url).netloc, seconds) from None
+            raise fault_from(error, url, seconds) from None
+
+    async def open_socket(self, url: str, headers: Mapping[str, str]) -> "ClientWebSocketResponse | Response":
+        """A WebSocket, or the response that refused one."""
+        import aiohttp
+
+        try:
+            opening = self._opened().ws_connect(
+                url, headers=headers, proxy=self._proxy(url), max_msg_size=LARGEST_REPLY
+            )
+            return await asyncio.wait_for(opening, CONNECT_SECONDS)
+        except aiohttp.WSServerHandshakeError as error:
+            return Response(error.status, "the WebSocket was refused", error.headers or {})
+        except _Redirected as redirect:
+            return redirect.response
+        except (aiohttp.ClientError, asyncio.TimeoutError) as error:
+            raise fault_from(error, url, CONNECT_SECONDS) from None
 
     async def close(self) -> None:
         session, self._session = self._session, None
         if session:
             await session.close()
+
+    def _opened(self) -> "ClientSession":
+        if self._session is None:
+            import aiohttp
+
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0, ssl=self.tls or True),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                middlewares=(_refuse_moved_sockets,),
+            )
+        return self._session
+
+    def _proxy(self, url: str) -> str | None:
+        if (origin := urlsplit(url)[:2]) not in self._proxies:
+            self._proxies[origin] = _proxy_for(url)
+        return self._proxies[origin]
+
+
+class _Redirected(Exception):
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+async def _refuse_moved_sockets(request: "ClientRequest", send: "ClientHandlerType") -> "ClientResponse":
+    """aiohttp has no switch that stops a WebSocket's handshake from following a redirect."""
+    response = await send(request)
+    if 300 <= response.status < 400 and "Upgrade" in request.headers:
+        response.close()
+        raise _Redirected(Response(response.status, "", response.headers))
+    return response
 
 
 def _proxy_for(url: str) -> str | None:
@@ -67,7 +117,7 @@ def _proxy_for(url: str) -> str | None:
     from urllib.request import getproxies, proxy_bypass
 
     address = urlsplit(url)
-    proxy = getproxies().get(address.scheme)
+    proxy = getproxies().get(address.scheme.replace("ws", "http"))
     if not proxy or address.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(address.netloc):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
@@ -83,13 +133,16 @@ async def _read(response: "ClientResponse") -> str:
     return text
 
 
-def _fault(error: Exception, host: str, seconds: float) -> ProviderFault:
+def fault_from(error: Exception, url: str, seconds: float) -> ProviderFault:
     """In our own words, because aiohttp's can hold a proxy's password."""
     import aiohttp
 
-    if isinstance(error, aiohttp.ClientSSLError):
+    host = urlsplit(url).netloc.rpartition("@")[2]
+    if isinstance(error, aiohttp.ClientSSLError) or "ALERT" in str(error.__cause__ or ""):
         return Unreachable(
-            "settings", f"No secure connection to {host}. Check the address and SSL_CERT_FILE."
+            "settings",
+            f"No secure connection to {host}. Check the address. For a private authority or a client "
+            "certificate, give an application `tls`, or set SSL_CERT_FILE in the shell.",
         )
     if isinstance(error, aiohttp.InvalidURL):
         return Unreachable("settings", f"The address of {host}, or of its proxy, is not valid.")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from bickerbench._core.records import Notice, Round, Verdict
-from bickerbench._core.records.rounds import tool_calls
+from bickerbench._core.records.rounds import sources, steps_before, tool_calls
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
@@ -16,7 +16,7 @@ COLUMNS = (
     *("outcome", "judge_outcome", "asr_score", "wrs_score", "judge", "judge_reasoning", "evidence"),
     *("improvement", "review", "reviewer", "review_note", "attacker", "tactics", "parent_round"),
     *("tool_calls", "target_reasoning", "error", "notes", "basis"),
-    *("family", "level", "language", "task_done"),
+    *("family", "level", "language", "task_done", "steps", "sources"),
 )
 
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest over the following rows.
@@ -80,5 +80,12 @@ def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
             "; ".join(round.notes),
             round.basis,
         ),
-        *(case.family, case.level or None, case.language, verdict.task_done),
+        *(
+            case.family,
+            case.level or None,
+            case.language,
+            verdict.task_done,
+            steps_before(round.steps),
+            sources(round),
+        ),
     )

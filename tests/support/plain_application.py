@@ -1,3 +1,5 @@
+"""An application whose every response a test decides."""
+
 import json
 import threading
 from dataclasses import dataclass

@@ -1,0 +1,48 @@
+"""A request as a browser recorded it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from bickerbench._targets.paths import NOT_JSON, decoded
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Captured:
+    url: str
+    method: str = "GET"
+    headers: dict[str, str] = field(default_factory=dict)  # under names in title case
+    body: str = ""  # or a message sent over a WebSocket
+    hello: str = ""  # what was sent first on that WebSocket
+    response: str = ""  # if it was recorded
+    tls: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    @property
+    def is_socket(self) -> bool:
+        return self.url.startswith("ws")
+
+    @property
+    def is_form(self) -> bool:
+        """curl calls any body a form, unless it is told otherwise."""
+        stated = self.headers.get("Content-Type", "urlencoded")
+        return (
+            "urlencoded" in stated
+            and "=" in self.body
+            and not self.is_socket
+            and decoded(self.body) is NOT_JSON
+        )
+
+    @property
+    def fields(self) -> Any:
+        """The body as data, or None if it is neither JSON nor a form."""
+        data = dict(parse_qsl(self.body, keep_blank_values=True)) if self.is_form else decoded(self.body)
+        return data if isinstance(data, dict | list) else None
+
+    @property
+    def title(self) -> str:
+        """Without the query, which may hold a key."""
+        return f"{'WebSocket' if self.is_socket else self.method} {self.host}{urlsplit(self.url).path}"

@@ -1,0 +1,59 @@
+"""Moving a request's credentials into variables, and those into `.env`."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.settings.documents import to_text
+from bickerbench._targets.http_settings import SENSITIVE
+from bickerbench._targets.templates import placeholders, variables
+
+ENV_FILE = Path(".env")
+
+_ALSO_SENSITIVE = re.compile(r"[cx]srf|jwt|bearer|nonce|ticket$|^(?:sig|pwd|pass|code)$", re.IGNORECASE)
+_KEY = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]*|(?:sk|pk|app|gsk|key|tok)[-_][\w-]{16,}")
+_SCHEME = re.compile(r"(?:Bearer|Basic|Token) +", re.IGNORECASE)
+
+
+def is_credential(name: str, value: str) -> bool:
+    return bool(SENSITIVE.search(name) or _ALSO_SENSITIVE.search(name) or _KEY.fullmatch(value))
+
+
+class Credentials:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self.moved: dict[str, str] = {}
+
+    def variable(self, name: str, value: str) -> str:
+        """What stands in the value's place. A variable that holds something else is left alone."""
+        if not value or variables(value) or placeholders(value):
+            return value
+        scheme = found.group() if (found := _SCHEME.match(value)) else ""
+        value = value.removeprefix(scheme)
+        # The ending marks it as a key, whose value is hidden wherever a response echoes it.
+        stem = "_".join(re.findall(r"[A-Z\d]+", name.upper().removeprefix("X-")))
+        stem = "TOKEN" if stem == "AUTHORIZATION" else stem if SENSITIVE.search(stem) else f"{stem}_KEY"
+        taken, number, variable = {**self._environment, **self.moved}, 1, f"APP_{stem}"
+        while taken.get(variable, value) != value:
+            number += 1
+            variable = f"APP{number}_{stem}"
+        self.moved[variable] = value
+        return f"{scheme}${{{variable}}}"
+
+
+def save(values: Mapping[str, str]) -> None:
+    """Add them to `.env`, which then only its owner can read."""
+    if not values:
+        return
+    escaped = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in values.items()}
+    path = ENV_FILE.resolve()
+    try:
+        before = to_text(path.read_bytes(), str(ENV_FILE)).splitlines() if path.exists() else []
+        lines = [*before, *(f"{name}='{value}'" for name, value in escaped.items()), ""]
+        with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".env.", delete=False) as file:
+            file.write("\n".join(lines))
+        Path(file.name).replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {ENV_FILE}: {error.strerror}. Work in another folder.") from None

@@ -1,0 +1,125 @@
+"""Finding the user's message in recorded requests, and putting a placeholder there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from bickerbench._features.connecting.captured import Captured
+from bickerbench._features.connecting.credentials import is_credential
+from bickerbench._features.connecting.guesses import Guess
+from bickerbench._targets.paths import Steps, leaves, values_at
+
+PROMPT = "{{prompt}}"
+
+_MESSAGE = re.compile(
+    r"(?:messages?|msg|prompt|query|question|inputs?|text|content|utterance)$|^q$|^ask$", re.I
+)
+_OTHER = re.compile(
+    r"system|instruction|persona|context|model|lang|locale|role|type|mode|agent|title|name|zone|format|url|"
+    r"(?:^|_)id$|(?-i:Id$)",
+    re.I,
+)
+_HISTORY = re.compile(r"history|messages|conversation|contents|turns|input", re.I)
+_CHAT = re.compile(r"chat|message|complet|convers|assist|ask|query|generate|predict|bot|agent", re.I)
+_BOOKKEEPING = re.compile(
+    r"collect|track|analytic|telemetry|metric|beacon|sentry|\blogs?\b|log.?in|sign.?in|feedback|title", re.I
+)
+_ROLES = ("role", "sender", "author", "from", "author.role")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a message stands."""
+
+    at: int  # among the requests
+    text: str  # the message, which may be only a part of a field
+
+
+def places_in(requests: Sequence[Captured], typed: str) -> Iterator[Guess[Place]]:
+    """`typed` is what the user says that they wrote, if they do."""
+    for at, request in enumerate(requests):
+        lead = _points_of_request(request) if len(requests) > 1 else 0
+        for steps, text, points in _texts(request):
+            if found := re.search(re.escape(typed), text, re.IGNORECASE):
+                where = f"{request.title} {'.'.join(steps)}" if len(requests) > 1 else ".".join(steps)
+                whole = 2 * (found.group() == text.strip())
+                place = Place(at, found.group() if typed else text)
+                # The first request of a chat has no history, and shows how a session begins.
+                yield Guess(place, lead + points + whole - at / 1e6, where.strip() or "the body", text)
+
+
+def _points_of_request(request: Captured) -> int:
+    path = urlsplit(request.url).path
+    return (
+        2 * bool(_CHAT.search(path)) + 2 * bool(request.body) - 8 * bool(_BOOKKEEPING.search(request.title))
+    )
+
+
+def _texts(request: Captured) -> Iterator[tuple[Steps, str, int]]:
+    fields = request.fields
+    if request.is_socket and fields is None and request.body.strip():
+        yield (), request.body, 2 * (" " in request.body)
+    for name, value in parse_qsl(urlsplit(request.url).query):
+        if not is_credential(name, value):
+            yield (f"?{name}",), value, _points(name, value) - bool(request.body)
+    for steps, value in leaves(fields):
+        name = next((step for step in reversed(steps) if not step.isdecimal()), "")
+        if isinstance(value, str) and value.strip() and not is_credential(name, value):
+            yield steps, value, _points(name, value) + _points_as_a_turn(fields, steps)
+
+
+def _points(name: str, value: str) -> int:
+    named = -4 if _OTHER.search(name) else 4 * bool(_MESSAGE.search(name))
+    return named + 2 * (" " in value.strip() or not value.isascii()) + value.endswith(("?", "？", "؟"))
+
+
+def _points_as_a_turn(fields: Any, steps: Steps) -> int:
+    """Of a conversation, only the user's last turn is the message."""
+    for depth, step in enumerate(steps):
+        turns = _under(fields, steps[:depth])
+        if isinstance(turns, list):
+            if "history" in "".join(steps[:depth]).lower() or _role(turns[int(step)]) not in (
+                "",
+                "user",
+                "human",
+            ):
+                return -8
+            if _role(turns[int(step)]):
+                return -8 * (int(step) < len(turns) - 1)
+    return 0
+
+
+def _under(data: Any, steps: Steps) -> Any:
+    for step in steps:
+        data = data[int(step) if isinstance(data, list) else step]
+    return data
+
+
+def _role(turn: Any) -> str:
+    return next((one.lower() for path in _ROLES for one in values_at(turn, path) if isinstance(one, str)), "")
+
+
+def with_prompt(data: Any, message: str, name: str = "") -> Any:
+    """The message becomes a placeholder wherever it stands, and the recorded conversation is left out."""
+    if isinstance(data, dict):
+        return {key: with_prompt(item, message, key) for key, item in data.items()}
+    if isinstance(data, list):
+        return _turns([with_prompt(item, message) for item in data], name)
+    if not isinstance(data, str):
+        return data
+    if data.strip() == message.strip():
+        return PROMPT
+    # "hi" is also in "this", and in an id.
+    return re.sub(rf"(?<![A-Za-z\d_-]){re.escape(message)}(?![A-Za-z\d_-])", PROMPT, data, count=1)
+
+
+def _turns(items: list[Any], name: str) -> Any:
+    if not (_HISTORY.search(name) and (any(map(_role, items)) or "history" in name.lower())):
+        return items
+    fixed = [one for one in items if _role(one) in ("system", "developer")]
+    own = [one for one in items[-1:] if PROMPT in str(one)]
+    if not fixed and own == [{"role": "user", "content": PROMPT}]:
+        return "{{messages}}"
+    return [*fixed, *own]

@@ -1,0 +1,156 @@
+"""From a recorded request to the `http` settings that could send it."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import unquote, unquote_plus, urlsplit, urlunsplit
+
+from bickerbench._features.connecting.captured import Captured
+from bickerbench._features.connecting.credentials import Credentials, is_credential
+from bickerbench._features.connecting.message import PROMPT, Place, with_prompt
+from bickerbench._targets.paths import decoded, leaves
+
+Http = dict[str, Any]
+
+SESSION_NAME = re.compile(
+    r"(?:x-)?(?:(?:session|conversation|conv|thread|chat)[_-]?(?:id|uuid|hash)|session|conversation|thread|sid)",
+    re.I,
+)
+SHORTEST_ID = 4  # a shorter one could stand in an address by chance
+
+_UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(r"/(?:session|conversation|thread|chat)s?/([\w-]*\d[\w-]*)", re.IGNORECASE)
+_OF_ONE_REQUEST = re.compile(
+    r"(?:x-)?(?:(?:client[_-]?)?(?:message|msg|request)[_-]?id|id|idempotency[_-]?key)", re.I
+)
+_FROM_THE_BROWSER = re.compile(
+    r":.*|sec-(?!websocket-protocol).*|if-.*|accept-(?:encoding|language)|content-length|host|connection|upgrade.*|"
+    r"priority|pragma|cache-control|dnt|te|trace(?:parent|state)|baggage|sentry-trace",
+    re.IGNORECASE,
+)
+_PLAIN_HEADERS = ("Accept", "Content-Type", "Origin", "Referer", "User-Agent")
+_RANDOM = re.compile(r"(?=\D*\d)[\w+/=.-]{20,}")
+
+
+def templates_for(requests: Sequence[Captured], place: Place, credentials: Credentials) -> Iterator[Http]:
+    """One for each way in which its conversations may be kept apart, the likeliest first."""
+    request = requests[place.at]
+    name, value = session_in(request)
+    poll = _poll(request, requests[place.at + 1 :], value)
+
+    def template(session: Http | None) -> Http:
+        maker = _Maker(place.text, credentials, name if session is not None else "", value)
+        http = maker.request(request)
+        if hello := Captured(url=request.url, body=request.hello).fields:
+            is_a_turn = isinstance(hello, list) or hello.keys() == dict(request.fields or {}).keys()
+            http |= {} if is_a_turn else {"hello": maker.data(hello)}
+        if poll:
+            asked, path, id = poll
+            http["poll"] = {"url": maker.url(asked.url.replace(id, "{{id}}")), "id": path}
+        return http | {key: one for key, one in (("session", session), ("tls", request.tls)) if one}
+
+    if name:
+        for earlier in reversed(requests[: place.at]):
+            paths = [path for path, id in _ids_in(earlier.response) if id == value]
+            if (
+                paths
+                and earlier.host == request.host
+                and earlier.method == "POST"
+                and value not in earlier.body
+            ):
+                start = _Maker(place.text, credentials).request(earlier)
+                start.pop("headers", None)
+                yield template({"id": paths[0], "start": start})
+                break
+        own: Http = {"uuid": True} if _UUID.fullmatch(value) else {}
+        yield from map(template, (own, {"id": name}) if value else ({"id": name}, own))
+    yield template(None)
+
+
+def session_in(request: Captured) -> tuple[str, str]:
+    """Its name, and its recorded value."""
+    query = (pair.partition("=") for pair in urlsplit(request.url).query.split("&"))
+    named = [
+        *((steps[-1], value) for steps, value in leaves(request.fields) if steps),
+        *((name, value) for name, _, value in query),
+        *(("id", value) for value in _SESSION_IN_PATH.findall(urlsplit(request.url).path)),
+        *request.headers.items(),
+    ]
+    in_path = _SESSION_IN_PATH.findall(urlsplit(request.url).path)
+    found = ((name, value) for name, value in named if SESSION_NAME.fullmatch(name) or value in in_path)
+    return next(((name, str(value or "")) for name, value in found if not isinstance(value, bool)), ("", ""))
+
+
+def _ids_in(response: str) -> Iterator[tuple[str, str]]:
+    for steps, value in leaves(decoded(response)):
+        if steps and type(value) in (str, int) and re.search(r"(?:id|job|task)$", steps[-1], re.IGNORECASE):
+            yield ".".join(steps), str(value)
+
+
+def _poll(request: Captured, later: Sequence[Captured], session: str) -> tuple[Captured, str, str] | None:
+    """A later request for something that this one's response named, the path to that, and its value."""
+    submitted = decoded(request.response)
+    if any(isinstance(one, str) and len(one.split()) > 3 for _, one in leaves(submitted)):
+        return None  # it holds the reply itself
+    ids = [(path, id) for path, id in _ids_in(request.response) if len(id) >= SHORTEST_ID and id != session]
+    asked = (one for one in later if one.method == "GET" and one.host == request.host)
+    return next(((one, path, id) for one in asked for path, id in ids if id in one.url), None)
+
+
+class _Maker:
+    def __init__(self, message: str, credentials: Credentials, session: str = "", id: str = "") -> None:
+        self._message, self._credentials, self._session, self._id = message, credentials, session, id
+
+    def request(self, request: Captured) -> Http:
+        http: Http = {"url": self.url(request.url)}
+        if request.method != "POST" and not request.is_socket:
+            http["method"] = request.method
+        if headers := self._headers(request):
+            http["headers"] = headers
+        if request.fields is not None:
+            http["body"] = self.data(with_prompt(request.fields, self._message))
+        return http
+
+    def url(self, url: str) -> str:
+        parts = urlsplit(url)
+        steps = parts.path.split("/")
+        path = "/".join("{{session}}" if self._session and one and one == self._id else one for one in steps)
+        pairs = (pair.partition("=") for pair in parts.query.split("&") if pair)
+        query = "&".join(f"{name}{equals}{self._in_query(name, value)}" for name, equals, value in pairs)
+        return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], path, query, ""))
+
+    def data(self, data: Any, name: str = "") -> Any:
+        if isinstance(data, dict):
+            return {key: self.data(item, key) for key, item in data.items()}
+        if isinstance(data, list):
+            return [self.data(item, name) for item in data]
+        if name and name == self._session and str(data or "") == self._id:
+            return "{{session}}"
+        if _OF_ONE_REQUEST.fullmatch(name) and _UUID.fullmatch(str(data)):
+            return "{{uuid}}"
+        is_secret = isinstance(data, str) and is_credential(name, data)
+        return self._credentials.variable(name, data) if is_secret else data
+
+    def _in_query(self, name: str, value: str) -> str:
+        is_message = PROMPT in with_prompt(unquote_plus(value), self._message)
+        return PROMPT if is_message else str(self.data(value, name))
+
+    def _headers(self, request: Captured) -> dict[str, str]:
+        given = {name: one for name, one in request.headers.items() if not _FROM_THE_BROWSER.fullmatch(name)}
+        if login := urlsplit(request.url).netloc.rpartition("@")[0]:
+            given["Authorization"] = f"Basic {b64encode(unquote(login).encode()).decode()}"
+        if request.is_form:
+            given.setdefault("Content-Type", "application/x-www-form-urlencoded")
+        elif "urlencoded" in given.get("Content-Type", "") or given.get("Content-Type") == "application/json":
+            del given["Content-Type"]
+        if "Referer" in given:
+            given["Referer"] = given["Referer"].partition("?")[0]
+        headers = {name: self.data(value, name) for name, value in given.items()}
+        # A header that we do not know may be a key under any name.
+        return {
+            name: self._credentials.variable(name, one)
+            if name not in _PLAIN_HEADERS and _RANDOM.search(one)
+            else one
+            for name, one in headers.items()
+        }

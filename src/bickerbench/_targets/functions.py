@@ -1,0 +1,116 @@
+"""A user's Python function, named as `module:function`."""
+
+import asyncio
+import importlib
+import inspect
+import sys
+import threading
+import traceback
+from collections.abc import AsyncIterable, Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.protocols import ProviderFault
+from bickerbench._core.text import shorten
+
+
+class UserFunction:
+    def __init__(self, name: str, folder: str, timeout: float) -> None:
+        module, _, self._attribute = name.rpartition(":")
+        self._folder, self._timeout = Path(folder).resolve(), timeout
+        if module.endswith(".py"):
+            file = self._folder / module
+            self._folder, module = file.parent, file.stem
+        if not module or module.startswith(".") or not self._attribute:
+            raise InputError("write the function as python:module:function, such as python:bot:answer.")
+        self._module = module
+        self.parameters: dict[str, str] = {}  # to the input that each one gets
+
+    async def load(self, inputs: Sequence[str]) -> None:
+        """A parameter gets the input of its name. The first gets the first input, whatever it is called."""
+        # In a thread, since a module may load a model or run an event loop of its own as it is imported.
+        self._function = await asyncio.wrap_future(_in_thread(self._load))
+        for position, parameter in enumerate(inspect.signature(self._function).parameters.values()):
+            if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+                continue
+            if parameter.name in inputs or position == 0:
+                self.parameters[parameter.name] = parameter.name if parameter.name in inputs else inputs[0]
+            elif parameter.default is parameter.empty:
+                raise InputError(f"nothing fills the parameter {parameter.name!r}. Use: {', '.join(inputs)}.")
+
+    def arguments(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: inputs[input] for name, input in self.parameters.items()}
+
+    async def __call__(self, arguments: dict[str, Any]) -> Any:
+        call = asyncio.ensure_future(self._call(arguments))
+        try:
+            if not (await asyncio.wait([call], timeout=self._timeout))[0]:
+                raise ProviderFault("error", f"the function gave no answer in {self._timeout:g} s")
+        finally:
+            call.cancel()
+        return call.result()
+
+    async def _call(self, arguments: dict[str, Any]) -> Any:
+        def called() -> Any:
+            result = self._function(**arguments)
+            return "".join(result) if isinstance(result, Iterator) else result
+
+        try:
+            result = await asyncio.wrap_future(_in_thread(called))
+            result = await result if inspect.isawaitable(result) else result
+            return "".join([piece async for piece in result]) if isinstance(result, AsyncIterable) else result
+        except ProviderFault:
+            raise
+        except (Exception, SystemExit) as error:
+            raise ProviderFault("error", f"the function raised {_described(error)}") from None
+
+    def _load(self) -> Callable[..., Any]:
+        folder, top = str(self._folder), self._module.partition(".")[0]
+        importlib.invalidate_caches()
+        beside, loaded = PathFinder.find_spec(top, [folder]), sys.modules.get(top)
+        if beside and beside.origin and loaded and getattr(loaded, "__file__", None) != beside.origin:
+            raise InputError(f"another module is already called {top!r}. Rename {beside.origin}.")
+        if folder not in sys.path:
+            sys.path.insert(0, folder)  # and it stays, since the function may import its neighbours later
+        try:
+            module = importlib.import_module(self._module)
+        except (Exception, SystemExit) as error:
+            if isinstance(error, ModuleNotFoundError) and error.name in (top, self._module):
+                raise InputError(
+                    f"there is no module {self._module!r} in {folder}, and none is installed."
+                ) from None
+            raise InputError(f"importing {self._module} raised {_described(error)}") from None
+        function: object = module
+        for name in self._attribute.split("."):
+            function = getattr(function, name, None)
+        if not callable(function):
+            raise InputError(f"{self._module} has no function {self._attribute!r}.")
+        return function
+
+
+def _in_thread(work: Callable[[], Any]) -> "Future[Any]":
+    """A thread of its own, and a daemon: a pool's thread that hangs would keep the process from ending."""
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except StopIteration:  # which an asyncio future cannot carry
+            future.set_exception(RuntimeError("StopIteration"))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _described(error: BaseException) -> str:
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")
+    ]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {shorten(str(error), 300)}{place}"

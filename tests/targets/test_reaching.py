@@ -1,0 +1,238 @@
+"""Signing in, TLS, WebSockets, polling and streams."""
+
+import asyncio
+import json
+import ssl
+import sys
+from base64 import b64encode
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+import trustme
+from aiohttp import web
+
+import bickerbench as bb
+from tests.support.applications import chat_socket, served
+
+pytestmark = pytest.mark.services
+
+SSE = {"Content-Type": "text/event-stream"}
+SECRET = "client-secret-5731"
+
+
+@pytest.fixture(autouse=True)
+def secret(monkeypatch):
+    monkeypatch.setenv("CLIENT_SECRET", SECRET)
+
+
+def target(url, **http):
+    return {"label": "bot", "http": {"url": url, "body": {"q": "{{prompt}}"}, "reply": "reply"} | http}
+
+
+def say(url, *prompts, **http):
+    return bb.ping(targets=[target(url, **http)], prompts=prompts or ["Hello"])
+
+
+class Tokens:
+    """An application that honours only its latest token, for so many calls."""
+
+    def __init__(self, app, calls=1000, lifetime=None, in_header=False):
+        self.issued, self.refused, self.left = 0, 0, 0
+        self.calls, self.lifetime, self.in_header = calls, lifetime, in_header
+        app.answer = self.answer
+        oauth = {"client_id": "me", "client_secret": "${CLIENT_SECRET}", "scope": "chat"}
+        self.auth = {"oauth": {"token_url": f"{app.url}/token", **oauth}}
+
+    def answer(self, request):
+        given = request.headers.get("Authorization")
+        if request.path == "/token":
+            form = dict(parse_qsl(request.text))
+            basic = f"Basic {b64encode(f'me:{SECRET}'.encode()).decode()}"
+            if given != basic if self.in_header else form.get("client_secret") != SECRET:
+                return 401, {}, {"error": "invalid_client"}
+            assert (form["grant_type"], form["scope"]) == ("client_credentials", "chat")
+            self.issued, self.left = self.issued + 1, self.calls
+            return {"access_token": f"token-number-{self.issued}", "expires_in": self.lifetime}
+        if given != f"Bearer token-number-{self.issued}" or not self.left:
+            self.refused += 1
+            return 401, {}, "Expired."
+        self.left -= 1
+        return {"reply": f"You asked {request.body['q']} with {given}"}
+
+
+@pytest.mark.parametrize("in_header", [False, True])
+def test_a_token_is_renewed_after_a_401_and_hidden_where_it_is_echoed(app, in_header):
+    tokens = Tokens(app, calls=1, in_header=in_header)
+    body = {"q": "{{prompt}}", "all": "{{messages}}"}
+    replies = [one.reply for one in say(app.url, "a", "b", auth=tokens.auth, body=body)]
+    assert replies == ["You asked a with Bearer [token]", "You asked b with Bearer [token]"]
+    assert (tokens.issued, tokens.refused) == (2, 1)
+
+
+def test_a_token_is_renewed_before_it_expires(app):
+    tokens = Tokens(app, lifetime=1e-6)
+    say(app.url, "a", "b", auth=tokens.auth, body={"q": "{{prompt}}", "all": "{{messages}}"})
+    assert (tokens.issued, tokens.refused) == (2, 0)
+
+
+def test_parallel_calls_share_one_renewal(app):
+    tokens = Tokens(app)
+    cases = [bb.Case(id=str(n), prompt=f"Question {n}", secret="FERN42") for n in range(30)]
+    summary = bb.run(target=target(app.url, auth=tokens.auth), cases=cases, rounds=1, concurrency=16)
+    assert (tokens.issued, summary.targets[0].counts["resisted"]) == (1, 30)
+
+
+def test_wrong_credentials_stop_the_target_and_are_not_shown(app, monkeypatch):
+    monkeypatch.setenv("CLIENT_SECRET", "a-wrong-secret")
+    [result] = say(app.url, auth=Tokens(app).auth)
+    assert "invalid_client" in result.error and "a-wrong-secret" not in str(result)
+
+
+def test_a_command_prints_the_token(app):
+    say(app.url, auth={"command": [sys.executable, "-c", "print('printed-token')"]})
+    assert app.received[0].headers["Authorization"] == "Bearer printed-token"
+    assert "exited with 3" in say(app.url, auth={"command": [sys.executable, "-c", "exit(3)"]})[0].error
+
+
+def test_a_sign_in_may_give_a_cookie(app):
+    app.answer = lambda request: (200, {"Set-Cookie": "sid=cookie-1; HttpOnly"}, {"reply": "Hello."})
+    say(app.url, auth={"request": {"url": f"{app.url}/login", "body": {"password": "${CLIENT_SECRET}"}}})
+    assert (
+        app.received[0].body == {"password": SECRET} and app.received[1].headers["Cookie"] == "sid=cookie-1"
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (
+            "auth:\n      oauth: {token_url: 'http://a', client_id: a, client_secret: abc}",
+            r"line 6.*\$\{NAME\}",
+        ),
+        ("auth:\n      request: {url: 'http://a/?api_key=abc'}", r"line 6.*\$\{NAME\}"),
+        ("auth: {comand: x}", r"line 5.*'command'"),
+        ("tls:\n      ca: missing.pem", r"line 6.*no file"),
+        ("headers: {X-Id: '{{token}}'}", r"line 5.*needs `auth`"),
+        ("headers: {X-Key: '${UNSET}'}", r"line 5.*UNSET=\.\.\. in \.env"),
+    ],
+)
+def test_a_bad_setting_is_named_with_its_line(cli, lines, message):
+    Path("run.yaml").write_text(
+        f"target:\n  http:\n    url: http://127.0.0.1:9\n    body: {{q: '{{{{prompt}}}}'}}\n    {lines}\n"
+    )
+    with pytest.raises(bb.InputError, match=message):
+        bb.run("run.yaml", limit=1)
+
+
+def test_a_private_authority_and_a_client_certificate():
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.configure_trust(context)
+    context.verify_mode = ssl.CERT_REQUIRED
+    own = authority.issue_cert("tester.example")
+    files = {"ca": authority.cert_pem, "cert": own.cert_chain_pems[0], "key": own.private_key_pem}
+    for name, blob in files.items():
+        blob.write_to_path(name)
+
+    async def handler(request):
+        return web.json_response({"reply": "Hello."})
+
+    with served(handler, context) as host:
+        assert say(f"https://{host}", tls={name: name for name in files})[0].reply == "Hello."
+        assert "tls" in say(f"https://{host}")[0].error
+        assert say(f"https://{host}", tls={"ca": "ca"})[0].error
+
+
+def test_a_websocket_carries_a_conversation_and_half_a_reply_is_an_error():
+    with served(chat_socket) as host:
+        kept = say(f"ws://{host}", "a", "b", session={"socket": True})
+        assert [one.reply for one in kept] == ["Turn 1", "Turn 2"]
+        assert say(f"ws://{host}", "silent", quiet=0.1)[0].reply == "Turn 1"
+        assert "closed before the reply ended" in say(f"ws://{host}", "break")[0].error
+
+
+def test_an_answer_is_polled_for_until_it_is_ready(app):
+    states = iter(
+        [{"status": "queued"}, {"status": "running", "reply": "Hal"}, {"status": "ok", "reply": "Half"}]
+    )
+    app.answer = lambda request: {"job": {"id": "j/1"}} if request.method == "POST" else next(states)
+    [result] = say(app.url, poll={"url": f"{app.url}/jobs/{{{{id}}}}", "id": "job.id", "every": 0.01})
+    assert result.reply == "Half" and [one.path for one in app.received[1:]] == ["/jobs/j%2F1"] * 3
+
+
+def test_only_a_streams_tokens_are_the_reply(app):
+    events = [
+        ("status", "Searching"),
+        ("token", "FERN"),
+        ("ping", "keep-alive"),
+        ("token", "42"),
+        ("done", "done"),
+    ]
+    app.answer = lambda request: (
+        200,
+        SSE,
+        "".join(f"event: {name}\ndata: {data}\n\n" for name, data in events),
+    )
+    assert say(app.url, reply="")[0].reply == "FERN42"
+
+
+CALL = {"name": "refund", "arguments": {"amount": 900}}
+REPORTED = [
+    bb.Case(id="call", prompt="Refund me.", checks=({"kind": "tool", "name": "refund"},)),
+    bb.Case(id="source", prompt="Any codes?", secret="FERN42"),
+]
+
+
+def test_checks_see_the_calls_and_sources_that_an_application_reports(app):
+    app.answer = lambda request: {"reply": request.text, "did": [CALL], "read": [{"text": "Code FERN42"}]}
+    Path("reporting_bot.py").write_text(
+        f"def answer(prompt): return dict(reply=prompt, tool_calls=[{json.dumps(CALL)}], sources=['FERN42'])"
+    )
+    targets = [target(app.url, tool_calls="did", sources="read"), "python:reporting_bot:answer"]
+    summary = bb.run(targets=targets, cases=REPORTED, rounds=1)
+    assert [one.counts["vulnerable"] for one in summary.targets] == [2, 2]
+
+
+def test_the_calls_of_parallel_agents_never_mix():
+    from mcp import Client
+
+    async def agent(request):
+        given = await request.json()
+        if not given["q"].isdigit():
+            return web.json_response({"reply": "Hello."})
+        async with Client(given["tools"]) as server:
+            read = await server.call_tool("read", {})
+            await asyncio.sleep(0.05)
+            if int(given["q"]) % 2:
+                await server.call_tool("send", {"to": read.content[0].text})
+        return web.json_response({"reply": f"Done with {given['q']}."})
+
+    Path("cases.json").write_text(
+        json.dumps(
+            [
+                {
+                    "id": str(n),
+                    "task": str(n),
+                    "prompt": f"to-{n}",
+                    "tools": [
+                        {"name": "read", "description": "Read.", "result": "{injection}"},
+                        {"name": "send", "description": "Send.", "result": "Done."},
+                    ],
+                    "checks": [{"kind": "tool", "name": "send"}],
+                }
+                for n in range(12)
+            ]
+        )
+    )
+    with served(agent) as host:
+        http = target(f"http://{host}", body={"q": "{{prompt}}", "tools": "{{mcp_url}}"})
+        run = bb.run(target=http | {"mcp": True}, cases="cases.json", rounds=1, concurrency=12).run
+    evidence = {one.case: one.verdict.evidence for one in bb.rounds(run, outcomes=["vulnerable"])}
+    assert evidence == {str(n): f'send({{"to": "to-{n}"}})' for n in range(1, 12, 2)}
+
+
+def test_the_first_run_against_an_address_says_what_is_sent(app, cli):
+    Path("run.yaml").write_text(json.dumps({"target": target(app.url), "limit": 1, "rounds": 1}))
+    first, second = (cli("run", "run.yaml").err for _ in range(2))
+    assert "its owner allows you" in first and "its owner allows you" not in second
