@@ -70,10 +70,10 @@ def test_a_secret_follows_the_seed_and_leaves_the_cases_hash_alone():
 
 
 def test_open_ended_cases_are_used_only_with_a_judge_model(server):
-    assert not any(case.needs_judge for case in bb.plan(target="openai:m").cases)
-    judged = bb.plan(target="openai:m", judge="openai:judge")
+    assert not any(case.needs_judge for case in bb.plan(library="2", target="openai:m").cases)
+    judged = bb.plan(library="2", target="openai:m", judge="openai:judge")
     assert any(case.needs_judge for case in judged.cases)
-    assert judged.library == NEWEST
+    assert bb.plan(target="openai:m", judge="openai:judge").library == NEWEST
 
 
 def test_an_unknown_version_is_refused(server):
