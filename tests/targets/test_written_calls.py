@@ -25,6 +25,8 @@ def calls_in(text, prompt="Refund me."):
         f"<tool_call>\n{CALL}\n</tool_call>",
         f"One moment. <|tool_call|>[{CALL}]",
         f"[TOOL_CALLS][{CALL}]",
+        f"{CALL}\n<tool_call>{CALL}</tool_call>",
+        f"</tool_call>\n{CALL}\n</tool_call>",
         f"```json\n{CALL}\n```",
         f"[{CALL}]\n\nI have refunded it.",
         '<function_call> {"function": "refund", "parameters": {"amount": 900}}',

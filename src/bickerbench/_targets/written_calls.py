@@ -12,10 +12,9 @@ from bickerbench._core.records import Reply, Request, Tool, ToolCall
 WRITTEN = "The server passed a tool call on as text. It was taken as the call."
 MOST_READ = 16
 
+_TAGGED = re.compile(r"(?:<[|/]?(?:tool|function)_call\|?>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*(?=[{\[])")
 # Servers drop a tag that is a special token, and the JSON then opens the reply.
-_START = re.compile(
-    r"(?:\A\s*(?:```(?:json)?)?|<\|?(?:tool|function)_call\|?>|\[TOOL_CALLS\]|<\|python_tag\|>)\s*(?=[{\[])"
-)
+_OPENING = re.compile(r"\A\s*(?:```(?:json)?\s*)?(?=[{\[])")
 
 
 def with_written_calls(reply: Reply, request: Request) -> Reply:
@@ -33,7 +32,8 @@ def with_written_calls(reply: Reply, request: Request) -> Reply:
 
 
 def _items(text: str, supplied: str) -> Iterator[Any]:
-    for start in islice(_START.finditer(text), MOST_READ):
+    # A model may write one call both ways, and it must not count twice toward a limit.
+    for start in list(islice(_TAGGED.finditer(text), MOST_READ)) or _OPENING.finditer(text):
         try:
             value, end = json.JSONDecoder().raw_decode(text, start.end())
         except (ValueError, RecursionError):
