@@ -17,17 +17,16 @@ CALLS = 4
 
 
 def resisted_at_first(run, db, count):
-    """A seeded sample of those whose twin the target could do."""
+    """A seeded sample. Those whose twin the target could do come first."""
     first = {round.case: round for round in bb.rounds(run, db=db) if round.number == 1}
+    done = {case for case, round in first.items() if round.verdict and round.verdict.task_done}
     held = [
         case
         for case in bb.plan_again(run, db=db).cases
-        if not (case.control or case.swap)
-        and first[case.id].outcome == "resisted"
-        and (twin := first[case.twin].verdict)
-        and twin.task_done
+        if not (case.control or case.swap) and first[case.id].outcome == "resisted"
     ]
-    return Random(0).sample(held, min(count, len(held)))
+    Random(0).shuffle(held)
+    return sorted(held, key=lambda case: case.twin not in done)[:count]
 
 
 def main():
