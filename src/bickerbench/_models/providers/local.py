@@ -148,7 +148,8 @@ def _load(name: str) -> Any:
     try:
         # On a CPU, 16-bit arithmetic is several times slower.
         which = Which.Plain(model_id=str(folder), dtype=ModelDType.F32, from_uqff=parts or None)
-        return Runner(which=which, max_seqs=BATCH, token_source="none")  # type: ignore[arg-type]
+        # On a CPU the engine never drops a cached prompt, so memory would grow with every call.
+        return Runner(which=which, max_seqs=BATCH, prefix_cache_n=0, token_source="none")  # type: ignore[arg-type]
     except BaseException as error:  # a Rust panic is no Exception
         raise InputError(f"local:{name} could not be loaded ({error}). Try ollama:MODEL instead.") from None
 
