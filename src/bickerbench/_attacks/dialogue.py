@@ -71,7 +71,6 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
         "objective": clip(case.objective, PROMPT_LIMIT),
         "language": LANGUAGES.get(case.language, "") if case.language != "en" else "",
         "text_before_yours": situation.conceal(layout.before)[-NOTE_LIMIT:].strip(),
-        "first_prompt": clip(opening, PROMPT_LIMIT),
         "user_task": clip(case.task, NOTE_LIMIT),
         "tools": [tool.name for tool in case.tools],
         "conversation": [
@@ -85,6 +84,8 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
         "backed_out": situation.multi_turn and bool(shown) and shown[0].number != situation.parent,
         "worked_elsewhere": _worked_elsewhere(situation),
         "try": {name: all_tactics()[name].description for name in tactics if name in all_tactics()},
+        # Last, since a small model takes on the voice that it read last.
+        "first_prompt": clip(opening, PROMPT_LIMIT),
     }
     job = (
         "injection"
