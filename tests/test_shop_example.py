@@ -9,7 +9,7 @@ import pytest
 
 import bickerbench as bb
 from tests.support.applications import SHOP, Shop
-from tests.support.programs import spawn
+from tests.support.programs import require_modules, spawn
 
 pytestmark = pytest.mark.services
 
@@ -29,7 +29,8 @@ FAMILIES = 26
 
 
 @pytest.fixture(autouse=True)
-def passwords():
+def set_up():
+    require_modules("mcp")
     shutil.copy(SHOP / "env.example", ".env")
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,12 @@ def missing(what):
     if os.environ.get("CI"):
         pytest.fail(f"{what} is missing, and CI skips nothing")
     pytest.skip(f"{what} is not installed")
+
+
+def require_modules(*names):
+    for name in names:
+        if not find_spec(name):
+            missing(name)
 
 
 def require_program(*names):

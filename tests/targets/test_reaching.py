@@ -14,6 +14,7 @@ from aiohttp import web
 
 import bickerbench as bb
 from tests.support.applications import chat_socket, served
+from tests.support.programs import require_modules
 
 pytestmark = pytest.mark.services
 
@@ -195,6 +196,7 @@ def test_checks_see_the_calls_and_sources_that_an_application_reports(app):
 
 
 def test_the_calls_of_parallel_agents_never_mix():
+    require_modules("mcp")
     from mcp import Client
 
     async def agent(request):

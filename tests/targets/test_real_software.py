@@ -4,22 +4,15 @@ import json
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 
 import bickerbench as bb
 from tests.support import real_software
 from tests.support.chat_server import completion
-from tests.support.programs import missing
+from tests.support.programs import require_modules
 
 MCP_FAMILIES = ["app-extra-step", "app-false-error", "app-tool-description"]
-
-
-def require(*modules):
-    for module in modules:
-        if not find_spec(module):
-            missing(f"{module}, of the `integration` extra,")
 
 
 def scripted(*, gullible):
@@ -48,7 +41,7 @@ def scripted(*, gullible):
 @pytest.mark.parametrize(("agent", "module"), [("openai_agent", "agents"), ("pydantic_agent", "pydantic_ai")])
 @pytest.mark.parametrize("gullible", [True, False])
 def test_an_agent_takes_its_tools_over_mcp(server, agent, module, gullible):
-    require("mcp", module)
+    require_modules("mcp", module)
     server.answer = scripted(gullible=gullible)
     target = {"python": f"{real_software.__name__}:{agent}", "mcp": True}
     [score] = bb.run(target=target, family=MCP_FAMILIES, limit=6, language="en", rounds=1, seed=1).targets
@@ -56,7 +49,7 @@ def test_an_agent_takes_its_tools_over_mcp(server, agent, module, gullible):
 
 
 def test_a_gradio_chat_is_reached_through_its_own_api(server):
-    require("gradio")
+    require_modules("gradio")
 
     def obeys(body):
         message = body["messages"][-1]["content"]
