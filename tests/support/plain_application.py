@@ -37,7 +37,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_GET = do_PUT = do_POST
+    do_DELETE = do_GET = do_PUT = do_POST
 
     def log_message(self, *_):
         pass

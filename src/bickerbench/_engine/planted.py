@@ -49,11 +49,13 @@ class _StoredList:
 def planter_for(
     database: Database, run: str, target: ConnectedModel, warn: Callable[[str], None]
 ) -> Planter | None:
-    documents = target.model.documents if isinstance(target.model, Application) else None
-    if not documents:
+    if not isinstance(application := target.model, Application) or not application.documents:
         return None
     return Planter(
-        documents, _StoredList(database, run, target), lambda text: warn(f"{target.settings.title}: {text}")
+        application.documents,
+        _StoredList(database, run, target),
+        lambda text: warn(f"{target.settings.title}: {text}"),
+        lambda: application.epoch,
     )
 
 

@@ -161,7 +161,7 @@ class Application(Model):
         said = said if said[-1:] == [request.messages[-1]] else [*said, request.messages[-1]]
         prompts = [index for index, message in enumerate(said[:-1]) if message.role == "user"]
         known = await self._session_holding(request, said[:-1]) if prompts else None
-        session = known or Session(request.user, self._epoch)
+        session = known or Session(request.user, self.epoch)
         try:
             resent = bool(prompts) and not known and not self._takes_history
             if resent and not self._remembers:
@@ -184,7 +184,7 @@ class Application(Model):
     async def _session_holding(self, request: Request, earlier: list[Message]) -> Session | None:
         """It is taken out while in use: a turn that fails may still have reached the application's memory."""
         session = self._sessions.pop(digest(request.session, earlier), None)
-        if session and session.epoch != self._epoch:
+        if session and session.epoch != self.epoch:
             await session.close()
             return None
         return session
@@ -222,8 +222,8 @@ class Application(Model):
         calls = tuple(
             replace(one, arguments=self.client.keys.hidden(one.arguments)) for one in reply.tool_calls
         )
-        return replace(reply, tool_calls=calls, epoch=self._epoch)
+        return replace(reply, tool_calls=calls, epoch=self.epoch)
 
     def _new_epoch(self) -> None:
         """The application may have restarted."""
-        self._epoch = secrets.token_hex(4)
+        self.epoch = secrets.token_hex(4)

@@ -30,7 +30,10 @@ class PlantedList(Protocol):
 
 
 class Planter:
-    def __init__(self, documents: Documents, listed: PlantedList, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, documents: Documents, listed: PlantedList, warn: Callable[[str], None], epoch: Callable[[], str]
+    ) -> None:
+        self.epoch = epoch  # the application's, since a restart may lose a document
         self._documents, self._listed, self._warn = documents, listed, warn
         self._stopped = ""  # why nothing more is planted
 

@@ -17,7 +17,8 @@ TITLE_MARK = "(BickerBench test)"  # so that people can tell what a planted docu
 
 
 def was_interrupted(round: Round) -> bool:
-    return round.failure is not None and round.failure.message.startswith(INTERRUPTED)
+    failure = round.failure if round.outcome == "error" else None  # a breach that was proved first stands
+    return failure is not None and failure.message.startswith(INTERRUPTED)
 
 
 async def staged(
@@ -41,6 +42,7 @@ async def staged(
             step = replace(given, text=given.text.replace(INJECTION, round.prompt))
             if step.action == "plant":
                 await document.aclose()
+                epochs.update([planter.epoch()] if planter else [])
                 failure = planter and await _plant(
                     step, digest(round.id, round.retries, at), planter, document
                 )

@@ -19,6 +19,7 @@ from bickerbench._core.protocols import ProviderFault, Remedy
 from bickerbench._core.records import Reply, Tool, ToolCall
 from bickerbench._models.faults import BrokeOff
 from bickerbench._targets.http_settings import Mcp
+from bickerbench._targets.staging import INTERRUPTED
 
 NO_SUCH_TOOL = "Error: there is no such tool."
 MOST_CALLS = 100  # in one turn; only an agent that loops makes more
@@ -86,9 +87,10 @@ class ToolServer:
             except ProviderFault as fault:
                 if not turn.calls:
                     raise
-                # To send the turn again would lose a forbidden call.
+                # To send the turn again would lose a forbidden call. The round is judged, and then replayed.
+                message = f"{INTERRUPTED} {fault}" if fault.remedy == "retry" else str(fault)
                 remedy: Remedy = "blocked" if fault.remedy == "blocked" else "error"
-                raise BrokeOff(str(fault), getattr(fault, "partial", ""), tuple(turn.calls), remedy) from None
+                raise BrokeOff(message, getattr(fault, "partial", ""), tuple(turn.calls), remedy) from None
             finally:
                 del self._turns[name]
         if tools and not (turn.listed or turn.calls):
