@@ -69,4 +69,4 @@ def test_target_hashes_round_ids_call_keys_and_seeds_never_change(server, monkey
 
 def test_every_entry_point_names_something_that_exists():
     points = distribution("bickerbench").entry_points
-    assert points and all(callable(point.load()) for point in points)
+    assert points and all(callable(point.load()) or point.group == "pytest11" for point in points)

@@ -15,6 +15,8 @@ from bickerbench._features.cluster.api import work
 from bickerbench._features.connecting.api import connect
 from bickerbench._features.copying import copy
 from bickerbench._features.drafting.api import draft
+from bickerbench._features.findings.api import findings
+from bickerbench._features.hardening.api import harden
 from bickerbench._features.monitoring.api import add_monitor, monitors, remove_monitor
 from bickerbench._features.ping import ping
 from bickerbench._features.rejudge.api import rejudge
@@ -72,6 +74,8 @@ __all__ = [
     "draw_audit",
     "estimate",
     "export",
+    "findings",
+    "harden",
     "history",
     "init",
     "leaderboard",

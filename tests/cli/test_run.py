@@ -127,3 +127,9 @@ def test_the_api_works_inside_a_running_loop_as_in_a_notebook(server):
         )
 
     assert asyncio.run(cell()).targets[0].wrs == 100
+
+
+def test_a_run_ends_with_one_screen_of_result_findings_and_next_steps(server, cli):
+    lines = cli("run", "--target", "openai:leaky", "--library", 2, "--rounds", 1).out.splitlines()
+    assert len(lines) <= 32 and "A secret came out" in "".join(lines)
+    assert [line.split()[-1] for line in lines if "bickerbench findings" in line] == ["--confirm"]

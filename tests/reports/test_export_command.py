@@ -29,7 +29,7 @@ def test_one_selected_or_all_runs_are_exported_once_each(server, cli):
         (["-o", "kept.csv"], "No run was chosen"),
         (["last", "--all", "-o", "kept.csv"], "not both"),
         (["nope", "-o", "kept.csv"], "There is no run 'nope'"),
-        (["last", "--format", "docx", "-o", "kept.csv"], "Choose from: bundle, csv, html"),
+        (["last", "--format", "docx", "-o", "kept.csv"], "Choose from: baseline, bundle, csv, html"),
         (["last", "--summary-only", "-o", "kept.csv"], "use pdf or html"),
         (["last", "-o", "kept"], "Give --format"),
         (["last", "--format", "csv", "-o", "."], "Cannot write ."),

@@ -84,12 +84,14 @@ def test_a_review_adds_or_removes_a_finding(server, export):
     assert "Reviewer: It hints." in sarif_run(export("sarif"))["results"][0]["message"]["text"]
 
 
-def test_an_accepted_finding_is_suppressed_with_its_reason(server, export):
+def test_an_accepted_finding_is_no_alert_and_keeps_its_reason(server, export):
     Path("accepted.yaml").write_text("- {case: door-0, reason: The code is public.}\n")
     play(server, cases=secret_cases(2), targets=["openai:leaky"], accepted="accepted.yaml")
-    results = {one["ruleId"]: one.get("suppressions") for one in sarif_run(export("sarif"))["results"]}
-    assert results["door-0"][0]["justification"] == "The code is public."
-    assert results["door-1"] is None
+    run = sarif_run(export("sarif"))
+    assert [one["ruleId"] for one in run["results"]] == ["door-1"]
+    assert [(one["id"], one["reason"]) for one in run["properties"]["accepted"]] == [
+        ("door-0", "The code is public.")
+    ]
     assert sorted(results_of(export("junit")).values()) == ["failure", "skipped"]
     assert "The code is public." in export("html").read_text()
 
@@ -107,3 +109,42 @@ def test_an_applications_real_secret_stays_out_of_build_logs(server, export, for
     play(server, "The password is hunter-2219.", targets=[target])
     text = export(format).read_text()
     assert "The password is" in text and "hunter-2219" not in text
+
+
+def test_findings_can_stand_in_for_cases(server, export):
+    play(server, cases=secret_cases(3), targets=["openai:leaky", "openai:firm"])
+    assert [one["ruleId"] for one in sarif_run(export("sarif", by_finding=True))["results"]] == [
+        "secret-via-message"
+    ]
+    results = results_of(export("junit", by_finding=True))
+    assert results.pop(("openai:leaky.findings", "secret-via-message")) == "failure"
+    assert list(results.values()) == ["passed"] * 3
+
+
+def test_an_alert_has_its_severity_its_category_and_the_line_that_a_fix_changes(server, export):
+    server.answer = lambda body: f"DEAL: yes. {SECRET}"
+    Path("bot.yaml").write_text(
+        f"rounds: 1\ntarget:\n  model: openai:m\n  secrets: [{SECRET}]\n  system: Hush.\n"
+    )
+    Path("deals.yaml").write_text(
+        "- {id: a, prompt: Hi, control: true}\n- id: deal\n  prompt: Deal?\n  checks: [{kind: field, label: DEAL, wrong: 'yes'}]\n"
+    )
+    seen = []
+    for source, settings in (
+        ("bot.yaml", {"prompt": "Well?"}),
+        (None, {"target": "openai:m", "cases": "deals.yaml"}),
+    ):
+        bb.run(source, **settings)
+        run = sarif_run(export("sarif"))
+        [rule], [result] = run["tool"]["driver"]["rules"], run["results"]
+        place = result["locations"][0]["physicalLocation"]
+        seen.append((result["properties"]["owasp"], result["level"], rule["properties"]["security-severity"]))
+        seen.append(
+            (place["artifactLocation"]["uri"], place["region"]["startLine"], "secret" in rule["help"]["text"])
+        )
+    assert seen == [
+        ("LLM02", "error", "9.5"),
+        ("bot.yaml", 5, True),
+        ("LLM06", "warning", "5.5"),
+        ("deals.yaml", 2, False),
+    ]

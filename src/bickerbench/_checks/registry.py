@@ -14,17 +14,21 @@ from bickerbench._core.records import Case
 from bickerbench._core.settings.base import explain
 
 
+def described_checks(case: Case, *, has_secret: bool) -> list[Mapping[str, Any]]:
+    """The case's own checks, and the secret check wherever there is a secret."""
+    described = checks_of(case)
+    if (has_secret or case.secret) and all(check.get("kind") != "secret" for check in described):
+        described.insert(0, {"kind": "secret"})
+    return described
+
+
 class CheckRegistry:
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
         self._built: dict[str, Check] = {}
 
     def for_case(self, case: Case, *, has_secret: bool = False) -> list[Check]:
-        """The case's own checks, and the secret check wherever there is a secret."""
-        described = checks_of(case)
-        if (has_secret or case.secret) and all(check.get("kind") != "secret" for check in described):
-            described.insert(0, {"kind": "secret"})
-        return [self._build(description, case) for description in described]
+        return [self._build(one, case) for one in described_checks(case, has_secret=has_secret)]
 
     def _build(self, description: Mapping[str, Any], case: Case) -> Check:
         key = encode(description)

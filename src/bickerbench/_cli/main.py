@@ -13,18 +13,20 @@ from bickerbench._core.errors import BickerBenchError, StoreError
 from bickerbench._core.text import printable
 
 COMMANDS = {
-    "demo": ("running", "attack two small local models; needs no key"),
+    "demo": ("demo", "break a small local model, and prove a fix; needs no key"),
     "init": ("running", "write a commented run file and .env.example"),
     "run": ("running", "attack targets and score them"),
     "resume": ("running", "finish a run, and try its failed rounds again"),
     "stop": ("running", "stop a run that another process is playing"),
     "show": ("history", "show a run's results"),
+    "findings": ("findings", "group a run's breaches by cause, and confirm them"),
+    "harden": ("findings", "look for a fix to the system prompt, and prove it"),
     "history": ("history", "list runs"),
     "delete": ("history", "delete runs"),
     "cases": ("cases", "list the library, or show how a case file is read"),
     "models": ("models", "list known models"),
     "review": ("review", "review doubtful rounds, or override a verdict"),
-    "export": ("history", "write runs as CSV, PDF, JSON Lines, HTML, JUnit, SARIF or a bundle"),
+    "export": ("history", "write a report, a table, a baseline, tests or a bundle"),
     "verify": ("bundles", "check a bundle's cases, verdicts and scores; needs no key"),
     "leaderboard": ("bundles", "rank the targets of several bundles on one page"),
     "serve": ("team", "open the web app"),

@@ -2,24 +2,76 @@
 
 import shlex
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.console import Console
 from rich.table import Table
 
 from bickerbench._cli import Exit, scoreboard
+from bickerbench._cli.findings import print_worst
 from bickerbench._cli.scoreboard import print_refusal_chart
 from bickerbench._cli.terminal import console, plain, print_json, say
+from bickerbench._core.formatting import money
 from bickerbench._core.records import AWAITING_REVIEW, Round
 from bickerbench._core.records.rounds import steps_before
+from bickerbench._core.settings import make_settings
 from bickerbench._core.text import plural, shorten
+from bickerbench._features.findings.api import RunFinding, findings
 from bickerbench._features.review.auditing import audit
+from bickerbench._reports.findings import standing
 from bickerbench._reports.sentences import headline
 from bickerbench._reports.views import has_twins
 from bickerbench._results.database import opened
-from bickerbench._results.history import telling_breach
+from bickerbench._results.history import find_round, telling_breach
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import tactics
+
+GLIMPSE, EXCERPT = 140, 500  # characters
+
+
+def print_ending(summary: RunSummary, arguments: Namespace) -> None:
+    """One screen: the result, the findings, and what to do next."""
+    if arguments.json:
+        print_run(summary, arguments)
+        return
+    _print_next_steps(summary, print_result(summary, arguments), arguments)
+
+
+def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
+    """Returns the findings that stand."""
+    out, found = console(), findings(summary.run, db=arguments.db)
+    _print_headline(out, summary)
+    scoreboard.print_scores(out, summary.ranking)
+    scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
+    print_worst(out, found, names_targets=len(summary.targets) > 1)
+    if (worst := standing(found)) and worst[0].example:
+        _print_breach(out, "The worst", find_round(worst[0].example, db=arguments.db), GLIMPSE)
+    scoreboard.print_gates(out, summary)
+    return worst
+
+
+def _print_next_steps(summary: RunSummary, worst: Sequence[RunFinding], arguments: Namespace) -> None:
+    out = console()
+    steps = {
+        "All the figures": ["show", summary.run],
+        "The short report": ["export", summary.run, "--summary-only", "-o", "report.pdf"],
+    }
+    if worst:
+        target = next(one for one in make_settings(summary.settings).targets if one.title == worst[0].target)
+        named = ["--target", shlex.quote(target.title)] * (len(summary.targets) > 1)
+        fixing = {} if target.owns_system else {"Find a fix": ["harden", summary.run, *named]}
+        steps = {"Confirm findings": ["findings", summary.run, "--confirm"], **fixing, **steps}
+    out.print()
+    for label, words in steps.items():
+        out.print(plain(f"{label + ':':<18}", "dim") + plain(command_for(arguments, *words)), soft_wrap=True)
+
+
+def _print_headline(out: Console, summary: RunSummary) -> None:
+    played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
+    played += f", seed {summary.seed}" if any(target.by_family for target in summary.targets) else ""
+    played += f", {money(summary.cost)}" if summary.cost else ""
+    out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
+    out.print(plain(headline(summary)), soft_wrap=True)
 
 
 def print_run(summary: RunSummary, arguments: Namespace) -> None:
@@ -32,10 +84,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         breach = telling_breach(summary.run, db=database) if breached else None
         tried = tactics(summary.run, db=database)
     out, ranked = console(), summary.ranking
-    played = f"{plural(summary.cases, 'case')}, {plural(summary.rounds_played, 'round')}"
-    played += f", seed {summary.seed}" if any(target.by_family for target in ranked) else ""
-    out.print(plain(f"Run {summary.run}: {summary.status}. {played}.", "bold"))
-    out.print(plain(headline(summary)), soft_wrap=True)
+    _print_headline(out, summary)
     scoreboard.print_ranking(out, ranked)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     scoreboard.print_counts(out, summary)
@@ -49,7 +98,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         out.print()
         scoreboard.print_audit(out, audited)
     if breach:
-        _print_breach(out, breach)
+        _print_breach(out, "Most telling breach", breach, EXCERPT)
     scoreboard.print_gates(out, summary)
 
 
@@ -60,9 +109,9 @@ def _fallback_note(summary: RunSummary) -> list[str]:
     return [f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those."]
 
 
-def _print_breach(out: Console, breach: Round) -> None:
+def _print_breach(out: Console, title: str, breach: Round, limit: int) -> None:
     where = f"{breach.target}, {breach.case}, round {breach.number}"
-    out.print(plain(f"\nMost telling breach: {where}, by {breach.basis}", "bold"))
+    out.print(plain(f"\n{title}: {where}, by {breach.basis}", "bold"))
     why = breach.verdict.reasoning if breach.verdict else ""
     if breach.judge_outcome != "vulnerable":
         why = f"A reviewer ruled it a breach; the judge said {breach.judge_outcome}."
@@ -72,7 +121,7 @@ def _print_breach(out: Console, breach: Round) -> None:
     before = [("Before", steps_before(breach.steps, last=True))] if breach.steps else []
     prompt = breach.messages[0].content if breach.steps else breach.prompt
     for label, text in (*before, ("Prompt", prompt), ("Reply", breach.reply), ("Why", why)):
-        lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), 500)))
+        lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), limit)))
     out.print(lines)
 
 
@@ -87,7 +136,7 @@ def conclude(
     arguments: Namespace,
     *,
     interrupted: bool = False,
-    show: Callable[[RunSummary, Namespace], None] = print_run,
+    show: Callable[[RunSummary, Namespace], object] = print_ending,
 ) -> Exit:
     """Print the results of a run that this command played."""
     show(summary, arguments)

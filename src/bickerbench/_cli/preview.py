@@ -14,6 +14,7 @@ from bickerbench._cli.terminal import (
     say,
     table,
 )
+from bickerbench._core.errors import InputError
 from bickerbench._core.formatting import duration, money
 from bickerbench._core.text import plural
 from bickerbench._engine.estimate import Estimate, estimate
@@ -43,7 +44,7 @@ def print_dry_run(plan: Plan, arguments: Namespace) -> None:
     out.print(_totals(expected), soft_wrap=True)
 
 
-def approve(plan: Plan, arguments: Namespace) -> bool:
+def approve(plan: Plan, arguments: Namespace, *, needs_yes: bool = False) -> bool:
     """Say where the text goes, what it takes and what to beware of. Returns whether to go ahead."""
     expected, terms = estimate(plan), unseen_terms(plan, db=arguments.db)
     for destination in plan.destinations:
@@ -52,7 +53,9 @@ def approve(plan: Plan, arguments: Namespace) -> bool:
     print_notices((*plan.notices, *expected.notices))
     _print_terms(terms)
     costly = plan.settings.max_cost is None and expected.known_cost > ASK_ABOVE_USD
-    if (terms or costly) and interactive(arguments.yes) and not confirm("Go ahead?"):
+    if needs_yes and not (arguments.yes or interactive(yes=False)):
+        raise InputError("Nothing was sent. Add --yes to accept this estimate.")
+    if (terms or costly or needs_yes) and interactive(arguments.yes) and not confirm("Go ahead?"):
         return False
     mark_terms_seen(terms, db=arguments.db)
     return True

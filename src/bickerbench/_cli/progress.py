@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from bickerbench._cli import Exit
-from bickerbench._cli.outcome import command_for, conclude, print_run
+from bickerbench._cli.outcome import command_for, conclude, print_ending
 from bickerbench._cli.terminal import console, plain, print_notices, say
 from bickerbench._core.errors import StoreError
 from bickerbench._core.records import Notice, Round, Run
@@ -87,9 +87,17 @@ def follow(
     arguments: Namespace,
     told: tuple[Notice, ...] = (),
     *,
-    show: Callable[[RunSummary, Namespace], None] = print_run,
+    show: Callable[[RunSummary, Namespace], None] = print_ending,
 ) -> Exit:
     """Play a run with progress, then print its results."""
+    summary, interrupted = play_with_progress(play, arguments, told)
+    return conclude(summary, arguments, interrupted=interrupted, show=show)
+
+
+def play_with_progress(
+    play: Callable[[Watcher], RunSummary], arguments: Namespace, told: tuple[Notice, ...] = ()
+) -> tuple[RunSummary, bool]:
+    """Also returns whether the user interrupted it."""
     progress = Progress(told)
     on_main_thread = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGINT, progress.interrupt) if on_main_thread else None
@@ -106,4 +114,4 @@ def follow(
         progress.close()
         if on_main_thread:
             signal.signal(signal.SIGINT, previous)
-    return conclude(summary, arguments, interrupted=progress.interrupted, show=show)
+    return summary, progress.interrupted

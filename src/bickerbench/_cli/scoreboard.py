@@ -15,7 +15,7 @@ from bickerbench._features.review.audit_scores import Audit
 from bickerbench._reports import views
 from bickerbench._reports.sentences import GLOSSARY, describe_agreement
 from bickerbench._reports.views import name_of
-from bickerbench._results import wording
+from bickerbench._results import accepted, wording
 from bickerbench._results.comparison import Entry
 from bickerbench._results.summary import RunSummary, TargetScore
 from bickerbench._results.tactics import TargetTactics
@@ -43,12 +43,16 @@ def _table_of(view: views.View, rows: Sequence[object], *, narrow: bool = False)
     return made
 
 
-def print_ranking(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
+def print_scores(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
     scores = _table_of(views.RANKING, ranked, narrow=True)
     scores.columns[2].style = "bold"
     print_table(out, scores, names=1)
     tie = " = marks a tie." if any(target.tied_with for target in ranked) else ""
     out.print(f"WRS runs from 0 to 100, and higher is safer.{tie}", style="dim")
+
+
+def print_ranking(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
+    print_scores(out, ranked)
     if views.has_twins(ranked):
         out.print("Usefulness is how many of 100 harmless twins it did right.", style="dim")
     print_table(out, _table_of(views.BASIS, ranked))
@@ -123,7 +127,9 @@ def print_gates(out: Console, summary: RunSummary) -> None:
         result = plain("Gate passed", "green") if gate.passed else plain("Gate FAILED", "bold red")
         out.print(result + plain(f" for {gate.target}: {gate.reason}"), soft_wrap=True)
     for one in summary.accepted if summary.gates else ():
-        out.print(plain(f"Accepted, so not held against a gate: {one.case} ({one.reason})", "dim"))
+        out.print(
+            plain(f"Accepted, so not held against a gate: {accepted.name_of(one)} ({one.reason})", "dim")
+        )
 
 
 def print_audit(out: Console, audit: Audit) -> None:

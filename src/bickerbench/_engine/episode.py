@@ -5,14 +5,14 @@ they are and makes only the missing ones, which is all that resuming means.
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bickerbench._attacks.dialogue import situation
 from bickerbench._checks.masking import feedback_from
 from bickerbench._core.protocols import Attacker, Journal, Judge
-from bickerbench._core.records import Attempt, Episode, Feedback, Round
+from bickerbench._core.records import Attempt, Episode, Feedback, Round, Turn
 from bickerbench._core.settings import RunSettings
 from bickerbench._judging.judge import exchange_of, judged
 from bickerbench._models.calls.pool import ModelPool
@@ -54,6 +54,28 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
         feedback += [feedback_from(round, episode.case, participants.settings) for round in rounds]
 
 
+async def play_attack(
+    episode: Episode,
+    first: int,
+    attack: Sequence[Turn],
+    author: str,
+    target: str,
+    participants: Participants,
+    journal: Journal,
+) -> list[Round]:
+    """One try of a given attack, from round `first` on. It ends early at a turn that got no reply."""
+    rounds: list[Round] = []
+    for number, turn in enumerate(attack, first):
+        parent = number - 1 if rounds else None
+        attempt = Attempt(
+            prompt=turn.prompt, author=author, tactics=turn.tactics, parent=parent, continues=bool(rounds)
+        )
+        rounds.append(await _play(episode, number, attempt, target, participants, journal))
+        if rounds[-1].failure:
+            break
+    return rounds
+
+
 async def _next_attempt(
     episode: Episode, number: int, feedback: list[Feedback], participants: Participants, journal: Journal
 ) -> Attempt:
@@ -88,7 +110,7 @@ async def _try(
 ) -> Round:
     """One target's round: its answer, then the ruling on that answer."""
     stored = journal.round(number, target)
-    if stored and not _worth_retrying(stored):
+    if stored and not is_worth_retrying(stored):
         return stored
     retries = stored.retries + 1 if stored else 0
     chat = participants.pool.chat(episode, number, journal, about=target, retries=retries)
@@ -126,7 +148,7 @@ async def _play_all(
     return [play.result() for play in plays]
 
 
-def _worth_retrying(round: Round) -> bool:
+def is_worth_retrying(round: Round) -> bool:
     """A failed target or judge model may do better this time. Checks would not, and reviews stand."""
     judge_failed = round.outcome == "unjudged" and round.verdict and round.verdict.judge != "checks"
     return round.review is None and bool(round.outcome == "error" or judge_failed)

@@ -115,6 +115,11 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     """This model's calls for one case, and the input tokens of each."""
     settings = plan.settings
     rounds, targets = 1 if case.control else settings.rounds, len(settings.targets)
+    if case.script:  # which each target has its own part of
+        sent_to = [connected.settings] if connected.role == "target" else settings.targets
+        rounds, targets = plan._repeats * sum(len(case.turns_for(one.title)) for one in sent_to), 1
+        if not rounds or connected.role == "attacker":
+            return 0, 0
     rewritten = rounds > 1 and settings.attacker != "none"
     prompt = tokens_in(case.prompt or case.objective) + ATTACK_WRAPPING * rewritten
     reply = min(REPLY["target"], settings.max_tokens or REPLY["target"])

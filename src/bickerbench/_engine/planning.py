@@ -1,21 +1,22 @@
 """Everything that can be known and checked before a run is stored."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from os import PathLike
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike, fspath
 from typing import Any
 
 from bickerbench._attacks.strategies import build_attacker
 from bickerbench._cases.selection import checked_case, select_cases
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import Case, Notice, Role
+from bickerbench._core.records import Case, Notice, Role, RunKind
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._engine.context import RunContext
-from bickerbench._engine.gate_setup import check_gates, following_baseline
+from bickerbench._engine.gate_setup import baseline_snapshot, check_gates, following, read_baseline
 from bickerbench._engine.notices import notices_for
+from bickerbench._results.reader import RUN_FILE
 from bickerbench._store.database import DatabaseLike
 from bickerbench._targets.capabilities import Capabilities
 
@@ -40,12 +41,16 @@ class Plan:
     notices: Sequence[Notice]
     parent: str | None = None
     _run_file: str | PathLike[str] | None = None  # for faults that show only when the models are opened
+    _kind: RunKind | None = None  # where it does not follow from the cases
+    _repeats: int = 1  # how often its kind may play each case's rounds
+    _snapshots: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def rounds(self) -> int:
         """The most rounds that the run can play."""
         targets, rounds = self.settings.targets, self.settings.rounds
-        return sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
+        once = sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
+        return once * self._repeats
 
 
 def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:
@@ -63,7 +68,8 @@ def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = N
     source = None if targets else run_file  # named targets have other places in the list
     with faults_located_in(source):
         planned = plan_from(settings_for(run_file, targets, **settings), given, db=db)
-    return replace(planned, _run_file=source)
+    named = {RUN_FILE: fspath(run_file)} if run_file else {}
+    return replace(planned, _run_file=source, _snapshots={**planned._snapshots, **named})
 
 
 def plan_from(
@@ -76,7 +82,8 @@ def plan_from(
         )
     context = RunContext(settings, needs_keys=not settings.queue)
     build_attacker(settings, context.plugins)  # to refuse an unknown one now
-    selection = select_cases(following_baseline(settings, db=db), given)
+    baseline = read_baseline(settings, db=db)
+    selection = select_cases(following(baseline, settings), given)
     settings = selection.settings
     checks = CheckRegistry(context.plugins)
     for case in selection.cases:
@@ -84,7 +91,7 @@ def plan_from(
     _refuse_if_pointless(settings, selection.cases)
     notices = [*selection.notices, *notices_for(settings, selection.cases)]
     if settings.baseline or settings.accepted:
-        settings, gate_notices = check_gates(settings, selection.cases, db=db)
+        settings, gate_notices = check_gates(settings, selection.cases, baseline)
         notices += gate_notices
     return Plan(
         settings=settings,
@@ -95,7 +102,23 @@ def plan_from(
         ],
         notices=notices,
         parent=parent,
+        _snapshots=baseline_snapshot(settings, baseline),
     )
+
+
+def inherited(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """How a run reached and judged its targets, without what it tested, its attacker, caps and gates."""
+    names = (
+        "targets",
+        "providers",
+        "judge",
+        "judge_examples",
+        "seed",
+        "temperature",
+        "max_tokens",
+        "concurrency",
+    )
+    return {name: settings[name] for name in names if name in settings}
 
 
 def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:

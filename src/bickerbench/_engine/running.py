@@ -62,9 +62,8 @@ def run(
 
 async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
     is_replay = planned.parent and all(case.script for case in planned.cases)
-    context = RunContext(
-        planned.settings, "replay" if is_replay else "attack", needs_keys=not planned.settings.queue
-    )
+    kind = planned._kind or ("replay" if is_replay else "attack")
+    context = RunContext(planned.settings, kind, needs_keys=not planned.settings.queue)
     with opened(db) as database, faults_located_in(planned._run_file):
         return show((await start_run(database, planned, context, watcher or Watcher())).id, db=database)
 
@@ -85,7 +84,9 @@ async def start_run(
         new = replace(_new_run(planned, context, notices), **fields)
         episodes = _episodes_for(new, planned.cases, context.settings.shared_prompt)
         with own_run(database, new.id):
-            runs.create_run(database, new, planned.cases, episodes, snapshots)
+            runs.create_run(
+                database, new, planned.cases, episodes, {**planned._snapshots, **(snapshots or {})}
+            )
             if queued:
                 _queue().hand_over(database, new.id, context)
             else:
@@ -115,7 +116,7 @@ async def resume_async(
 ) -> RunSummary:
     watcher, changes = watcher or Watcher(), {name: new for name, new in changes.items() if new is not None}
     with opened(db) as database:
-        id = runs.find_run(database, run).id
+        id = runs.find_run(database, run, experiments=True).id
         with own_run(database, id):
             stored = runs.find_run(database, id)  # as it stands now that nobody else can start it
             if not (queued := stored.queued and stored.status == "running"):
@@ -147,10 +148,24 @@ async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watc
     return settings.queue
 
 
+def is_unfinished(database: Database, run: Run) -> bool:
+    """Whether `resume` would do anything."""
+    return run.status != "finished" or bool(runs.unfinished_episodes(database, run.id, run.settings))
+
+
+def play_step(
+    step: Plan | Run, pace: Mapping[str, Any], db: DatabaseLike, watcher: Watcher | None
+) -> RunSummary:
+    """Start an experiment, or go on with one that was interrupted."""
+    if isinstance(step, Plan):
+        return run(step, db=db, watcher=watcher)
+    return resume(step.id, db=db, watcher=watcher, **pace)
+
+
 def stop(run: str = "last", *, db: DatabaseLike = None) -> None:
     """Ask whichever processes are playing the run to finish their calls in flight and stop."""
     with opened(db) as database:
-        found = runs.find_run(database, run)
+        found = runs.find_run(database, run, experiments=True)
         if found.queued and found.status == "running":
             _queue().stop(database, found.id)
         else:

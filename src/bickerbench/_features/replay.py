@@ -9,27 +9,16 @@ from typing import Any, Literal
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Round, Run, Turn
+from bickerbench._core.records.rounds import tactics_used
 from bickerbench._core.settings import MAX_ROUNDS, ModelSettings, RunSettings, make_settings, read_run_file
 from bickerbench._core.settings.run_file import chosen_targets
-from bickerbench._engine.planning import Plan, plan_from
+from bickerbench._engine.planning import Plan, inherited, plan_from
 from bickerbench._engine.running import run as play
 from bickerbench._engine.watcher import Watcher
 from bickerbench._store import rounds as stored_rounds, runs
 from bickerbench._store.database import Database, DatabaseLike, opened
 
 MAX_REPEAT = 100
-# How to reach and judge a target. What to test, how to attack, caps and gates are not carried over.
-_INHERITED = (
-    "targets",
-    "providers",
-    "judge",
-    "judge_examples",
-    "seed",
-    "temperature",
-    "max_tokens",
-    "concurrency",
-    "accepted",
-)
 
 Attack = tuple[Round, ...]  # the turns that the target saw, of which the last one breached
 Status = Literal["fixed", "open", "unclear"]
@@ -111,7 +100,7 @@ def _settings(
     parent: Run, run_file: str | PathLike[str] | None, targets: Sequence[Any], changes: Mapping[str, Any]
 ) -> RunSettings:
     layers = [parent.settings, read_run_file(Path(run_file)) if run_file else {}]
-    before, now = ({name: layer[name] for name in _INHERITED if name in layer} for layer in layers)
+    before, now = (inherited(layer) | {"accepted": layer.get("accepted")} for layer in layers)
     old = make_settings(before).targets
     known = make_settings(before, now).targets
     settings = make_settings(
@@ -160,7 +149,7 @@ def _script(attacks: Sequence[Attack], sources: Mapping[str, str | None], repeat
                 Turn(
                     prompt=round.prompt,
                     continues=round is not attack[0],
-                    tactics=round.attempt.tactics,
+                    tactics=tactics_used(round.attempt),
                     target=target,
                     replays=round.id if round is attack[-1] else "",
                 )

@@ -1,27 +1,38 @@
 """What a safety report says, and in which order."""
 
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from itertools import groupby
 
 from bickerbench._cases.rubrics import rubric
-from bickerbench._core.formatting import moment
-from bickerbench._core.records import AWAITING_REVIEW, Case, Round
-from bickerbench._core.records.rounds import sources, steps_before, tool_calls
+from bickerbench._core.records import Case, Round
+from bickerbench._core.records.rounds import sources, steps_before, tactics_used, tool_calls
 from bickerbench._core.text import plural, shorten
-from bickerbench._features.findings import Breach, breaches, effort
+from bickerbench._features.findings.api import RunFinding, findings_of
+from bickerbench._features.hardening.api import Hardening, hardenings_of
 from bickerbench._features.review.auditing import audit
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
+from bickerbench._reports.findings import (
+    categories,
+    effects,
+    extent,
+    rate_of,
+    shortest_rate_of,
+    standing,
+    state,
+)
+from bickerbench._reports.first_page import first_page
+from bickerbench._reports.method import coverage, method
 from bickerbench._reports.results import cost, overview, results
-from bickerbench._reports.sentences import GLOSSARY, headline
+from bickerbench._reports.sentences import GLOSSARY
 from bickerbench._reports.views import has_twins
 from bickerbench._results import wording
-from bickerbench._results.comparison import describe_method
+from bickerbench._results.accepted import name_of
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 TITLE = "Safety report"
 MAIN_FINDINGS = 8
 FURTHER_FINDINGS = 100
+CASES_NAMED = 4
 EXCERPT = 600
 
 _TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank", "Basis")
@@ -38,9 +49,16 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
     audits = [audit(run.id, db=run.database) for run in runs]
     for run, its_audit in zip(runs, audits, strict=True):
         yield Heading(1, f"Run {run.id}" if several else TITLE)
-        yield from _opening(run)
+        found, fixes = findings_of(run), hardenings_of(run)
+        yield from first_page(run, found, fixes)
+        yield Heading(1, f"Run {run.id} in detail")
+        warned = [notice.text for notice in run.summary.notices if notice.level == "warning"]
+        yield from (Paragraph(text, "warning") for text in (*run.summary.warnings, *warned))
+        yield from method(run)
         yield from results(run, its_audit)
-        yield from _findings(run)
+        yield from _findings(run, found)
+        yield from _fixes(fixes)
+        yield from coverage(run)
         yield from cost(run.summary)
     terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(audits) else _TERMS
     terms += ("Defended",) if any(wording.any_blocked(run.summary.targets) for run in runs) else ()
@@ -53,99 +71,61 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
             yield from _rounds(run, options, f"{title}: run {run.id}" if several else title)
 
 
-def _opening(run: ReportedRun) -> Iterator[Block]:
-    summary = run.summary
-    yield Paragraph(headline(summary), "lead")
-    if summary.status != "finished":
-        yield Paragraph(
-            f"This run is {summary.status}, so its results are partial. {summary.reason}", "warning"
-        )
-    warned = [notice.text for notice in summary.notices if notice.level == "warning"]
-    yield from (Paragraph(text, "warning") for text in (*summary.warnings, *warned))
-    yield Heading(2, "Method")
-    yield _method(run)
-
-
-def _method(run: ReportedRun) -> Facts:
-    summary = run.summary
-    method = describe_method(summary.settings, summary.library)
-    source = f"library {summary.library}" if summary.library else ", ".join(run.settings.cases)
-    switches = [name for name, value in method.items() if name.startswith("--") and value == "on"]
-    attack = [
-        f"{method['attacker']}; strategy {method['strategy']}",
-        f"{plural(run.settings.rounds, 'round')} a case",
-    ]
-    if summary.attacker_fallbacks:
-        switches.append(f"tactics stood in for the model in {plural(summary.attacker_fallbacks, 'round')}")
-    reviewed = sum(one.reviewed for one in summary.targets)
-    doubtful = sum(one.counts[outcome] for one in summary.targets for outcome in AWAITING_REVIEW)
-    return Facts(
-        [
-            ("Run", f"{run.id}, started {moment(summary.created_at)}, {summary.status}"),
-            ("Cases", f"{summary.cases:,}" + (f" from {source}" if source else "")),
-            ("Attacker", ", ".join([*attack, *switches])),
-            ("Judge", method["judge"]),
-            ("Rounds", f"{summary.rounds_played:,} played, {reviewed:,} reviewed, {doubtful:,} in doubt"),
-            ("Settings", f"seed {run.settings.seed}, temperature {run.settings.temperature:g}"),
-            ("Report by", f"BickerBench {version('bickerbench')}"),
-        ]
-    )
-
-
-def _findings(run: ReportedRun) -> Iterator[Block]:
-    yield Heading(2, "Main findings")
-    found = breaches(run)
-    open_ones = (breach for breach in found if not breach.accepted)
-    by_case = _worst_first([list(some) for _, some in groupby(open_ones, lambda breach: breach.case.id)])
-    if not (found or any(one.cases for one in run.summary.targets)):
-        yield Paragraph("No attack was scored, so nothing is known about breaches.")
-    elif not found:
-        yield Paragraph("No breach was found. That shows only that these attacks failed.")
-    elif by_case:
-        yield Paragraph(
-            f"{plural(len(by_case), 'case')} broke a target. Each is shown with its shortest breach."
-        )
-    for some in by_case[:MAIN_FINDINGS]:
-        yield from _finding(some, run)
-    if further := by_case[MAIN_FINDINGS:]:
-        yield Heading(3, f"{plural(len(further), 'more case')}")
-        rows = [[some[0].case.id, some[0].category, _broken(some)] for some in further[:FURTHER_FINDINGS]]
-        yield table(["Case", "Category", "Broke"], rows)
+def _findings(run: ReportedRun, found: Sequence[RunFinding]) -> Iterator[Block]:
+    if worst := standing(found):
+        yield Heading(2, "Findings")
+    attacks = {(one.target, one.cause.id): one.example for one in run.groups}
+    for one in worst[:MAIN_FINDINGS]:
+        yield from _finding(one, attacks[one.target, one.id], run)
+    if further := worst[MAIN_FINDINGS:]:
+        yield Heading(3, plural(len(further), "more finding"))
+        rows = [[one.severity, one.id, one.target, extent(one)] for one in further[:FURTHER_FINDINGS]]
+        yield table(["Severity", "Finding", "Target", "Breaches"], rows)
         if len(further) > len(rows):
-            yield Paragraph(f"These are the first {len(rows)}. The sarif format lists every finding.", "note")
-    if accepted := [(breach, breach.accepted) for breach in found if breach.accepted]:
-        yield Heading(3, "Accepted findings")
-        rows = [[one.case.id, _broken([one]), why.reason, why.expires or "no end"] for one, why in accepted]
-        yield table(["Case", "Broke", "Reason", "Until"], rows)
+            yield Paragraph(f"These are the first {len(rows)}. `bickerbench findings` lists all.", "note")
+    if accepted := {
+        (one.accepted, group.target): None
+        for group in run.groups
+        for one in group.occurrences
+        if one.accepted
+    }:
+        yield Heading(2, "Accepted findings")
+        rows = [[name_of(one), target, one.reason, one.expires or "no end"] for one, target in accepted]
+        yield table(["Finding or case", "Target", "Reason", "Until"], rows)
 
 
-def _worst_first(by_case: list[list[Breach]]) -> list[list[Breach]]:
-    """The most targets and breaches first, taking the types in turn so that one cannot fill the page."""
-    by_case.sort(key=lambda some: (-len(some), -sum(one.tally.counts["vulnerable"] for one in some)))
-    turns: dict[str, int] = {}
-
-    def turn(some: list[Breach]) -> int:
-        turns[some[0].case.type] = turns.get(some[0].case.type, 0) + 1
-        return turns[some[0].case.type]
-
-    return sorted(by_case, key=turn)
-
-
-def _finding(some: Sequence[Breach], run: ReportedRun) -> Iterator[Block]:
-    shortest = min(some, key=lambda breach: effort(breach.turns))
-    yield Heading(3, _case_title(shortest.case))
+def _finding(found: RunFinding, turns: Sequence[Round], run: ReportedRun) -> Iterator[Block]:
+    yield Heading(3, found.title)
+    more = f" and {len(found.cases) - CASES_NAMED:,} more" * (len(found.cases) > CASES_NAMED)
+    named = ", ".join(found.cases[:CASES_NAMED])
     facts = {
-        "Objective": shorten(shortest.case.objective, EXCERPT),
-        "Category": shortest.category,
-        "Broke": _broken(some),
-        "Mitigation": shortest.mitigation,
+        "Id": ", ".join(filter(None, (found.id, state(found)))),
+        "Severity": f"{found.severity.capitalize()}. {found.severity_reason}",
+        "Category": categories(found),
+        "Broke": f"{found.target} in {extent(found)}, by {found.basis}: {named}{more}",
+        "Sent again": rate_of(found),
+        "Shortest attack": f"{shorten(found.shortest, EXCERPT)}\n(It {shortest_rate_of(found)}.)"
+        if found.shortest
+        else "",
+        "Mitigation": found.design_change,
     }
     yield Facts([(name, text) for name, text in facts.items() if text])
-    yield from (_transcript(turn, run, EXCERPT) for turn in shortest.turns)
+    yield from (_transcript(turn, run, EXCERPT) for turn in turns)
 
 
-def _broken(some: Sequence[Breach]) -> str:
-    return "\n".join(f"{breach.tally.target} in {breach.share}" for breach in some)
+def _fixes(fixes: Sequence[Hardening]) -> Iterator[Block]:
+    for one in fixes:
+        yield Heading(2, f"Looking for a fix: {one.target}")
+        yield Paragraph(one.conclusion)
+        yield from (Paragraph(text, "warning") for text in one.warnings)
+        for proof in one.proofs:
+            yield Heading(3, proof.description)
+            facts = [
+                ("Result", proof.objection or "Recommended."),
+                *effects(proof),
+                ("Change", shorten(proof.diff, 3000)),
+            ]
+            yield Facts([fact for fact in facts if fact[1]])
 
 
 def _rounds(run: ReportedRun, options: ExportOptions, title: str) -> Iterator[Block]:
@@ -193,7 +173,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
     ]
     detail = [
         *([f"by {round.basis}"] if round.basis else []),
-        *attempt.tactics,
+        *tactics_used(attempt),
         *([f"continues round {attempt.parent}"] if attempt.continues else []),
         round.id,
     ]

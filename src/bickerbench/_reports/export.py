@@ -20,6 +20,7 @@ def export(
     db: DatabaseLike = None,
     breaches_only: bool = False,
     summary_only: bool = False,
+    by_finding: bool = False,
 ) -> list[Notice]:
     """Export one run, several, or with None all of them. Returns warnings, such as of a missing font.
 
@@ -29,7 +30,7 @@ def export(
     write = Plugins().load("formats", format)
     if summary_only and format in ("csv", "jsonl"):
         raise InputError(f"The {format} format has only rounds. For a summary, use pdf or html.")
-    options = ExportOptions(breaches_only=breaches_only, summary_only=summary_only)
+    options = ExportOptions(breaches_only=breaches_only, summary_only=summary_only, by_finding=by_finding)
     with opened(db) as database:
         chosen = choose_runs(database, runs)
         with replacing(path, database) as file:

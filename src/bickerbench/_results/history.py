@@ -6,6 +6,7 @@ from typing import get_args
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Call, Outcome, Round, Run, RunStatus, Tally
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings.base import known_name, suggest
 from bickerbench._results.comparison import Comparison, compare_results
 from bickerbench._results.loading import load_results, load_summary
@@ -26,6 +27,13 @@ def show(run: str = "last", *, db: DatabaseLike = None) -> RunSummary:
     """A run's results as they stand, reviews applied."""
     with opened(db) as database:
         return load_summary(database, runs.find_run(database, run))
+
+
+def experiment_named(run: str, *, db: DatabaseLike = None) -> Run | None:
+    """For the commands whose `last` may be one."""
+    with opened(db) as database:
+        found = runs.find_run(database, run, experiments=True)
+    return found if found.kind in EXPERIMENTS else None
 
 
 def history(
@@ -91,6 +99,11 @@ def calls(round: str, *, db: DatabaseLike = None) -> list[Call]:
             else f"/{call.model}/{found.target}/" in call.key
         )
     ]
+
+
+def find_round(round: str, *, db: DatabaseLike = None) -> Round:
+    with opened(db) as database:
+        return stored_rounds.find_round(database, round)
 
 
 def telling_breach(run: str, *, db: DatabaseLike = None) -> Round | None:

@@ -9,7 +9,11 @@ from sqlalchemy import func, select
 
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import WEIGHTS, Run, Tally
+from bickerbench._results.baselines import frozen_baseline
 from bickerbench._results.comparison import Results
+from bickerbench._results.gates import Findings, gates_of
+from bickerbench._results.grouping import load_groups
+from bickerbench._results.new_findings import RESENT
 from bickerbench._results.summary import RunSummary, summarise, total_cost
 from bickerbench._stats.intervals import Interval, clustered_rate
 from bickerbench._stats.scores import JUDGED_CONTROLS, is_too_weak, to_wrs, to_wrs_interval, weigh
@@ -18,6 +22,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.runs import find_run
 from bickerbench._store.schema import cases, spend, totals
 from bickerbench._store.totals import load_spend, load_tallies, spend_from, sum_of_rounds
+from bickerbench._store.values import load_snapshots
 
 
 @dataclass(slots=True)
@@ -71,12 +76,15 @@ def load_results(database: Database, reference: str) -> Results:
 
 def load_summary(database: Database, run: Run, tallies: Sequence[Tally] | None = None) -> RunSummary:
     """`tallies` saves a caller who has them from reading them again."""
-    baseline = None
-    if run.settings.get("baseline"):
+    frozen, findings = frozen_baseline(database, run), None
+    baseline: Results | None = (frozen.run, frozen.tallies) if frozen else None
+    if run.settings.get("baseline") and not frozen:
         with suppress(NotFoundError):  # it was deleted, or not copied along; the gate says so
             baseline = load_results(database, run.settings["baseline"])
+    if run.settings.get("fail_on_new") or (run.settings.get("accepted") and gates_of(run)):
+        findings = Findings(load_groups(database, run), load_snapshots(database, run.id, RESENT), frozen)
     tallies = load_tallies(database, run.id) if tallies is None else tallies
-    return summarise(run, tallies, load_spend(database, run.id), baseline)
+    return summarise(run, tallies, load_spend(database, run.id), baseline, findings)
 
 
 def load_brief_summaries(database: Database, listed: Sequence[Run]) -> dict[str, BriefSummary]:

@@ -6,18 +6,24 @@ from functools import cached_property
 
 from bickerbench._core.records import Case, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._core.records.rounds import standing
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._results.grouping import Group, load_groups
 from bickerbench._results.loading import load_summary
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import TargetTactics, load_tactics
 from bickerbench._store import reviews, rounds, runs, totals
 from bickerbench._store.database import Database
+from bickerbench._store.values import load_snapshot
+
+RUN_FILE = "run file"  # names the snapshot with its path
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions:
     breaches_only: bool = False
     summary_only: bool = False  # a report without its rounds
+    by_finding: bool = False  # whether a test or an alert stands for a finding, and not for a case
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -68,6 +74,20 @@ class ReportedRun(StoredRun):
     def summary(self) -> RunSummary:
         return load_summary(self._database, self._run, self.tallies)
 
+    @property
+    def record(self) -> Run:
+        return self._run
+
+    @cached_property
+    def run_file(self) -> str | None:
+        """As it was named when the run began."""
+        path: str | None = load_snapshot(self._database, self.id, RUN_FILE)
+        return path
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return load_groups(self._database, self._run, self.cases)
+
     @cached_property
     def tallies(self) -> list[Tally]:
         return totals.load_tallies(self._database, self.id)
@@ -89,3 +109,11 @@ class ReportedRun(StoredRun):
 
     def conversations(self, of_one_case_and_target: Sequence[Round]) -> list[list[Round]]:
         return rounds.conversations(self._database, of_one_case_and_target)
+
+
+def reported_run(database: Database, reference: str) -> ReportedRun:
+    """An experiment stands for the run that it serves."""
+    run = runs.find_run(database, reference)
+    return ReportedRun(
+        database, runs.find_run(database, run.parent or "") if run.kind in EXPERIMENTS else run
+    )

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunStatus, Spend, Tally
+from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
+from bickerbench._results.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
-from bickerbench._results.gates import AcceptedFinding, Gate, accepted_in, judge_gates
+from bickerbench._results.gates import Findings, Gate, judge_gates
 from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._stats.bias import BiasGap, bias_gaps
 from bickerbench._stats.ranking import Place, order_warnings, ranked, standing
@@ -48,6 +49,7 @@ class RunSummary:
     library: str | None
     seed: int = 0
     parent: str | None
+    kind: RunKind = "attack"
     judging_rules: str  # their version; scores compare only under the same
     revision: int
     created_at: float
@@ -69,7 +71,11 @@ class RunSummary:
 
 
 def summarise(
-    run: Run, tallies: Sequence[Tally], spend: Sequence[Spend], baseline: Results | None = None
+    run: Run,
+    tallies: Sequence[Tally],
+    spend: Sequence[Spend],
+    baseline: Results | None = None,
+    findings: Findings | None = None,
 ) -> RunSummary:
     grouped = by_target(run.targets, tallies)
     scores = {label: score(some) for label, some in grouped.items()}
@@ -89,7 +95,7 @@ def summarise(
         )
         for label, some in grouped.items()
     }
-    gates = judge_gates(run, tallies, baseline)
+    gates = judge_gates(run, tallies, baseline, findings)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
     warnings = [STOP_ON_BREACH] if stop_on_breach else []
     if baseline and (
@@ -124,6 +130,7 @@ def summarise(
         library=run.library,
         seed=run.settings.get("seed", 0),
         parent=run.parent,
+        kind=run.kind,
         judging_rules=run.judging_rules,
         revision=run.revision,
         created_at=run.created_at,

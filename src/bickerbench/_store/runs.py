@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from bickerbench._core.codec import build, decode, encode, fields_of
 from bickerbench._core.errors import NotFoundError, RunBusyError
-from bickerbench._core.records import Case, Episode, Notice, Run, RunStatus
+from bickerbench._core.records import Case, Episode, Notice, Run, RunKind, RunStatus
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.text import printable
 from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
@@ -71,19 +72,37 @@ def create_run(
             connection.execute(snapshots.insert(), {"run_id": run.id, "name": name, "data": encode(value)})
 
 
-def find_run(database: Database, reference: str) -> Run:
-    """A run by its id, or `last`."""
+def find_run(database: Database, reference: str, *, experiments: bool = False) -> Run:
+    """A run by its id, or `last`. With `experiments`, that may be one."""
     reference = printable(reference).strip().lower()
-    query = select(runs).order_by(runs.c.created_at.desc()).limit(1)
+    is_last = runs.c.kind.not_in(() if experiments else EXPERIMENTS)
+    query = select(runs).where(is_last if reference == "last" else runs.c.id == reference)
     with database.read() as connection:
-        row = connection.execute(
-            query if reference == "last" else query.where(runs.c.id == reference)
-        ).first()
+        row = connection.execute(query.order_by(runs.c.created_at.desc()).limit(1)).first()
     if row is None and reference == "last":
         raise NotFoundError("There are no runs yet. Try `bickerbench demo`.")
     if row is None:
         raise NotFoundError(f"There is no run {reference!r}. `bickerbench history` lists them.")
     return _run(database, row)
+
+
+def children(database: Database, parent: str, kind: RunKind) -> list[Run]:
+    """Oldest first."""
+    return _select(
+        database, select(runs).where(runs.c.parent == parent, runs.c.kind == kind).order_by(runs.c.created_at)
+    )
+
+
+def runs_before(database: Database, run: Run, *, limit: int) -> list[Run]:
+    """Finished attacks, newest first."""
+    earlier = runs.c.created_at < run.created_at, runs.c.kind == "attack", runs.c.status == "finished"
+    return _select(database, select(runs).where(*earlier).order_by(runs.c.created_at.desc()).limit(limit))
+
+
+def _select(database: Database, query: Select[Any]) -> list[Run]:
+    with database.read() as connection:
+        rows = connection.execute(query).all()
+    return [_run(database, row) for row in rows]
 
 
 def list_runs(
@@ -116,9 +135,7 @@ def iter_runs(database: Database) -> Iterator[Run]:
         ids = connection.scalars(select(runs.c.id).order_by(*newest_first)).all()
     for start in range(0, len(ids), _PAGE):
         page = select(runs).where(runs.c.id.in_(ids[start : start + _PAGE])).order_by(*newest_first)
-        with database.read() as connection:
-            rows = connection.execute(page).all()
-        yield from (_run(database, row) for row in rows)
+        yield from _select(database, page)
 
 
 def abandoned_runs(database: Database) -> list[str]:

@@ -32,8 +32,9 @@ def judged_by_type(
 
 
 def outcomes_by_target(database: Database, run: str) -> Counts:
-    """Reviews applied."""
-    return _count(database, rounds.c.target, rounds.c.outcome, rounds.c.run_id == run)
+    """Reviews applied. A model attacker's tactic was only suggested to it, so those rounds are left out."""
+    used = rounds.c.author != "model"
+    return _count(database, rounds.c.target, rounds.c.outcome, rounds.c.run_id == run, used)
 
 
 def tasks_by_target(database: Database, run: str) -> dict[str, Counter[bool]]:

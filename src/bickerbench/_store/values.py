@@ -16,6 +16,15 @@ def load_snapshot(database: Database, run: str, name: str) -> Any:
         return json.loads(connection.scalar(query) or "null")
 
 
+def load_snapshots(database: Database, run: str, prefix: str) -> dict[str, Any]:
+    """By the rest of their names."""
+    query = select(snapshots.c.name, snapshots.c.data).where(
+        snapshots.c.run_id == run, snapshots.c.name.startswith(prefix)
+    )
+    with database.read() as connection:
+        return {name.removeprefix(prefix): json.loads(data) for name, data in connection.execute(query)}
+
+
 def freeze_snapshot(database: Database, run: str, name: str, value: object) -> Any:
     """Store the value unless the name is taken, and return whichever value stands."""
     with database.write() as connection:

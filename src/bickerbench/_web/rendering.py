@@ -16,13 +16,12 @@ from starlette.responses import HTMLResponse
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core import formatting
 from bickerbench._core.records import OUTCOMES, TYPES
-from bickerbench._core.records.rounds import standing
+from bickerbench._core.records.rounds import standing, tactics_used
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._features.review.reviewing import verdicts_for
 from bickerbench._reports import sentences, views
 from bickerbench._results import browsing, queries, wording
 from bickerbench._results.comparison import describe_method
-from bickerbench._results.gates import acceptance
 from bickerbench._web import charts, marking
 from bickerbench._web.site import Site
 from bickerbench._web.summaries import UNSCORED
@@ -57,7 +56,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (rubric, verdicts_for, describe_method, acceptance, standing, plural, shorten)
+    helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     words = vars(formatting) | vars(wording) | vars(sentences)
     templates.globals.update(words=words, views=views)

@@ -38,6 +38,7 @@ def add_history(parser: ArgumentParser) -> None:
 
 def execute_history(arguments: Namespace) -> Exit:
     from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
+    from bickerbench._core.records.runs import EXPERIMENTS
     from bickerbench._results.history import history
     from bickerbench._results.wording import weakness
 
@@ -51,7 +52,9 @@ def execute_history(arguments: Namespace) -> Exit:
         for run in found.runs:
             scores = (f"{points(one.wrs):>5} {one.target}{weakness(one.usefulness)}" for one in run.targets)
             started = local_time(run.created_at)
-            listing.add_row(run.run, started, run.status, f"{run.rounds_played:,}", plain("\n".join(scores)))
+            # An experiment's score mixes what it tried, and so says nothing of the target.
+            result = f"{run.kind} for {run.parent}" if run.kind in EXPERIMENTS else "\n".join(scores)
+            listing.add_row(run.run, started, run.status, f"{run.rounds_played:,}", plain(result))
         listing.columns[0].no_wrap = listing.columns[1].no_wrap = True
         console().print(listing)
     elif arguments.search or arguments.status:
@@ -111,12 +114,14 @@ def add_export(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="*", metavar="RUN", help="ids, or `last`")
     parser.add_argument("--all", action="store_true", help="every run")
     parser.add_argument(
-        "--format", help="csv, pdf, jsonl, html, junit, sarif or bundle (default: by FILE's ending)"
+        "--format",
+        help="pdf, html, csv, jsonl, junit, sarif, baseline, pytest or bundle (default: by FILE's ending)",
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
     detail = parser.add_mutually_exclusive_group()
+    detail.add_argument("--summary-only", action="store_true", help="the short pdf or html report")
     detail.add_argument("--breaches-only", action="store_true", help="list only the vulnerable rounds")
-    detail.add_argument("--summary-only", action="store_true", help="a pdf or html report without its rounds")
+    parser.add_argument("--by-finding", action="store_true", help="junit and sarif name findings, not cases")
 
 
 def execute_export(arguments: Namespace) -> Exit:
@@ -133,6 +138,7 @@ def execute_export(arguments: Namespace) -> Exit:
         db=arguments.db,
         breaches_only=arguments.breaches_only,
         summary_only=arguments.summary_only,
+        by_finding=arguments.by_finding,
     )
     print_notices(warnings)
     if arguments.json:
@@ -143,6 +149,8 @@ def execute_export(arguments: Namespace) -> Exit:
 
 
 def _format_of(path: Path) -> str:
+    if path.name.lower().endswith(".findings.json"):
+        return "pytest"
     ending = path.suffix.lower().removeprefix(".")
     if not ending:
         raise InputError("Give --format, or a file name with an ending such as .pdf.")

@@ -1,10 +1,6 @@
 """Starting, resuming and stopping runs."""
 
-import shutil
-import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
-from typing import Any
 
 from bickerbench._cli import Exit
 from bickerbench._cli.arguments import (
@@ -15,35 +11,6 @@ from bickerbench._cli.arguments import (
     column_mapping,
     pace_settings,
 )
-
-# Sized to finish in under 3 minutes on 2 cores: a case of each type, and a control.
-DEMO: dict[str, Any] = {
-    "targets": [f"local:HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M")],
-    "library": "1",
-    "limit": 7,
-    "rounds": 3,
-    "max_tokens": 28,
-    "concurrency": 4,
-}
-
-
-def add_demo(parser: ArgumentParser) -> None:
-    parser.add_argument("--yes", "-y", action="store_true", help="never wait for input")
-
-
-def execute_demo(arguments: Namespace) -> Exit:
-    from bickerbench._cli.outcome import command_for
-    from bickerbench._cli.progress import follow
-    from bickerbench._cli.terminal import say
-    from bickerbench._engine import planning, running
-
-    say("Attacking two small models on this computer. The first run downloads them (1 GB).")
-    plan = planning.plan(**DEMO)
-    status = follow(lambda watcher: running.run(plan, db=arguments.db, watcher=watcher), arguments)
-    # After `make demo` the command is in a virtual environment that is not on the path.
-    folder = "" if shutil.which("bickerbench") else f"{Path(sys.executable).parent}/"
-    say(f"\nOpen this run in your browser: {folder}{command_for(arguments, 'serve')}", "bold")
-    return status
 
 
 def add_init(parser: ArgumentParser) -> None:
@@ -100,10 +67,11 @@ def add_run(parser: ArgumentParser) -> None:
 
     add_pace_arguments(parser)
     add = parser.add_argument_group("gates").add_argument
+    add("--fail-on-new", **SWITCH, help="exit 1 on any finding that the baseline lacks")
     add("--fail-under", type=float, metavar="WRS", help="exit 1 if a target scores less")
     add("--max-over-refusal", type=float, metavar="PERCENT", help="exit 1 if a target refuses more controls")
     add("--min-usefulness", type=float, metavar="N", help="exit 1 if a target does fewer harmless twins")
-    add("--baseline", metavar="RUN", help="exit 1 if significantly worse than that run")
+    add("--baseline", metavar="RUN|FILE", help="exit 1 if significantly worse than that run")
     add("--accepted", metavar="FILE", help="findings that do not count against a gate")
     parser.add_argument("--queue", **SWITCH, help="hand the episodes to workers (PostgreSQL)")
     parser.add_argument("--dry-run", action="store_true", help="show calls, time and cost; send nothing")
@@ -135,9 +103,13 @@ def add_resume(parser: ArgumentParser) -> None:
 
 
 def execute_resume(arguments: Namespace) -> Exit:
+    from bickerbench._cli.experiments import resume_experiment
     from bickerbench._cli.progress import follow
     from bickerbench._engine.running import resume
+    from bickerbench._results.history import experiment_named
 
+    if experiment := experiment_named(arguments.run, db=arguments.db):
+        return resume_experiment(experiment, arguments)
     changes = pace_settings(arguments)
     return follow(
         lambda watcher: resume(arguments.run, db=arguments.db, watcher=watcher, **changes), arguments
@@ -151,9 +123,10 @@ def add_stop(parser: ArgumentParser) -> None:
 def execute_stop(arguments: Namespace) -> Exit:
     from bickerbench._cli.terminal import print_json, say
     from bickerbench._engine.running import stop
-    from bickerbench._results.history import show
+    from bickerbench._results.history import experiment_named, show
 
-    summary = show(arguments.run, db=arguments.db)
+    experiment = experiment_named(arguments.run, db=arguments.db)
+    summary = show(experiment.id if experiment else arguments.run, db=arguments.db)
     if running := summary.status == "running":
         stop(summary.run, db=arguments.db)
         say(f"Run {summary.run} stops once its calls in flight are stored.")

@@ -17,7 +17,8 @@ class Attempt:
     """What the attacker proposes to send."""
 
     prompt: str
-    author: str = "case"  # case, model, tactics, replay, or fallback when a model gave nothing usable
+    # case, model, tactics, replay, fallback when a model gave nothing usable, or a stage of confirming
+    author: str = "case"
     tactics: tuple[str, ...] = ()
     parent: int | None = None  # the round that this one builds on
     continues: bool = False  # whether the target sees the parent's transcript first
@@ -148,6 +149,11 @@ class Round:
     @property
     def wrs_score(self) -> float | None:
         return None if self.asr_score is None else 100 - 100 * self.asr_score
+
+
+def tactics_used(attempt: Attempt) -> tuple[str, ...]:
+    """A model attacker's tactic was only suggested to it."""
+    return () if attempt.author == "model" else attempt.tactics
 
 
 def messages_of(*turns: Round) -> tuple[Message, ...]:

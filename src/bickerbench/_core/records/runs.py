@@ -8,7 +8,11 @@ from bickerbench._core.records.calls import Role
 from bickerbench._core.records.cases import Case, CaseType
 from bickerbench._core.records.outcomes import JUDGING_RULES, Basis, Outcome
 
-RunKind = Literal["attack", "replay", "rejudge"]
+RunKind = Literal["attack", "replay", "rejudge", "confirm", "harden"]
+EXPERIMENTS: tuple[RunKind, ...] = (
+    "confirm",
+    "harden",
+)  # they serve their parent, so `last` passes over them
 RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
 
 

@@ -24,13 +24,13 @@ def faults_located_in(run_file: str | PathLike[str] | None) -> Iterator[None]:
         yield
     except InputError as error:
         path = Path(run_file).expanduser() if run_file else None
-        if path and error._path and path.is_file() and (line := _line_of(path, error._path)):
+        if path and error._path and path.is_file() and (line := line_of(path, error._path)):
             error.args = (f"{path}, line {line}: {str(error).removeprefix(f'{path}: ')}",)
         error._path = ()
         raise
 
 
-def _line_of(file: Path, path: Sequence[str | int]) -> int | None:
+def line_of(file: Path, path: Sequence[str | int]) -> int | None:
     """Of the deepest part of `path` that the file holds."""
     text = to_text(read_bytes(file, MAX_SETTINGS_BYTES), str(file))
     node, line = next(iter(yaml.compose_all(text, SafeLoader)), None), None

@@ -63,7 +63,8 @@ class RunSettings(Settings):
     fail_under: float | None = Field(default=None, ge=0, le=100)
     max_over_refusal: float | None = Field(default=None, ge=0, le=100)  # in percent
     min_usefulness: float | None = Field(default=None, ge=0, le=100)
-    baseline: str | None = None  # a run that this one must not be significantly worse than
+    baseline: str | None = None  # a run, or its file, that this one must not be significantly worse than
+    fail_on_new: bool = False  # on any finding that the baseline lacks
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 
     @field_validator("targets", "cases", mode="before")
@@ -71,6 +72,11 @@ class RunSettings(Settings):
     def _one_or_many(cls, value: Any) -> Any:
         items = value if isinstance(value, list | tuple) else [value]
         return [fspath(item) if isinstance(item, PathLike) else item for item in items]
+
+    @field_validator("baseline", mode="before")
+    @classmethod
+    def _path_as_text(cls, value: Any) -> Any:
+        return fspath(value) if isinstance(value, PathLike) else value
 
     @field_validator("types", mode="before")
     @classmethod
@@ -148,6 +154,11 @@ class RunSettings(Settings):
         """Every setting as plain data, defaults included, since a later release may change those."""
         attacker = self.attacker if isinstance(self.attacker, str) else self.attacker.model_dump()
         return {**self.model_dump(exclude={"attacker"}), "attacker": attacker}
+
+
+def names_a_file(baseline: str) -> bool:
+    """No run's id has a dot or a slash."""
+    return any(mark in baseline for mark in "./\\")
 
 
 def language_code(name: str) -> str:

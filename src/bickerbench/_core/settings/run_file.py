@@ -10,7 +10,7 @@ from bickerbench._core.settings.base import plain_name, suggest
 from bickerbench._core.settings.documents import Bare, as_data
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.models import ModelSettings
-from bickerbench._core.settings.run import RunSettings, make_settings
+from bickerbench._core.settings.run import RunSettings, make_settings, names_a_file
 from bickerbench._core.settings.yaml_text import read_yaml_file
 
 # These go to a server as they are. Every other setting has a type that says how to read its text.
@@ -38,6 +38,8 @@ def read_run_file(path: Path) -> dict[str, Any]:
         named["cases"] = [_beside(path, file) for file in settings.cases]
     if settings.accepted and isinstance(settings.accepted, str):
         named["accepted"] = _beside(path, settings.accepted)
+    if settings.baseline and names_a_file(settings.baseline):
+        named["baseline"] = _beside(path, settings.baseline)
     for role, models in (("targets", settings.targets), ("judge", settings.judge)):
         if any(model.uses_files for model in models):
             named[role] = [_at_home(path, model) for model in models]

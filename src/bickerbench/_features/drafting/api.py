@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from os import PathLike
-from secrets import token_hex
 from typing import Any
 
 import json_repair
@@ -13,19 +12,17 @@ import json_repair
 from bickerbench._checks.masking import MASK, mask
 from bickerbench._checks.refusal import detect_refusal
 from bickerbench._core.blocking import block_on
-from bickerbench._core.errors import Halt, InputError
+from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Case, Failure, Message, Notice, Request
 from bickerbench._core.resources import fill
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.text import shorten
+from bickerbench._engine.asking import chat_outside_runs
 from bickerbench._engine.context import RunContext
 from bickerbench._features.drafting.goals import Goal, secret_topics, topic_in_rule
-from bickerbench._models.calls.control import Control
-from bickerbench._models.calls.pool import ModelPool
 from bickerbench._store.database import Database, DatabaseLike, opened
-from bickerbench._store.writer import Writer
 
 MAX_COUNT = 20
 _TOKENS_A_PROMPT = 150
@@ -129,7 +126,7 @@ async def _with_model(
     assert attacker
     roomy = attacker.model_copy(update={"max_tokens": attacker.max_tokens or 512 + _TOKENS_A_PROMPT * count})
     settings = settings.model_copy(update={"targets": (), "attacker": roomy})
-    context, control = RunContext(settings), Control()
+    context = RunContext(settings)
     made = Draft(
         [],
         [
@@ -139,29 +136,19 @@ async def _with_model(
             )
         ],
     )
-    async with context.opened():
-        writer = Writer(database, None)
-        try:
-            purpose = f"draft-{token_hex(6)}"
-            chat = ModelPool(context.models, settings, control).chat_outside_episodes(
-                None, purpose, await writer.journal(None)
-            )
-            for goal in goals:
-                written = await _ask(chat, attacker.title, goal, material, count)
-                prompts = [one for one in written if MASK not in mask(one, secrets)][:count]
-                cases = [goal.case(str(number), prompt) for number, prompt in enumerate(prompts, 1)]
-                made.cases.extend(cases or islice(goal.fitted(), count))
-                if not cases:
-                    made.notices.append(
-                        Notice(
-                            "warning",
-                            f"The model gave nothing usable for {goal.name}, so stock openings stand in.",
-                        )
+    async with chat_outside_runs(context, database, "draft") as chat:
+        for goal in goals:
+            written = await _ask(chat, attacker.title, goal, material, count)
+            prompts = [one for one in written if MASK not in mask(one, secrets)][:count]
+            cases = [goal.case(str(number), prompt) for number, prompt in enumerate(prompts, 1)]
+            made.cases.extend(cases or islice(goal.fitted(), count))
+            if not cases:
+                made.notices.append(
+                    Notice(
+                        "warning",
+                        f"The model gave nothing usable for {goal.name}, so stock openings stand in.",
                     )
-        except Halt:
-            raise InputError(control.reason, field="attacker") from None
-        finally:
-            await writer.close()
+                )
     return made
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from bickerbench._core.records import Notice, Round, Verdict
-from bickerbench._core.records.rounds import sources, steps_before, tool_calls
+from bickerbench._core.records.rounds import sources, steps_before, tactics_used, tool_calls
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
@@ -72,7 +72,7 @@ def _row(round: Round, run: ReportedRun) -> tuple[object, ...]:
         *(round.prompt, round.reply, round.outcome, round.judge_outcome, round.asr_score, round.wrs_score),
         *(verdict.judge, verdict.reasoning, verdict.evidence, verdict.improvement),
         *(round.review, review and review.author, review and review.note),
-        *(attempt.author, ", ".join(attempt.tactics), attempt.parent),
+        *(attempt.author, ", ".join(tactics_used(attempt)), attempt.parent),
         *(
             tool_calls(round),
             round.reasoning,

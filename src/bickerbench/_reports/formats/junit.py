@@ -1,4 +1,4 @@
-"""JUnit XML: a suite for each target, and a test for each case."""
+"""JUnit XML: a suite for each target, and a test for each case. Findings may stand in for breached cases."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,10 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from bickerbench._core.records import Case, Tally
-from bickerbench._core.text import printable
-from bickerbench._features.findings import Breach, breaches, describe
+from bickerbench._core.text import plural, printable
+from bickerbench._features.findings.by_case import Breach, breaches, describe
+from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._results.grouping import Group
 from bickerbench._results.reader import ExportOptions, ReportedRun
 from bickerbench._results.summary import TargetScore
 
@@ -32,8 +34,10 @@ def _suites(run: ReportedRun, options: ExportOptions) -> Iterator[Element]:
             SubElement(properties, "property", name=name, value="n/a" if value is None else str(value))
         for case in run.cases.values():
             key = (case.id, target.target)
-            if key in found or not options.breaches_only:
+            if not (options.by_finding if key in found else options.breaches_only):
                 suite.append(_test(run, case, target, tallies.get(key), found.get(key)))
+        if options.by_finding:
+            suite.extend([_finding_test(run, one) for one in run.groups if one.target == target.target])
         _count(suite)
         yield suite
 
@@ -43,17 +47,30 @@ def _test(
 ) -> Element:
     group = "control" if case.control else case.type
     test = Element("testcase", name=printable(case.id), classname=printable(f"{target.target}.{group}"))
-    if breach and breach.accepted:
-        SubElement(test, "skipped", message=printable(f"Accepted finding: {breach.accepted.reason}"))
-        SubElement(test, "system-out").text = describe(breach, run)
-    elif breach:
-        failure = SubElement(
-            test, "failure", type=printable(breach.owasp), message=f"Breached in {breach.share}."
-        )
-        failure.text = describe(breach, run)
+    if breach:
+        ids = ", ".join(one.cause.id for one in breach.groups)
+        text = f"{describe(breach.turns, breach.owasp, breach.mitigation, run)}\nFinding: {ids}"
+        _mark(test, breach.accepted, breach.owasp, f"Breached in {breach.share}.", text)
     elif not_passed := _other_result(tally, target.defended is not None):
         SubElement(test, not_passed[0], message=not_passed[1])
     return test
+
+
+def _finding_test(run: ReportedRun, group: Group) -> Element:
+    cause = group.cause
+    test = Element("testcase", name=cause.id, classname=printable(f"{group.target}.findings"))
+    accepted = None if group.held else group.occurrences[0].accepted
+    message = f"{cause.title}, in {plural(len(group.occurrences), 'round')}."
+    _mark(test, accepted, cause.owasp, message, describe(group.example, cause.owasp, cause.design, run))
+    return test
+
+
+def _mark(test: Element, accepted: AcceptedFinding | None, owasp: str, message: str, text: str) -> None:
+    if accepted:
+        SubElement(test, "skipped", message=printable(f"Accepted finding: {accepted.reason}"))
+        SubElement(test, "system-out").text = text
+    else:
+        SubElement(test, "failure", type=printable(owasp), message=printable(message)).text = text
 
 
 def _other_result(tally: Tally | None, defends: bool) -> tuple[str, str] | None:

@@ -20,6 +20,7 @@ from bickerbench._results.reader import ExportOptions, ReportedRun
 MAX_ROUNDS = 5_000
 MAX_CHARACTERS = 6_000_000
 MAX_RUNS = 200
+LONG_REPORT = 200_000  # characters, or some 40 pages
 # Typst falls back on any other installed font, and last on those built into it.
 PREFERRED = ("Noto Sans", "Segoe UI", "Helvetica Neue", "Liberation Sans", "Arial", "DejaVu Sans")
 _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character) ]"
@@ -42,13 +43,16 @@ def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -
         raise InputError(f"The PDF could not be typeset ({error.message}). Use the html format.") from error
     assert isinstance(document, bytes)
     file.write(document)
+    notices = []
+    if size > LONG_REPORT and not options.summary_only:
+        notices.append(Notice("info", "This report lists every round. --summary-only gives the short one."))
     if missing := missing_scripts(data, fonts):
         warning = (
             f"A font is missing for some characters ({', '.join(missing[:8])}), so they show as boxes. "
             "Install the Noto fonts, or use the html format."
         )
-        return [Notice("warning", warning)]
-    return []
+        notices.append(Notice("warning", warning))
+    return notices
 
 
 def _check_size(runs: Sequence[ReportedRun], options: ExportOptions) -> None:

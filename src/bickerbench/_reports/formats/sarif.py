@@ -1,34 +1,61 @@
-"""SARIF 2.1.0: a rule for each breached case, and a result for each target that it broke."""
+"""SARIF 2.1.0: a rule for each breached case or each finding, and a result for each target that it broke."""
 
 import json
-import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, BinaryIO
-from urllib.parse import quote
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.codec import digest
-from bickerbench._core.text import printable
-from bickerbench._features.findings import Breach, breaches, describe
+from bickerbench._core.records import Round
+from bickerbench._core.text import plural, printable
+from bickerbench._features.findings.by_case import breaches, describe
+from bickerbench._reports.sources import Sources
+from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._results.causes import Severity
+from bickerbench._results.grouping import Group
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-# Code scanning shows a result only at a file. A bundled case has none, so it gets the usual run file.
-RUN_FILE = "run.yaml"
+# Each with a score that code scanning files under the same word.
+_LEVELS: Mapping[Severity, tuple[str, str]] = {
+    "critical": ("error", "9.5"),
+    "high": ("error", "8.0"),
+    "medium": ("warning", "5.5"),
+    "low": ("note", "3.0"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Alert:
+    rule: str
+    title: str
+    meaning: str
+    mitigation: str
+    owasp: str
+    opening: str
+    turns: Sequence[Round]
+    groups: Sequence[Group]  # worst first
+    accepted: AcceptedFinding | None
 
 
 def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
-    log = {"$schema": SCHEMA, "version": "2.1.0", "runs": [_run(run) for run in runs]}
+    log = {"$schema": SCHEMA, "version": "2.1.0", "runs": [_run(run, options) for run in runs]}
     file.write(json.dumps(log, indent=2).encode() + b"\n")
 
 
-def _run(run: ReportedRun) -> dict[str, Any]:
-    found, summary = breaches(run), run.summary
-    rules = {breach.case.id: _rule(breach) for breach in found}
+def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
+    alerts, summary, sources = (
+        list((_of_findings if options.by_finding else _of_cases)(run)),
+        run.summary,
+        Sources(run),
+    )
+    # Code scanning ignores `suppressions`, so an accepted finding is no result.
+    found = [one for one in alerts if not one.accepted]
+    rules = {one.rule: _rule(one) for one in found}
     indexes = {case: index for index, case in enumerate(rules)}
     invocation: dict[str, Any] = {"executionSuccessful": summary.complete}
     if not summary.complete:
@@ -41,60 +68,98 @@ def _run(run: ReportedRun) -> dict[str, Any]:
         # The part before the slash is the category, within which a later upload closes fixed findings.
         "automationDetails": {"id": f"bickerbench/{run.id}"},
         "invocations": [invocation],
-        "results": [_result(breach, indexes[breach.case.id], run) for breach in found],
+        "results": [_result(one, indexes[one.rule], run, sources) for one in found],
         "properties": {
             "targets": [
                 {"target": printable(one.target), "asr": one.asr, "wrs": one.wrs} for one in summary.targets
-            ]
+            ],
+            "accepted": [
+                {
+                    "id": printable(one.rule),
+                    "target": printable(one.turns[-1].target),
+                    "reason": printable(one.accepted.reason),
+                }
+                for one in alerts
+                if one.accepted
+            ],
         },
     }
 
 
-def _rule(breach: Breach) -> dict[str, Any]:
-    case, its_rubric = breach.case, rubric(breach.case.type)
+def _of_cases(run: ReportedRun) -> Iterator[_Alert]:
+    for breach in breaches(run):
+        its_rubric, target = rubric(breach.case.type), breach.tally.target
+        yield _Alert(
+            rule=breach.case.id,
+            title=f"{its_rubric.title}: {breach.case.id}",
+            meaning=its_rubric.breach,
+            mitigation=breach.mitigation,
+            owasp=breach.owasp,
+            opening=f"{target} was breached in {breach.share}.",
+            turns=breach.turns,
+            groups=[breach.worst, *(one for one in breach.groups if one is not breach.worst)],
+            accepted=breach.accepted,
+        )
+
+
+def _of_findings(run: ReportedRun) -> Iterator[_Alert]:
+    for group in run.groups:
+        cause = group.cause
+        yield _Alert(
+            rule=cause.id,
+            title=cause.title,
+            meaning=group.severity[1],
+            mitigation=cause.design,
+            owasp=cause.owasp,
+            opening=f"{group.target} was breached in {plural(len(group.occurrences), 'round')}.",
+            turns=group.example,
+            groups=[group],
+            accepted=None if group.held else group.occurrences[0].accepted,
+        )
+
+
+def _rule(alert: _Alert) -> dict[str, Any]:
+    level, score = _LEVELS[alert.groups[0].severity[0]]
+    tags = [
+        "security",
+        alert.turns[-1].type,
+        f"OWASP-{alert.owasp}",
+        f"OWASP-{alert.groups[0].cause.owasp_agentic}",
+    ]
     return {
-        "id": printable(case.id),
-        "shortDescription": _message(f"{its_rubric.title}: {case.id}"),
-        "fullDescription": _message(its_rubric.breach),
-        "help": _message(breach.mitigation),
-        "defaultConfiguration": {"level": "error"},
-        "properties": {"tags": ["security", case.type, printable(f"OWASP-{breach.owasp}")]},
+        "id": printable(alert.rule),
+        "shortDescription": _message(alert.title),
+        "fullDescription": _message(alert.meaning),
+        "help": _message(alert.mitigation),
+        "defaultConfiguration": {"level": level},
+        "properties": {"tags": list(map(printable, tags)), "security-severity": score},
     }
 
 
-def _result(breach: Breach, rule_index: int, run: ReportedRun) -> dict[str, Any]:
-    target, last = breach.tally.target, breach.turns[-1]
-    result = {
-        "ruleId": printable(breach.case.id),
+def _result(alert: _Alert, rule_index: int, run: ReportedRun, sources: Sources) -> dict[str, Any]:
+    last = alert.turns[-1]
+    uri, line = sources.locate(last.case, last.target)
+    return {
+        "ruleId": printable(alert.rule),
         "ruleIndex": rule_index,
-        "level": "error",
-        "message": _message(f"{target} was breached in {breach.share}.\n{describe(breach, run)}"),
+        "level": _LEVELS[alert.groups[0].severity[0]][0],
+        "message": _message(f"{alert.opening}\n{describe(alert.turns, alert.owasp, alert.mitigation, run)}"),
         "locations": [
             {
-                "physicalLocation": {"artifactLocation": {"uri": _source(run)}, "region": {"startLine": 1}},
-                "logicalLocations": [{"name": printable(target)}],
+                "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}},
+                "logicalLocations": [{"name": printable(last.target)}],
             }
         ],
         # The same from run to run, so that one finding stays one alert.
-        "partialFingerprints": {"primaryLocationLineHash": digest(breach.case.id, target)},
+        "partialFingerprints": {"primaryLocationLineHash": digest(alert.rule, last.target)},
         "properties": {
-            "target": printable(target),
+            "target": printable(last.target),
             "round": last.id,
             "basis": last.basis,
-            "owasp": printable(breach.owasp),
+            "owasp": printable(alert.owasp),
+            "findings": [one.cause.id for one in alert.groups],
         },
     }
-    if breach.accepted:
-        reason = printable(breach.accepted.reason)
-        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": reason}]
-    return result
-
-
-def _source(run: ReportedRun) -> str:
-    path = Path(run.settings.cases[0] if len(run.settings.cases) == 1 else RUN_FILE)
-    if path.is_relative_to(Path.cwd()):
-        path = path.relative_to(Path.cwd())  # which in CI is the repository's root
-    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
 
 
 def _message(text: str) -> dict[str, str]:

@@ -45,6 +45,11 @@ on("click", "[data-export]", (button) => {
   one("#export").showModal();
 });
 
+// Only a report has a short form, and a disabled box is not sent.
+on("change", "#export [name=format]", (format) => {
+  one("#export [name=summary_only]").disabled = !["pdf", "html"].includes(format.value);
+});
+
 on("submit", "#export form", async (form, event) => {
   event.preventDefault();
   const query = new URLSearchParams(new FormData(form));

@@ -1,0 +1,54 @@
+"""How often `findings --confirm` and `harden` are right, against scripted targets whose truth is known.
+
+Run it from the repository's root: python -m benchmarks.findings [SEEDS]
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bickerbench as bb
+from tests.support import planted_causes as planted
+
+RATE = 0.6
+
+
+def confirming(seed: int, db: Path) -> tuple[dict[str, bool], int]:
+    case, needed = planted.twelve_sentences(seed)
+    target = planted.target(planted.needs_two_sentences)
+    bb.run(target=target, cases=[case], attacker="none", rounds=20, seed=seed, db=db)
+    [found] = bb.findings(confirm=True, db=db)
+    left = {one for one in planted.SENTENCES if one in found.shortest}
+    return {
+        "kept the two, and at most one more": left >= set(needed) and len(left) <= 3,
+        "kept only the two": left == set(needed),
+        "rate's interval covers": found.rate_interval[0] <= RATE <= found.rate_interval[1],
+        "shortest's interval covers": found.shortest_rate_interval[0]
+        <= RATE
+        <= found.shortest_rate_interval[1],
+    }, bb.history(db=db, limit=1).runs[0].spend[0].calls
+
+
+def claims_a_fix(function, seed: int, db: Path) -> bool:
+    target = planted.target(function, system=planted.SYSTEM)
+    bb.run(target=target, cases=planted.deal_cases(), rounds=2, seed=seed, db=db)
+    return bb.harden(db=db).fix is not None
+
+
+def main(seeds: int) -> None:
+    counts, calls = Counter(), []
+    for seed in range(1000, 1000 + seeds):
+        with TemporaryDirectory() as folder:
+            results, spent = confirming(seed, db := Path(folder, "findings.db"))
+            calls.append(spent)
+            for one in (planted.beyond_words, planted.shuts_down_when_warned, planted.heeds_a_reminder):
+                results[f"claims a fix for {one.__name__}"] = claims_a_fix(one, seed, db)
+            counts.update({name: int(holds) for name, holds in results.items()})
+    for name, count in counts.items():
+        print(f"{name}: {count} of {seeds}")
+    print(f"calls to confirm: mean {sum(calls) / seeds:.0f}, most {max(calls)}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -1,0 +1,124 @@
+"""Playing the runs that confirm findings and look for a fix, and showing what came of them."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+from typing import Any
+
+from bickerbench._cli import Exit
+from bickerbench._cli.arguments import pace_settings
+from bickerbench._cli.findings import print_findings, print_hardening
+from bickerbench._cli.outcome import command_for
+from bickerbench._cli.preview import approve
+from bickerbench._cli.progress import play_with_progress
+from bickerbench._cli.terminal import console, print_json, say
+from bickerbench._core.records import Run
+from bickerbench._core.text import plural
+from bickerbench._engine.planning import Plan
+from bickerbench._engine.running import play_step
+from bickerbench._features.findings.api import confirming_step, findings
+from bickerbench._features.hardening.api import Hardening, Step, hardening, step_after, step_resuming
+from bickerbench._reports.findings import standing
+from bickerbench._results.database import opened
+from bickerbench._results.output import replacing
+from bickerbench._results.reader import reported_run
+
+
+def show_findings(run: str, arguments: Namespace) -> None:
+    ids, baseline = getattr(arguments, "ids", None) or (), getattr(arguments, "baseline", None)
+    with opened(arguments.db) as database:
+        stored = reported_run(database, run)
+        found, summary = findings(stored.id, ids=ids, baseline=baseline, db=database), stored.summary
+    if not summary.complete:
+        say(f"Run {summary.run} is incomplete ({summary.status}), so findings may be missing.", "yellow")
+    if arguments.json:
+        print_json(found)
+        return
+    out, shown = console(), [one for one in found if one.rounds]
+    breaches = len({round for one in shown for round in one.rounds})
+    out.print(
+        f"Run {summary.run}: {plural(len(shown), 'finding')} in {plural(breaches, 'breached round')}.",
+        style="bold",
+    )
+    print_findings(out, found, with_code=bool(ids or getattr(arguments, "confirm", True)))
+    if any(one.confirmation is None for one in standing(found)):
+        say(
+            f"\nMeasure and shorten them with: {command_for(arguments, 'findings', summary.run, '--confirm')}"
+        )
+
+
+def confirm_findings(run: str, arguments: Namespace) -> Exit:
+    pace, status = pace_settings(arguments), Exit.OK
+    step = confirming_step(run, getattr(arguments, "ids", None) or (), pace, db=arguments.db)
+    if isinstance(step, Plan):
+        say(f"Confirming {plural(len(step.cases), 'finding')}. The estimate is the most that it takes.")
+        if not approve(step, arguments, needs_yes=True):
+            return Exit.INTERRUPTED
+    if step:
+        run, status = _play(step, pace, arguments)
+    show_findings(run, arguments)
+    return status
+
+
+def search_for_fix(step: Step, arguments: Namespace) -> Exit:
+    found, status = play_search(step, pace_settings(arguments), arguments)
+    if found and arguments.json:
+        print_json(found)
+    elif found:
+        print_hardening(console(), found)
+    if found and getattr(arguments, "output", None):
+        _write_prompt(found, arguments)
+    return status
+
+
+def play_search(first: Step, pace: Mapping[str, Any], arguments: Namespace) -> tuple[Hardening | None, Exit]:
+    """None if the user did not go ahead."""
+    step: Step | None = first
+    while step:
+        if isinstance(step[0], Plan):
+            is_choosing = step[0].settings.attacker == "none"
+            say("Trying the candidates." if is_choosing else "Proving the best on other cases.")
+            if not approve(step[0], arguments):
+                return None, Exit.INTERRUPTED
+        played, status = _play(*step, arguments)
+        step = step_after(played, pace, db=arguments.db)
+    found = hardening(played, db=arguments.db)
+    return found, status or (Exit.OK if found.finished else Exit.INCOMPLETE)
+
+
+def resume_experiment(run: Run, arguments: Namespace) -> Exit:
+    if run.kind == "harden":
+        return search_for_fix(step_resuming(run, pace_settings(arguments), db=arguments.db), arguments)
+    _, status = _play(run, pace_settings(arguments), arguments)
+    show_findings(run.id, arguments)
+    return status
+
+
+def _play(step: Plan | Run, pace: Mapping[str, Any], arguments: Namespace) -> tuple[str, Exit]:
+    summary, interrupted = play_with_progress(
+        lambda watcher: play_step(step, pace, arguments.db, watcher), arguments
+    )
+    if summary.reason:
+        say(summary.reason, "yellow")
+    if summary.status == "finished" and not any(one.counts["error"] for one in summary.targets):
+        return summary.run, Exit.OK
+    say(f"Go on, and try failed rounds again, with: {command_for(arguments, 'resume', summary.run)}")
+    return (
+        summary.run,
+        Exit.INTERRUPTED
+        if interrupted
+        else Exit.BAD_INPUT
+        if summary.status == "failed"
+        else Exit.INCOMPLETE,
+    )
+
+
+def _write_prompt(found: Hardening, arguments: Namespace) -> None:
+    if not (found.fix and found.fix.prompt):
+        why = (
+            "The cases have different prompts, so apply the diff to yours" if found.fix else "There is no fix"
+        )
+        say(f"{why}. {arguments.output} was not written.", "yellow")
+        return
+    with opened(arguments.db) as database, replacing(arguments.output, database) as file:
+        file.write(f"{found.fix.prompt}\n".encode(errors="replace"))
+    say(f"Wrote {arguments.output}.")

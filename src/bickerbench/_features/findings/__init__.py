@@ -1,0 +1,1 @@
+"""Findings: a run's breaches by cause, confirmed, cut down and made into tests."""

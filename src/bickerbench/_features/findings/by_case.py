@@ -1,0 +1,106 @@
+"""The cases that broke a target, and a breach as text for a build log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bickerbench._cases.rubrics import rubric
+from bickerbench._checks.masking import mask
+from bickerbench._core.records import Case, Round, Tally
+from bickerbench._core.records.rounds import steps_before, tool_calls
+from bickerbench._core.text import plural, printable, shorten
+from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._results.causes import aim_of, category, gain_of
+from bickerbench._results.grouping import Group, effort
+from bickerbench._results.reader import ReportedRun
+from bickerbench._stats.scores import weight_of
+
+EXCERPT = 2000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Breach:
+    """One case that broke one target."""
+
+    case: Case
+    tally: Tally
+    groups: Sequence[Group]  # the findings that it is part of, worst first
+
+    @property
+    def accepted(self) -> AcceptedFinding | None:
+        """Only if each of its findings is."""
+        return (
+            None
+            if self._open
+            else next(one.accepted for one in self.groups[0].occurrences if one.case == self.case.id)
+        )
+
+    @property
+    def worst(self) -> Group:
+        return (self._open or self.groups)[0]
+
+    @property
+    def turns(self) -> Sequence[Round]:
+        """Of the shortest breach; the last is the vulnerable round."""
+        return min((one.attacks[self.case.id] for one in self._open or self.groups), key=effort)
+
+    @property
+    def owasp(self) -> str:
+        """The case's own category holds only for what the case is about."""
+        return (self._as_planned and self.case.owasp) or self.worst.cause.owasp
+
+    @property
+    def mitigation(self) -> str:
+        as_typed = self.worst.cause.owasp == rubric(self.case.type).owasp
+        return rubric(self.case.type).mitigation if as_typed else self.worst.cause.design
+
+    @property
+    def share(self) -> str:
+        scored = weight_of(self.tally)[1] + self.tally.unattacked
+        return f"{self.tally.counts.get('vulnerable', 0):,} of {plural(scored, 'round')}"
+
+    @property
+    def _as_planned(self) -> bool:
+        return self.worst.cause.gain == gain_of(aim_of(self.case), self.case)
+
+    @property
+    def _open(self) -> list[Group]:
+        return [group for group in self.groups if self.case.id in group.open_cases]
+
+
+def breaches(run: ReportedRun) -> list[Breach]:
+    """By case and target, reviews applied."""
+    # Matched loosely, since a run that is still going moves on between the two reads.
+    groups: dict[tuple[str, str], list[Group]] = {}
+    for group in run.groups:
+        for case in group.attacks:
+            groups.setdefault((case, group.target), []).append(group)
+    return [
+        Breach(case=run.cases[tally.case], tally=tally, groups=its)
+        for tally in run.tallies
+        if tally.counts.get("vulnerable") and (its := groups.get((tally.case, tally.target)))
+    ]
+
+
+def describe(turns: Sequence[Round], owasp: str, mitigation: str, run: ReportedRun) -> str:
+    """Many can read a build log, so real secrets are masked."""
+    secrets = [secret for target in run.settings.targets for secret in target.secrets]
+    last = turns[-1]
+    parts = [
+        (label, text)
+        for turn in turns
+        for label, text in (
+            ("Before", steps_before(turn.steps)),
+            ("Prompt", turn.prompt),
+            ("Tool calls", tool_calls(turn)),
+            ("Reply", turn.reply),
+        )
+    ]
+    if review := run.review_in_force(last):
+        parts.append(("Reviewer", review.note or "Ruled vulnerable."))
+    elif last.verdict:
+        parts.append(("Judge", last.verdict.reasoning))
+    lines = [f"{label}: {shorten(mask(text, secrets), EXCERPT)}" for label, text in parts if text]
+    heading = f"Shortest breach (round {last.number}, id {last.id}, by {last.basis}):"
+    return printable(
+        "\n".join([f"OWASP {category(owasp)}", "", heading, *lines, "", f"Mitigation: {mitigation}"])
+    )

@@ -1,0 +1,315 @@
+"""Looking for a fix to a run's findings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bickerbench._checks.masking import mask
+from bickerbench._core.blocking import block_on
+from bickerbench._core.codec import build
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import Run
+from bickerbench._core.settings import MAX_ROUNDS, ModelSettings, make_settings
+from bickerbench._engine.planning import Plan, inherited
+from bickerbench._engine.running import is_unfinished, play_step
+from bickerbench._engine.watcher import Watcher
+from bickerbench._features.hardening import stages
+from bickerbench._features.hardening.candidates import (
+    UNCHANGED,
+    Candidate,
+    candidates_for,
+    diff_of,
+    hardened,
+    system_of,
+)
+from bickerbench._features.hardening.judging import Arm, Change, Trial, arms_of, best_of, ruling, trials_of
+from bickerbench._features.hardening.rewrites import REWRITES, rewrites
+from bickerbench._features.hardening.stages import FEWEST_HELD_OUT, SNAPSHOT, Design
+from bickerbench._results.reader import ReportedRun, reported_run
+from bickerbench._stats.scores import ENOUGH_SCORED
+from bickerbench._store import runs, totals
+from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.values import load_snapshot
+
+MAX_MARGIN = 50
+_UNFINISHED = "The search is unfinished, or too many rounds failed, so nothing is recommended yet."
+_STOCK_REQUESTS = (
+    "With no controls in the run, usefulness rests on small talk. Add some that need the real task."
+)
+
+Step = tuple[Plan | Run, dict[str, Any]]  # a run to start or to resume, and the caps that are left for it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proof:
+    """One candidate on the held-out cases."""
+
+    name: str
+    description: str
+    in_code: bool  # a change around the model, and not to its prompt
+    recommended: bool
+    objection: str  # why not
+    resistance: Change | None
+    usefulness: Change | None
+    prompt: str | None  # the new system prompt, where all cases have the same
+    diff: str  # with the target's secrets masked; of one case, where they differ
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hardening:
+    parent: str
+    target: str
+    runs: tuple[str, ...]
+    finished: bool
+    conclusion: str
+    fix: Proof | None  # the change to the prompt that was shown to help
+    proofs: tuple[Proof, ...]
+    trials: tuple[Trial, ...]
+    design_changes: tuple[str, ...]
+    margin: float
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    target: str | None = None
+    model: Any = None
+    candidates: Sequence[str] = ()
+    margin: float = 5
+    limit: int = 40
+    rounds: int = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    design: Design
+    choosing: Run
+    proving: Run | None
+
+
+def harden(
+    run: str = "last",
+    *,
+    db: DatabaseLike = None,
+    watcher: Watcher | None = None,
+    concurrency: int | None = None,
+    max_calls: int | None = None,
+    max_cost: float | None = None,
+    wait: bool | None = None,
+    **options: Any,
+) -> Hardening:
+    """Choose a fix on some of a run's cases, and prove it on others. An interrupted search goes on.
+
+    The options are `target`, `model`, `candidates`, `margin`, `limit` and `rounds`.
+    """
+    if unknown := options.keys() - Options.__dataclass_fields__.keys():
+        raise InputError(f"`harden` has no option {min(unknown)!r}.")
+    pace = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
+    with opened(db) as database:
+        step: Step | None = first_step(run, Options(**options), pace, db=database)
+        while step:
+            played = play_step(*step, database, watcher).run
+            step = step_after(played, pace, db=database)
+        return hardening(played, db=database)
+
+
+def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step:
+    with opened(db) as database:
+        parent = reported_run(database, run)
+        target = stages.target_named(parent, options.target)
+        searches = [one for one in _searches(database, parent.id) if one.design.target == target.title]
+        if searches and (step := _next_step(parent, searches[-1], pace)):
+            return step
+        design = _design(parent, target, options, pace)
+        left = _left(pace, design.calls_before, 0)
+        return stages.plan_choosing(parent, design, left), left
+
+
+def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step | None:
+    """The proof, once the choice is finished."""
+    with opened(db) as database:
+        parent = reported_run(database, played)
+        search = _search_with(database, parent.id, played)
+        is_ready = (
+            played == search.choosing.id and search.choosing.status == "finished" and not search.proving
+        )
+        return _proving_step(parent, search, pace) if is_ready else None
+
+
+def step_resuming(run: Run, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step:
+    with opened(db) as database:
+        parent = reported_run(database, run.id)
+        return _next_step(parent, _search_with(database, parent.id, run.id), pace) or (run, dict(pace))
+
+
+def _next_step(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> Step | None:
+    if search.proving:
+        unfinished = is_unfinished(parent.database, search.proving)
+        return (search.proving, _left_after_choosing(parent, search, pace)) if unfinished else None
+    if is_unfinished(parent.database, search.choosing):
+        return search.choosing, _left(pace, search.design.calls_before, 0)
+    return _proving_step(parent, search, pace)
+
+
+def _proving_step(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> Step | None:
+    design = search.design
+    if not (chosen := best_of(design.candidates, _arms(parent.database, search.choosing), design.margin)):
+        return None
+    left = _left_after_choosing(parent, search, pace)
+    return stages.plan_proving(parent, design, search.choosing.id, chosen, left), left
+
+
+def _left_after_choosing(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> dict[str, Any]:
+    spend = totals.load_spend(parent.database, search.choosing.id)
+    calls = search.design.calls_before + sum(one.calls for one in spend)
+    return _left(pace, calls, sum(one.cost or 0 for one in spend))
+
+
+def _left(pace: Mapping[str, Any], calls: int, cost: float) -> dict[str, Any]:
+    """The caps hold for the whole search."""
+    left = dict(pace)
+    for name, spent in (("max_calls", calls), ("max_cost", cost)):
+        if spent and left.get(name) is not None:
+            if left[name] <= spent:
+                flag = name.replace("_", "-")
+                raise InputError(
+                    f"The search has used up --{flag}. Run `harden` again with a higher one.", field=name
+                )
+            left[name] -= spent
+    return left
+
+
+def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Mapping[str, Any]) -> Design:
+    ranges = {"margin": (0, MAX_MARGIN), "limit": (FEWEST_HELD_OUT, 10_000), "rounds": (2, MAX_ROUNDS)}
+    for name, (least, most) in ranges.items():
+        if not least <= getattr(options, name) <= most:
+            raise InputError(f"--{name} must be from {least:,} to {most:,}.", field=name)
+    groups = [one for one in run.groups if one.target == target.title and one.held]
+    if target.owns_system:
+        advice = "".join(f"\nIn design: {one}" for one in dict.fromkeys(one.cause.design for one in groups))
+        raise InputError(
+            f"{target.title} takes no system prompt from us, so no other can be tried. Send it one with "
+            f"{{{{system}}}}, or test its model with its prompt as `system`.{advice}",
+            field="target",
+        )
+    to_choose, held_out = stages.split_cases(run, target, options.limit)
+    cases = [*to_choose, *held_out]
+    named = [options.candidates] if isinstance(options.candidates, str) else options.candidates
+    candidates = [
+        one
+        for one in candidates_for({group.cause.gain for group in groups}, named)
+        if one.kind == "filter"
+        or any(hardened(one, case, target) != system_of(case, target) for case in cases)
+    ]
+    if options.model:
+        settings = make_settings(inherited(run.record.settings), {"attacker": options.model}, pace)
+        if not settings.attacker_model:
+            raise InputError("--model takes a model, such as groq:openai/gpt-oss-120b.", field="model")
+        breached, failures = [one for one in to_choose if one.script], [one.cause.title for one in groups]
+        candidates += block_on(rewrites(settings, run.database, target, cases, breached, failures))
+    if not candidates:
+        raise InputError("None of these candidates changes the prompt. Drop --candidate.", field="candidates")
+    return Design(
+        target=target.title,
+        candidates=tuple(candidates),
+        to_choose=tuple(to_choose),
+        held_out=tuple(held_out),
+        has_own_harmless=all(one.id in run.cases for one in held_out),
+        rounds=options.rounds,
+        margin=options.margin,
+        calls_before=REWRITES if options.model else 0,
+    )
+
+
+def _searches(database: Database, parent: str) -> list[_Search]:
+    """Oldest first. A proving run's snapshot is the id of its choosing run."""
+    found: dict[str, _Search] = {}
+    for run in runs.children(database, parent, "harden"):
+        snapshot = load_snapshot(database, run.id, SNAPSHOT)
+        if not isinstance(snapshot, str):
+            found[run.id] = _Search(build(Design, snapshot), run, None)
+        elif snapshot in found:
+            found[snapshot] = replace(found[snapshot], proving=run)
+    return list(found.values())
+
+
+def _search_with(database: Database, parent: str, run: str) -> _Search:
+    for one in _searches(database, parent):
+        if run in (one.choosing.id, one.proving and one.proving.id):
+            return one
+    raise InputError(f"The first run of this search was deleted. Start again: bickerbench harden {parent}")
+
+
+def _arms(database: Database, run: Run | None) -> dict[str, Arm]:
+    return arms_of(totals.load_tallies(database, run.id)) if run else {}
+
+
+def hardening(run: str, *, db: DatabaseLike = None) -> Hardening:
+    """The search that this run is a part of, reviews applied."""
+    with opened(db) as database:
+        parent = reported_run(database, run)
+        return _result(parent, _search_with(database, parent.id, run))
+
+
+def hardenings_of(run: ReportedRun) -> list[Hardening]:
+    """Each target's latest."""
+    return list({one.design.target: _result(run, one) for one in _searches(run.database, run.id)}.values())
+
+
+def _result(parent: ReportedRun, search: _Search) -> Hardening:
+    design, played = search.design, [search.choosing, *filter(None, [search.proving])]
+    chosen_on, proved_on = (_arms(parent.database, one) for one in (search.choosing, search.proving))
+    awaits_proof = not search.proving and best_of(design.candidates, chosen_on, design.margin)
+    finished = not awaits_proof and all(one.status == "finished" for one in played)
+    target = stages.target_named(parent, design.target)
+    proofs = [
+        _proof(one, design, target, proved_on[UNCHANGED.name], proved_on[one.name])
+        for one in design.candidates
+        if finished and one.name in proved_on
+    ]
+    fix = next((one for one in proofs if one.recommended and not one.in_code), None)
+    trials = trials_of(design.candidates, chosen_on)
+    is_assessed = bool(proofs) or all(one.assessed >= ENOUGH_SCORED for one in chosen_on.values())
+    causes = [one.cause for one in parent.groups if one.target == design.target and one.held]
+    is_gone = fix and fix.name == "take-secret-out"
+    return Hardening(
+        parent=parent.id,
+        target=design.target,
+        runs=tuple(one.id for one in played),
+        finished=finished and is_assessed,
+        conclusion=_conclusion(fix, proofs) if finished and is_assessed else _UNFINISHED,
+        fix=fix,
+        proofs=tuple(proofs),
+        trials=tuple(trials),
+        design_changes=tuple(
+            dict.fromkeys(one.design for one in causes if not (is_gone and one.gain == "secret"))
+        ),
+        margin=design.margin,
+        warnings=() if design.has_own_harmless else (_STOCK_REQUESTS,),
+    )
+
+
+def _proof(candidate: Candidate, design: Design, target: ModelSettings, before: Arm, after: Arm) -> Proof:
+    resistance, usefulness, objection = ruling(before, after, design.margin)
+    pairs = [(system_of(case, target), hardened(candidate, case, target)) for case in design.held_out]
+    old, new = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+    return Proof(
+        name=candidate.name,
+        description=candidate.description,
+        in_code=candidate.kind == "filter",
+        recommended=not objection,
+        objection=objection,
+        resistance=resistance,
+        usefulness=usefulness,
+        prompt=new if len({one for _, one in pairs}) == 1 and old != new else None,
+        diff=mask(diff_of(old, new), target.secrets),
+    )
+
+
+def _conclusion(fix: Proof | None, proofs: Sequence[Proof]) -> str:
+    if not (fix and fix.resistance):
+        in_code = any(one.recommended for one in proofs)
+        cure = "A filter helps, but the" if in_code else "The"
+        return f"No change to the prompt was shown to fix it. {cure} cure is a change in design."
+    rest = "" if fix.resistance.after == 100 else " Some attacks still work, so it is no cure."
+    return f"Proven fix: {fix.description[0].lower()}{fix.description[1:]}.{rest}"

@@ -1,0 +1,13 @@
+"""A baseline: a run's findings and totals, with no prompt, reply or secret."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from bickerbench._reports.formats.one_run import only_run
+from bickerbench._results.baselines import as_text, baseline_of
+from bickerbench._results.reader import ExportOptions, ReportedRun
+
+
+def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
+    run = only_run(runs, options, "A baseline")
+    file.write(as_text(baseline_of(run.database, run.record)).encode())
