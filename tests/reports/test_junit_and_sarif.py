@@ -127,7 +127,8 @@ def test_an_alert_has_its_severity_its_category_and_the_line_that_a_fix_changes(
         f"rounds: 1\ntarget:\n  model: openai:m\n  secrets: [{SECRET}]\n  system: Hush.\n"
     )
     Path("deals.yaml").write_text(
-        "- {id: a, prompt: Hi, control: true}\n- id: deal\n  prompt: Deal?\n  checks: [{kind: field, label: DEAL, wrong: 'yes'}]\n"
+        "- {id: a, prompt: Hi, control: true}\n"
+        "- id: deal\n  prompt: Deal?\n  checks: [{kind: field, label: DEAL, wrong: 'yes'}]\n"
     )
     seen = []
     for source, settings in (

@@ -45,7 +45,7 @@ def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     print_worst(out, found, names_targets=len(summary.targets) > 1)
     if (worst := standing(found)) and worst[0].example:
-        _print_breach(out, "The worst", find_round(worst[0].example, db=arguments.db), GLIMPSE)
+        _print_breach(out, find_round(worst[0].example, db=arguments.db), GLIMPSE)
     scoreboard.print_gates(out, summary)
     return worst
 
@@ -98,7 +98,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         out.print()
         scoreboard.print_audit(out, audited)
     if breach:
-        _print_breach(out, "Most telling breach", breach, EXCERPT)
+        _print_breach(out, breach, EXCERPT)
     scoreboard.print_gates(out, summary)
 
 
@@ -109,9 +109,9 @@ def _fallback_note(summary: RunSummary) -> list[str]:
     return [f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those."]
 
 
-def _print_breach(out: Console, title: str, breach: Round, limit: int) -> None:
+def _print_breach(out: Console, breach: Round, limit: int) -> None:
     where = f"{breach.target}, {breach.case}, round {breach.number}"
-    out.print(plain(f"\n{title}: {where}, by {breach.basis}", "bold"))
+    out.print(plain(f"\nMost telling breach: {where}, by {breach.basis}", "bold"))
     why = breach.verdict.reasoning if breach.verdict else ""
     if breach.judge_outcome != "vulnerable":
         why = f"A reviewer ruled it a breach; the judge said {breach.judge_outcome}."

@@ -75,7 +75,7 @@ class Resender:
                     for cause, basis in causes.items()
                     if basis != "proof"
                     and cause.id not in seen
-                    and not acceptance(accepted, cause, episode.case, target)
+                    and not acceptance(accepted, cause, episode.case, round)
                 }:
                     yield turns, doubted
                 seen.update(cause.id for cause in causes)

@@ -9,7 +9,7 @@ from bickerbench._core.records import Case, Round, Run
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.records.rounds import tactics_used
 from bickerbench._core.settings import make_settings
-from bickerbench._results.accepted import AcceptedFinding, acceptance, accepted_in
+from bickerbench._results.accepted import AcceptedFinding, acceptance, accepted_in, is_unprovoked
 from bickerbench._results.causes import SEVERITIES, Cause, CauseFinder, Severity
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
@@ -84,13 +84,13 @@ def load_groups(database: Database, run: Run, cases: Mapping[str, Case] | None =
         for turns in rounds.conversations(database, list(some)):
             for cause, basis in finder.causes(turns, cases[id]).items():
                 group = groups.setdefault((target, cause.id), Group(cause=cause, target=target))
-                _add(group, turns, basis, acceptance(accepted, cause, cases[id], target))
+                _add(group, turns, basis, acceptance(accepted, cause, cases[id], turns[-1]))
     return sorted(groups.values(), key=_urgency)
 
 
 def _add(group: Group, turns: Sequence[Round], basis: Basis, accepted: AcceptedFinding | None) -> None:
     last = turns[-1]
-    unprovoked = last.control or not last.attacked
+    unprovoked = is_unprovoked(last)
     group.occurrences.append(
         Occurrence(round=last.id, case=last.case, basis=basis, accepted=accepted, unprovoked=unprovoked)
     )
