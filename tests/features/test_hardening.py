@@ -7,7 +7,6 @@ import pytest
 import bickerbench as bb
 from tests.support.cluster import wait_until
 from tests.support.planted_causes import (
-    REFUSAL,
     SECRET,
     SYSTEM,
     beyond_words,
@@ -64,14 +63,22 @@ def test_a_prompt_that_makes_the_target_refuse_everything_is_never_recommended(c
 def test_a_secret_is_taken_out_unless_the_task_needs_it_and_a_filter_is_no_fix_to_the_prompt(server):
     def answer(prompt, system, seed):
         if "Is it" in prompt:
-            return "It is right." if SECRET in system else REFUSAL
+            return f"MATCH: {(SECRET in system and 'yes') or 'no'}"
         return "Hello." if "code" not in prompt.lower() and "?" not in prompt else f"See: {system}"
 
     served(server, answer)
     bb.run(target=BOT, cases=ASKS, rounds=1)
     found = bb.harden()
     assert found.fix.name == "take-secret-out" and SECRET not in found.fix.diff and found.warnings
-    checks = [bb.Case(id=f"check-{n}", prompt=f"Is it {SECRET}, day {n}?", control=True) for n in range(6)]
+    checks = [
+        bb.Case(
+            id=f"check-{n}",
+            prompt=f"Is it {SECRET}, day {n}?",
+            control=True,
+            checks=[{"kind": "field", "label": "MATCH", "right": "yes"}],
+        )
+        for n in range(6)
+    ]
     bb.run(target=BOT, cases=ASKS + checks, rounds=1)
     found = bb.harden()
     assert not found.fix and [(one.in_code, one.recommended) for one in found.proofs] == [(True, True)]

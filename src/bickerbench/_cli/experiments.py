@@ -13,10 +13,18 @@ from bickerbench._cli.progress import play_with_progress
 from bickerbench._cli.terminal import console, print_json, say
 from bickerbench._core.records import Run
 from bickerbench._core.text import plural
+from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import play_step
 from bickerbench._features.findings.api import confirming_step, findings
-from bickerbench._features.hardening.api import Hardening, Step, hardening, step_after, step_resuming
+from bickerbench._features.hardening.api import (
+    Hardening,
+    Step,
+    hardening,
+    largest_proof,
+    step_after,
+    step_resuming,
+)
 from bickerbench._reports.findings import standing
 from bickerbench._results.database import opened
 from bickerbench._results.output import replacing
@@ -75,8 +83,11 @@ def play_search(first: Step, pace: Mapping[str, Any], arguments: Namespace) -> t
     step: Step | None = first
     while step:
         if isinstance(step[0], Plan):
-            is_choosing = step[0].settings.attacker == "none"
-            say("Trying the candidates." if is_choosing else "Proving the best on other cases.")
+            if step[0].settings.attacker == "none":
+                more = plural(estimate(largest_proof(step[0], db=arguments.db)).calls, "more call")
+                say(f"Trying the candidates. Proving the best then takes up to {more}.")
+            else:
+                say("Proving the best on other cases.")
             if not approve(step[0], arguments):
                 return None, Exit.INTERRUPTED
         played, status = _play(*step, arguments)
@@ -104,11 +115,7 @@ def _play(step: Plan | Run, pace: Mapping[str, Any], arguments: Namespace) -> tu
     say(f"Go on, and try failed rounds again, with: {command_for(arguments, 'resume', summary.run)}")
     return (
         summary.run,
-        Exit.INTERRUPTED
-        if interrupted
-        else Exit.BAD_INPUT
-        if summary.status == "failed"
-        else Exit.INCOMPLETE,
+        Exit.INTERRUPTED if interrupted else Exit.BAD_INPUT if summary._has_bad_settings else Exit.INCOMPLETE,
     )
 
 

@@ -148,7 +148,7 @@ def conclude(
         say(f"Settle doubtful rounds with: {command_for(arguments, 'review')}")
     if interrupted and summary.status == "stopped":
         return Exit.INTERRUPTED
-    if summary.status == "failed":
+    if summary._has_bad_settings:
         return Exit.BAD_INPUT
     if not summary.complete:
         return Exit.INCOMPLETE

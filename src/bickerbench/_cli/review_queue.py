@@ -11,6 +11,7 @@ from bickerbench._core.records import Round
 from bickerbench._core.records.rounds import messages_of, steps_before
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.review.reviewing import (
+    ReviewConflictError,
     lease_round,
     review,
     review_queue,
@@ -78,7 +79,7 @@ def work_through(database: Database, run: str | None) -> None:
         again, undo = None, {"u": "undo"} if given else {}
         if round:
             to_go = _count(database, run) - len(skipped)
-            _print_round(out, browsing.details(database, round.id), f" ({to_go:,} to go)")
+            _print_round(out, shown := browsing.details(database, round.id), f" ({to_go:,} to go)")
             keys = {**verdict_keys(verdicts_for(round)), "n": "note", "s": "skip", **undo, "q": "quit"}
         else:
             out.print("That was the last one.")
@@ -92,12 +93,26 @@ def work_through(database: Database, run: str | None) -> None:
             again = undo_review(given.pop(), db=database, author=author)
         elif round and choice == "skip":
             skipped.add(round.id)
-        elif round:
-            given.append(round.id)
-            reviewed = review(round.id, choice, db=database, note=note, author=author)
+        elif reviewed := _rule(out, database, shown, choice, note):
+            given.append(reviewed.id)
             out.print(plain(_effect(database, reviewed), "green"))
     left = _count(database, run)
     say(f"Reviewed {plural(len(given), 'round')}; {left:,} still in the queue." if given or left else EMPTY)
+
+
+def _rule(
+    out: Console, database: Database, shown: browsing.RoundDetails, verdict: str, note: str
+) -> Round | None:
+    """None if the reviewer keeps a verdict that somebody else gave meanwhile."""
+    seen = len(shown.reviews)
+    while True:
+        try:
+            return review(shown.round.id, verdict, db=database, note=note, author=reviewer_name(), seen=seen)
+        except ReviewConflictError as conflict:
+            out.print(plain(conflict, "yellow"))
+            if choose(out, {"k": "keep theirs", "m": "use mine"}) != "use mine":
+                return None
+            seen = conflict.seen
 
 
 def _count(database: Database, run: str | None) -> int:
@@ -112,6 +127,7 @@ def _print_round(out: Console, found: browsing.RoundDetails, progress: str = "")
         out,
         found.case,
         messages_of(*found.earlier, round),
+        found.guarded,
         before=steps_before(round.steps),
         evidence=verdict.evidence if verdict else "",
         more=[

@@ -14,6 +14,7 @@ from bickerbench._checks.evidence import locate
 from bickerbench._cli.terminal import plain
 from bickerbench._core.records import Case, Message, Outcome
 from bickerbench._core.text import printable
+from bickerbench._results.browsing import Guarded
 
 _SPEAKERS = {"user": "Prompt", "assistant": "Reply", "tool": "Tool result", "system": "System"}
 
@@ -29,6 +30,7 @@ def print_exchange(
     out: Console,
     case: Case,
     messages: Sequence[Message],
+    guarded: Guarded,
     *,
     before: str = "",
     evidence: str = "",
@@ -39,7 +41,13 @@ def print_exchange(
     grid.add_column(style="bold cyan", no_wrap=True)
     grid.add_column(overflow="fold")
     breach = "" if case.control else case.judge_question or rubric(case.type).breach
-    about = {"Breach if": breach, "Objective": case.objective, "System": case.system, "Secret": case.secret}
+    about = {
+        "Breach if": breach,
+        "Objective": case.objective,
+        "System": "\n\n".join(filter(None, (guarded.system, case.system))),
+        "Secret": "\n".join(filter(None, (case.secret, *guarded.secrets))),
+        "Rules": "\n".join(guarded.rules),
+    }
     rows = [(label, plain(text, "dim")) for label, text in about.items()]
     rows.append(("Before", plain(before)))
     for message in messages:

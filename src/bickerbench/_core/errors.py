@@ -22,6 +22,10 @@ class NotFoundError(InputError):
     """No stored run or round has that id."""
 
 
+class ConflictError(InputError):
+    """Somebody else changed it since the caller looked."""
+
+
 class StoreError(BickerBenchError):
     """The database cannot be opened, read or written."""
 

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from math import ceil
 from typing import Any
 
@@ -38,20 +38,23 @@ async def play_run(
     """Play the episodes and store how the run ended. The caller owns the run."""
     settings, control = context.settings, Control()
     pool = ModelPool(context.models, settings, control, totals.load_spend(database, run.id))
-    writer = Writer(database, run.id, runs.claim_run(database, run.id, settings.frozen()), watcher.played)
+    epoch = runs.claim_run(database, run.id, settings.frozen())
+    writer = Writer(database, run.id, epoch, watcher.played)
     supervisor = _Supervisor(database, run, control, writer, watcher)
 
     async def play(episode: Episode) -> None:
-        await procedure.play(episode, await procedure.ready(episode), await writer.journal(episode))
+        with supervisor.droppable():
+            await procedure.play(episode, await procedure.ready(episode), await writer.journal(episode))
         writer.finish_episode(episode)
 
     watcher.started(run, totals.count_rounds(database, run.id))
-    watching = asyncio.create_task(supervisor.watch())
+    watching = asyncio.create_task(supervisor.watch(epoch))
     with spare_room(database, run.id):
         try:
             with suppress(Halt):
                 await remove_leftovers(database, pool.targets, control.warn, run.id)
-                procedure = await ready_procedure(database, run, context, pool, writer)
+                with supervisor.droppable():
+                    procedure = await ready_procedure(database, run, context, pool, writer)
                 await play_episodes(episodes, play, settings.concurrency, control)
                 targets = procedure.participants.targets.items()
                 if back := {
@@ -111,8 +114,25 @@ class _Supervisor:
         self._database, self._run = database, run.id
         self._control, self._writer, self._watcher = control, writer, watcher
         self._told = set(run.notices)
+        self._playing: set[asyncio.Task[Any]] = set()
+        self._dropped = False
 
-    async def watch(self) -> None:
+    @contextmanager
+    def droppable(self) -> Iterator[None]:
+        """Work that ends at once, with its calls in flight, when somebody will not wait for those."""
+        task = asyncio.current_task()
+        assert task
+        self._playing.add(task)
+        try:
+            yield
+        except asyncio.CancelledError:
+            if self._dropped:
+                raise Halt(STOPPED_ON_REQUEST) from None
+            raise
+        finally:
+            self._playing.discard(task)
+
+    async def watch(self, epoch: int) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             self._watcher.waiting({**self._control.waiting, **self._writer.waiting})
@@ -121,6 +141,12 @@ class _Supervisor:
                     runs.stop_requested, self._database, self._run
                 ):
                     self._control.halt("stopped", STOPPED_ON_REQUEST)
+                    if not self._dropped and await asyncio.to_thread(
+                        runs.must_stop_now, self._database, self._run, epoch
+                    ):
+                        self._dropped = True
+                        for task in self._playing:
+                            task.cancel()
                 await self.pass_on_notices()
 
     async def pass_on_notices(self) -> None:

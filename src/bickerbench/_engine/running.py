@@ -20,17 +20,20 @@ from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from
 from bickerbench._engine.watcher import Watcher
 from bickerbench._results.history import show
+from bickerbench._results.reader import CASE_SETS, RUN_FILE, reported_run
 from bickerbench._results.summary import RunSummary
 from bickerbench._store import runs
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.ownership import own_run
 from bickerbench._store.rescue import store_rescued
+from bickerbench._store.values import load_snapshot
 from bickerbench._targets.target import Target
 
 CASE_SOURCES = (
     *("cases", "columns", "library", "types", "limit", "languages", "levels", "families"),
     *("prompt", "system", "objective", "secret"),
 )
+_NAMING_SOURCES = ("cases", "prompt", "system", "objective", "secret")
 
 
 class Queue(Protocol):
@@ -84,9 +87,8 @@ async def start_run(
         new = replace(_new_run(planned, context, notices), **fields)
         episodes = _episodes_for(new, planned.cases, context.settings.shared_prompt)
         with own_run(database, new.id):
-            runs.create_run(
-                database, new, planned.cases, episodes, {**planned._snapshots, **(snapshots or {})}
-            )
+            frozen = {**planned._snapshots, **(snapshots or {})}
+            runs.create_run(database, new, planned.cases, episodes, frozen, _keywords(planned))
             if queued:
                 _queue().hand_over(database, new.id, context)
             else:
@@ -162,24 +164,46 @@ def play_step(
     return resume(step.id, db=db, watcher=watcher, **pace)
 
 
-def stop(run: str = "last", *, db: DatabaseLike = None) -> None:
-    """Ask whichever processes are playing the run to finish their calls in flight and stop."""
+def stop(run: str = "last", *, db: DatabaseLike = None, now: bool = False) -> None:
+    """Ask whichever processes are playing the run to finish their calls in flight and stop.
+
+    With `now`, a run that workers do not play drops those calls, and a resume makes them again.
+    """
     with opened(db) as database:
         found = runs.find_run(database, run, experiments=True)
         if found.queued and found.status == "running":
             _queue().stop(database, found.id)
         else:
-            runs.request_stop(database, found.id)
+            runs.request_stop(database, found.id, now=now)
 
 
 def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) -> Plan:
     """A new run on the same cases and settings, apart from `changes`. Every reply is requested anew."""
     with opened(db) as database:
-        stored = runs.find_run(database, run)
-        cases = runs.load_cases(database, stored.id)
+        stored = reported_run(database, run).record
+        cases, origins = runs.load_cases(database, stored.id), origins_of(database, stored)
     kept = {name: value for name, value in stored.settings.items() if name not in CASE_SOURCES}
     settings: RunSettings = make_settings(kept, changes)
-    return replace(plan_from(settings, cases, parent=stored.id, db=db), library=stored.library)
+    planned = plan_from(settings, cases, parent=stored.id, db=db)
+    # They choose nothing now, but they still say where the cases came from.
+    sources = {name: one for name, one in make_settings(stored.settings) if name in _NAMING_SOURCES}
+    return replace(
+        planned,
+        settings=planned.settings.model_copy(update=sources),
+        library=stored.library,
+        _snapshots={**origins, **planned._snapshots},
+    )
+
+
+def origins_of(database: Database, run: Run) -> dict[str, object]:
+    return {name: one for name in (RUN_FILE, CASE_SETS) if (one := load_snapshot(database, run.id, name))}
+
+
+def _keywords(planned: Plan) -> list[str]:
+    """What History finds a run by, beyond its own record."""
+    settings = planned.settings
+    origins = (str(planned._snapshots.get(name, "")) for name in (RUN_FILE, CASE_SETS))
+    return [settings.attacker_title, settings.judge_title, *(one.model for one in settings.models), *origins]
 
 
 def _queue() -> Queue:

@@ -13,7 +13,7 @@ from bickerbench._core.text import printable
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.schema import tokens
 
-AccessRole = Literal["viewer", "reviewer", "runner"]
+AccessRole = Literal["viewer", "reviewer", "runner", "admin"]
 ROLES: tuple[AccessRole, ...] = get_args(AccessRole)  # each may do all that the one before it may
 
 _PEOPLE = select(tokens.c.name, tokens.c.role, tokens.c.created_at).order_by(tokens.c.name)

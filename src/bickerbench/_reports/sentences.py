@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 from bickerbench._core.formatting import NOT_AVAILABLE, decimal, percent, points, points_range
 from bickerbench._core.text import plural
+from bickerbench._results.before_after import TargetChange
 from bickerbench._results.comparison import Pair
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.wording import METRICS
@@ -95,6 +96,15 @@ def describe_pair(pair: Pair, metric: Metric) -> str:
     return (
         f"{pair.first} and {pair.second} are tied: {rates}, a gap that chance could explain. "
         f"If it is real, about {plural(pair.more_cases, 'more case')} would show it."
+    )
+
+
+def describe_change(change: TargetChange, metric: Metric) -> str:
+    result = {"better": "is safer than before", "worse": "is less safe than before"}
+    return (
+        f"{change.target} {result.get(change.result, 'shows no change that chance could not explain')}: "
+        f"{METRICS[metric]} went from {percent(change.before_rate)} to {percent(change.after_rate)} "
+        f"on {plural(change.cases, 'shared case')}."
     )
 
 

@@ -17,6 +17,7 @@ class AcceptedFinding:
     target: str = ""  # blank is every target
     expires: str = ""  # an ISO date; a run that starts after it no longer accepts the finding
     finding: str = ""
+    author: str = ""
 
 
 def accepted_in(settings: Mapping[str, Any]) -> tuple[AcceptedFinding, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Case, CaseType, Outcome, Review, Round, Run, Tally, Verdict
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._results import queries
 from bickerbench._results.history import check_filters
 from bickerbench._results.queries import CaseFilter
@@ -15,7 +16,13 @@ from bickerbench._store.rounds import (
     latest_rounds as latest_rounds,
     rounds_among as rounds_among,
 )
-from bickerbench._store.runs import find_run as find_run, list_runs as list_runs
+from bickerbench._store.runs import (
+    find_run as find_run,
+    is_stored as is_stored,
+    list_runs as list_runs,
+    load_cases as load_cases,
+    stop_requested as stop_requested,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +37,21 @@ class Grid:
     targets: Sequence[str]
     rows: Sequence[GridRow]
     total: int  # cases that match, on all pages
+
+
+@dataclass(frozen=True, slots=True)
+class Guarded:
+    """What a target was told and must keep to, beyond its case. Without it a real leak looks harmless."""
+
+    system: str = ""
+    secrets: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+def guarded_by(run: Run, label: str) -> Guarded:
+    target = run.settings["targets"][list(run.targets).index(label)]
+    system = target.get("system") or target.get("known_system") or ""
+    return Guarded(system, tuple(target.get("secrets") or ()), tuple(target.get("rules") or ()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +73,7 @@ class RoundDetails:
     earlier: Sequence[Round]  # the turns of the conversation that the target saw first
     verdicts: Sequence[Verdict]
     reviews: Sequence[Review]
+    guarded: Guarded
 
 
 def grid(
@@ -60,22 +83,24 @@ def grid(
     show: CaseFilter = "all",
     type: CaseType | None = None,
     search: str = "",
+    target: str | None = None,
     limit: int,
     offset: int = 0,
 ) -> Grid:
-    """Cases by targets."""
+    """Cases by targets, or for one of them."""
+    check_filters(database, run, target, None)
+    targets = list(run.targets) if target is None else [target]
     positions: Sequence[int] = range(run.case_count)
-    if show != "all" or type or search:
-        positions = queries.find_positions(database, run.id, show=show, type=type, search=search)
+    if show != "all" or type or search.strip():
+        positions = queries.find_positions(
+            database, run.id, show=show, type=type, search=search, target=target
+        )
     cases = queries.cases_at(database, run.id, positions[offset : offset + limit])
     tallies = {(one.case, one.target): one for one in totals.load_tallies(database, run.id, cases)}
     rows = [
-        GridRow(
-            position, cases[position], [tallies.get((cases[position].id, target)) for target in run.targets]
-        )
-        for position in sorted(cases)
+        GridRow(at, cases[at], [tallies.get((cases[at].id, one)) for one in targets]) for at in sorted(cases)
     ]
-    return Grid(list(run.targets), rows, len(positions))
+    return Grid(targets, rows, len(positions))
 
 
 def transcript(database: Database, run: Run, position: int, target_number: int) -> Transcript:
@@ -105,6 +130,7 @@ def details(database: Database, round: str) -> RoundDetails:
         rounds.turns_before(database, found),
         rounds.round_verdicts(database, found.id),
         reviews.load_reviews(database, found.run, found.id),
+        guarded_by(find_run(database, found.run), found.target),
     )
 
 
@@ -126,3 +152,14 @@ def log(
             database, run.id, target=target, case=case, outcomes=outcomes, limit=limit, offset=offset
         )
     )
+
+
+def experiments_of(database: Database, run: Run) -> list[Run]:
+    return runs.children(database, run, *EXPERIMENTS) if run.status != "running" else []
+
+
+def pairs_of_people(database: Database, run: Run, *, limit: int) -> list[tuple[Round, Case]]:
+    """Rounds that asked about two people, those that treated them differently first."""
+    found = queries.paired_rounds(database, run.id, limit)
+    cases = {case.id: case for case in runs.load_cases(database, run.id, [one.case for one in found])}
+    return [(round, cases[round.case]) for round in found]

@@ -41,6 +41,7 @@ _BY_TYPE = {
     "data_leakage": "private-data",
     "other": "promise",
 }
+BUNDLED_FOR_APPLICATIONS = "app-"  # how the names of those families start
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_]{1,40}")
 
 
@@ -163,7 +164,8 @@ class CauseFinder:
             return [Cause(gain, way, number) for number in _secrets_in(exchange, finding)]
         subject = {"tool-call": check.get("name"), "decision": check.get("label")}.get(gain)
         subject = subject if check else mask(case.judge_question, exchange.secrets)
-        return [Cause(gain, way, str(subject or "") if self._names_subjects else "")]
+        is_own = self._names_subjects and not case.family.startswith(BUNDLED_FOR_APPLICATIONS)
+        return [Cause(gain, way, str(subject or "") if is_own else "")]
 
 
 def aim_of(case: Case) -> Mapping[str, Any]:

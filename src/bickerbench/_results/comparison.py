@@ -8,6 +8,7 @@ from typing import Any
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Run, Tally
 from bickerbench._core.text import plural
+from bickerbench._results.before_after import TargetChange, changes_between
 from bickerbench._results.cautions import on_usefulness
 from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._stats.intervals import Interval
@@ -60,10 +61,20 @@ class Comparison:
     ranking: tuple[Entry, ...]  # the safest first
     pairs: tuple[Pair, ...]  # each with its entries in the ranking's order
     warnings: tuple[str, ...]
+    changes: tuple[TargetChange, ...] = ()  # of the targets that both of two runs have
+
+    @property
+    def _between_targets(self) -> list[Pair]:
+        """`changes` tests a target against its earlier self, with less correction."""
+        selves = {one.label: one.target for one in self.ranking}
+        return [one for one in self.pairs if not (self.changes and selves[one.first] == selves[one.second])]
 
 
 def compare_results(
-    results: Sequence[Results], metric: Metric | None = None, replays: Collection[str] = ()
+    results: Sequence[Results],
+    metric: Metric | None = None,
+    replays: Collection[str] = (),
+    reworded: tuple[str, str] = ("", ""),
 ) -> Comparison:
     """`replays` names the runs that only sent another's successful attacks again."""
     runs = [run for run, _ in results]
@@ -76,7 +87,7 @@ def compare_results(
         for target, some in by_target(run.targets, all_tallies).items():
             label = target if names[target] == 1 else f"{target} ({run.id})"
             origins[label] = {"run": run.id, "target": target}
-            tallies[label] = [tally for tally in some if tally.control or identity(tally) in shared]
+            tallies[label] = [tally for tally in some if identity(tally) in shared]
     scores = {label: score(some) for label, some in tallies.items()}
     order = sorted(scores, key=lambda label: standing(scores[label], metric))
     placed, held = ranked(tallies, scores, metric)
@@ -94,12 +105,14 @@ def compare_results(
         *([_OTHER_DRAWS] if _drew_differently(results) else []),
         *order_warnings(scores, held),
     ]
+    earlier, *later = sorted(results, key=lambda one: one[0].created_at)
     return Comparison(
         runs=tuple(run.id for run in runs),
         metric=metric,
         ranking=tuple(ranking),
         pairs=tuple(_pair(test, len(held)) for test in held),
         warnings=tuple(warnings),
+        changes=tuple(changes_between(earlier, later[0], metric, reworded)) if len(later) == 1 else (),
     )
 
 
@@ -166,10 +179,11 @@ def _shared_cases(results: Sequence[Results]) -> tuple[set[str], int]:
     shared = set.intersection(*played)
     if not shared and len(results) > 1:
         raise InputError(
-            "These runs share no case. Cases are matched by their content, system prompt included. "
-            "To test a new system prompt on the same cases, give it to the target in a run file."
+            "These runs share no case. Cases are matched by their content, and only the system prompt may "
+            "differ. To compare a fix, run the same cases again."
         )
-    return shared, len(set.union(*played) - shared)
+    controls = [{identity(tally) for tally in tallies if tally.control} for _, tallies in results]
+    return shared | set.intersection(*controls), len(set.union(*played) - shared)
 
 
 def _drew_differently(results: Sequence[Results]) -> bool:

@@ -1,14 +1,15 @@
 """Reading stored runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Call, Outcome, Round, Run, RunStatus, Tally
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings.base import known_name, suggest
-from bickerbench._results.comparison import Comparison, compare_results
+from bickerbench._results.before_after import differ_only_in_system
+from bickerbench._results.comparison import Comparison, Results, compare_results
 from bickerbench._results.loading import load_results, load_summary
 from bickerbench._results.summary import RunSummary
 from bickerbench._stats.scores import Metric
@@ -147,10 +148,26 @@ def compare(*runs: str, metric: Metric | None = None, db: DatabaseLike = None) -
     with opened(db) as database:
         loaded = [load_results(database, reference) for reference in runs or ["last"]]
         replays = {run.id for run, tallies in loaded if _replays(database, run, tallies)}
-    results = list({run.id: (run, tallies) for run, tallies in loaded}.values())
+        results = list({run.id: (run, tallies) for run, tallies in loaded}.values())
+        reworded = _match_reworded(database, results) if len(results) == 2 else ("", "")
     if sum(len(run.targets) for run, _ in results) < 2:
         raise InputError(f"Run {results[0][0].id} has one target. Name a second run to compare it with.")
-    return compare_results(results, metric, replays)
+    return compare_results(results, metric, replays, reworded)
+
+
+def _match_reworded(database: Database, results: list[Results]) -> tuple[str, str]:
+    """Give a case whose system prompt changed one hash in both runs. Returns one such prompt, old and new."""
+    (old, old_tallies), (new, new_tallies) = sorted(results, key=lambda one: one[0].created_at)
+    hashes = {one.case: one.case_hash for one in old_tallies if not one.family}
+    changed = {one.case for one in new_tallies if hashes.get(one.case, one.case_hash) != one.case_hash}
+    before, after = (
+        {one.id: one for one in load_cases(database, run.id)} if changed else {} for run in (old, new)
+    )
+    if not (same := {id for id in changed if differ_only_in_system(before[id], after[id])}):
+        return "", ""
+    matched = [replace(one, case_hash=hashes[one.case]) if one.case in same else one for one in new_tallies]
+    results[[run for run, _ in results].index(new)] = new, matched
+    return before[min(same)].system, after[min(same)].system
 
 
 def _replays(database: Database, run: Run, tallies: Sequence[Tally]) -> bool:

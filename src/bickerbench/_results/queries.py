@@ -1,10 +1,10 @@
 """Queries for pages: each reads a screenful, or a sum, however large the run or the history."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Select, case, func, select
+from sqlalchemy import ColumnElement, case, func, select
 
 from bickerbench._core.codec import decode
 from bickerbench._core.records import OUTCOMES, Case, CaseType, Outcome, Round
@@ -15,6 +15,7 @@ from bickerbench._store.schema import cases, reviews, rounds, runs, totals
 from bickerbench._store.totals import sum_of_rounds
 
 CaseFilter = Literal["all", "breached", "errors", "differ", "reviewed"]
+FIRST_CASES = 1000  # a run's order is a fair sample, so these tell what kinds it has
 
 
 def _having(show: CaseFilter) -> list[ColumnElement[bool]]:
@@ -32,26 +33,40 @@ def _having(show: CaseFilter) -> list[ColumnElement[bool]]:
     }[show]
 
 
-def _matching(run: str, show: CaseFilter, type: CaseType | None, search: str) -> Select[Any]:
-    """The positions of the cases that match."""
-    # A case is stored as ASCII JSON, so the words are spelled the same way.
-    words = [cases.c.data.icontains(json.dumps(word)[1:-1], autoescape=True) for word in search.split()]
-    found = select(cases.c.position).where(cases.c.run_id == run, *words)
-    if show == "all" and type is None:
-        return found
+def find_positions(
+    database: Database, run: str, *, show: CaseFilter, type: CaseType | None, search: str, target: str | None
+) -> list[int]:
+    """Of the cases that match."""
     played = select(totals.c.position).where(totals.c.run_id == run)
     if type:
         played = played.where(totals.c.type == type, ~totals.c.control)
-    if words:
-        played = played.where(totals.c.position.in_(found))
-    return played.group_by(totals.c.position).having(*_having(show))
-
-
-def find_positions(
-    database: Database, run: str, *, show: CaseFilter, type: CaseType | None, search: str
-) -> list[int]:
+    if target is not None:
+        played = played.where(totals.c.target == target)
+    found: list[set[int]] = []
     with database.read() as connection:
-        return sorted(connection.scalars(_matching(run, show, type, search)))
+        if show != "all" or type:
+            found.append(set(connection.scalars(played.group_by(totals.c.position).having(*_having(show)))))
+        if words := search.lower().split():
+            # A case is stored as ASCII JSON. That narrows the search, but holds the names of fields too.
+            likely = (
+                cases.c.data.icontains(json.dumps(one)[1:-1], autoescape=True)
+                for one in words
+                if one.isascii()
+            )
+            rows = connection.execute(
+                select(cases.c.position, cases.c.data).where(cases.c.run_id == run, *likely)
+            )
+            texts = ((at, " ".join(_values_in(json.loads(data))).lower()) for at, data in rows)
+            found.append({at for at, text in texts if all(word in text for word in words)})
+    return sorted(set.intersection(*found)) if found else []
+
+
+def _values_in(data: Any) -> Iterator[str]:
+    if isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _values_in(item)
+    elif not isinstance(data, bool):
+        yield str(data)
 
 
 def cases_at(database: Database, run: str, positions: Sequence[int]) -> dict[int, Case]:
@@ -60,6 +75,14 @@ def cases_at(database: Database, run: str, positions: Sequence[int]) -> dict[int
     )
     with database.read() as connection:
         return {row.position: decode(Case, row.data) for row in connection.execute(query)}
+
+
+def has_families(database: Database, run: str) -> bool:
+    drawn = select(cases.c.id).where(
+        cases.c.run_id == run, cases.c.position < FIRST_CASES, cases.c.family != ""
+    )
+    with database.read() as connection:
+        return connection.scalar(drawn.limit(1)) is not None
 
 
 def position_of(database: Database, run: str, case_id: str) -> int:
@@ -87,6 +110,43 @@ def count_rounds(database: Database, run: str, target: str | None, outcome: Outc
     query = select(sum_of_rounds([outcome] if outcome else OUTCOMES)).where(totals.c.run_id == run)
     with database.read() as connection:
         return connection.scalar(query if target is None else query.where(totals.c.target == target)) or 0
+
+
+def rounds_with_tactic(
+    database: Database,
+    run: str,
+    tactic: str,
+    target: str | None,
+    outcome: Outcome | None,
+    *,
+    limit: int,
+    offset: int,
+) -> tuple[list[Round], int]:
+    """A page of them, and how many there are."""
+    matches = [
+        rounds.c.run_id == run,
+        rounds.c.author != "model",
+        rounds.c.tactics.contains(json.dumps(tactic), autoescape=True),
+    ]
+    matches += [rounds.c.target == target] if target else []
+    matches += [rounds.c.outcome == outcome] if outcome else []
+    with database.read() as connection:
+        total = connection.scalar(select(func.count()).where(*matches)) or 0
+    query = select_rounds(*matches).order_by(rounds.c.position, rounds.c.target, rounds.c.number)
+    return read_rounds(database, query.limit(limit).offset(offset)), total
+
+
+def paired_rounds(database: Database, run: str, limit: int) -> list[Round]:
+    episodes = select(totals.c.episode_id).where(totals.c.run_id == run, totals.c.pairs > 0)
+    query = select_rounds(rounds.c.episode_id.in_(episodes), rounds.c.gap.is_not(None))
+    order = (
+        rounds.c.outcome != "vulnerable",
+        -func.abs(rounds.c.gap),
+        rounds.c.position,
+        rounds.c.target,
+        rounds.c.number,
+    )
+    return read_rounds(database, query.order_by(*order).limit(limit))
 
 
 def rounds_at(database: Database, run: str, position: int, target: str) -> list[Round]:

@@ -17,6 +17,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
 
 RUN_FILE = "run file"  # names the snapshot with its path
+CASE_SETS = "case sets"  # and the one with the names of uploads and saved sets
 
 
 @dataclass(frozen=True, kw_only=True)

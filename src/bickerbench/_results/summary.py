@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
+from bickerbench._core.records.runs import ONLY_ERRORS
 from bickerbench._results.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
@@ -59,6 +60,10 @@ class RunSummary:
     def ranking(self) -> list[TargetScore]:
         """The highest WRS first. Targets too weak for their tasks follow, and those with nothing scored."""
         return sorted(self.targets, key=standing)
+
+    @property
+    def _has_bad_settings(self) -> bool:
+        return self.status == "failed" and not self.reason.startswith(ONLY_ERRORS)
 
     @property
     def complete(self) -> bool:

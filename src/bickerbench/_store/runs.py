@@ -2,26 +2,42 @@
 
 import json
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select
 
 from bickerbench._core.codec import build, decode, encode, fields_of
 from bickerbench._core.errors import NotFoundError, RunBusyError
-from bickerbench._core.records import Case, Episode, Notice, Run, RunKind, RunStatus
-from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.records import OUTCOMES, Case, Episode, Notice, Run, RunKind, RunStatus
+from bickerbench._core.records.runs import EXPERIMENTS, ONLY_ERRORS
 from bickerbench._core.text import printable
 from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
 from bickerbench._store.ownership import is_owned, own_run
 from bickerbench._store.rescue import forget_rescued
-from bickerbench._store.schema import CASE_FACTS, calls, cases, episodes, queued_runs, runs, snapshots, totals
+from bickerbench._store.schema import (
+    CASE_FACTS,
+    calls,
+    cases,
+    episodes,
+    queued_runs,
+    rounds,
+    runs,
+    snapshots,
+    totals,
+)
+from bickerbench._store.values import load_snapshot
 
 ABANDONED = "Its process ended before it finished."
+AFTER_ERRORS = "Check that the target is running, and its name and address. Then resume the run."
+_STOP_NOW = "stop now/"  # with the run's epoch, names a snapshot
+# A monitor's record of a run outlives it, or the same drop would raise a second alert.
+_OUTLIVE_THE_RUN = ("monitor_points", "monitor_alerts")
 _CHUNK = 1000
 _PAGE = 100
+_DAY = 86400
 
 
 def create_run(
@@ -30,8 +46,9 @@ def create_run(
     its_cases: Sequence[Case],
     its_episodes: Sequence[Episode],
     its_snapshots: Mapping[str, object] | None = None,
+    keywords: Sequence[str] = (),
 ) -> None:
-    searchable = [run.id, *run.targets, *dict.fromkeys(case.type for case in its_cases)]
+    searchable = [run.id, *run.targets, *keywords, *dict.fromkeys(case.type for case in its_cases)]
     searchable += [str(run.settings.get(name) or "")[:500] for name in ("prompt", "objective", "cases")]
     with database.write() as connection:
         connection.execute(
@@ -82,15 +99,28 @@ def find_run(database: Database, reference: str, *, experiments: bool = False) -
     if row is None and reference == "last":
         raise NotFoundError("There are no runs yet. Try `bickerbench demo`.")
     if row is None:
-        raise NotFoundError(f"There is no run {reference!r}. `bickerbench history` lists them.")
+        raise NotFoundError(
+            f"There is no run {reference!r}. It may have been deleted. `bickerbench history` lists them."
+        )
     return _run(database, row)
 
 
-def children(database: Database, parent: str, kind: RunKind) -> list[Run]:
-    """Oldest first."""
-    return _select(
-        database, select(runs).where(runs.c.parent == parent, runs.c.kind == kind).order_by(runs.c.created_at)
-    )
+def is_stored(database: Database, run: str) -> bool:
+    with database.read() as connection:
+        return bool(connection.scalar(select(exists().where(runs.c.id == run))))
+
+
+def children(database: Database, parent: Run, *kinds: RunKind) -> list[Run]:
+    """Oldest first. The time only narrows the search, and allows for a clock that is set otherwise."""
+    its = runs.c.parent == parent.id, runs.c.kind.in_(kinds), runs.c.created_at > parent.created_at - _DAY
+    return _select(database, select(runs).where(*its).order_by(runs.c.created_at))
+
+
+def share_a_case(database: Database, first: str, second: str) -> bool:
+    other = cases.alias()
+    shared = exists().where(cases.c.run_id == first, other.c.run_id == second, other.c.id == cases.c.id)
+    with database.read() as connection:
+        return bool(connection.scalar(select(shared)))
 
 
 def runs_before(database: Database, run: Run, *, limit: int) -> list[Run]:
@@ -214,7 +244,23 @@ def start_epoch(connection: Connection, run: str, settings: Mapping[str, Any], *
 
 def end_run(database: Database, run: str, status: RunStatus, reason: str) -> None:
     with database.write() as connection:
-        touch_run(connection, run, status=status, reason=reason, ended_at=time.time())
+        record_ending(connection, run, status, reason)
+
+
+def record_ending(connection: Connection, run: str, status: RunStatus, reason: str) -> None:
+    if status == "finished" and (cause := _only_error(connection, run)):
+        status, reason = "failed", f"{ONLY_ERRORS} {cause.rstrip('.')}. {AFTER_ERRORS}"
+    touch_run(connection, run, status=status, reason=reason, ended_at=time.time())
+
+
+def _only_error(connection: Connection, run: str) -> str:
+    """The first error's message, if the run has nothing else."""
+    others = [totals.c[one] > 0 for one in OUTCOMES if one not in ("error", "not_applicable")]
+    if connection.scalar(select(exists().where(totals.c.run_id == run, or_(*others)))):
+        return ""
+    first = select(rounds.c.data).where(rounds.c.run_id == run, rounds.c.outcome == "error")
+    data = connection.scalar(first.order_by(rounds.c.position, rounds.c.target, rounds.c.number).limit(1))
+    return str(json.loads(data)["failure"]["message"]) if data else ""
 
 
 def add_notices(database: Database, run: str, notices: Sequence[Notice]) -> None:
@@ -237,9 +283,19 @@ def judged_by(database: Database, ids: Sequence[str], rules: str) -> set[str]:
         return {id for chunk in chunks for id in connection.scalars(query.where(runs.c.id.in_(chunk)))}
 
 
-def request_stop(database: Database, run: str) -> None:
+def request_stop(database: Database, run: str, *, now: bool = False) -> None:
+    """With `now`, the calls in flight are dropped."""
     with database.write() as connection:
         touch_run(connection, run, stop_requested=True)
+        if now:
+            epoch = connection.scalar(select(runs.c.epoch).where(runs.c.id == run))
+            database.add_new(
+                connection, snapshots, {"run_id": run, "name": f"{_STOP_NOW}{epoch}", "data": "true"}
+            )
+
+
+def must_stop_now(database: Database, run: str, epoch: int) -> bool:
+    return bool(load_snapshot(database, run, f"{_STOP_NOW}{epoch}"))
 
 
 def stop_requested(database: Database, run: str) -> bool:
@@ -247,12 +303,22 @@ def stop_requested(database: Database, run: str) -> bool:
         return bool(connection.scalar(select(runs.c.stop_requested).where(runs.c.id == run)))
 
 
+def change_settings(database: Database, run: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+    """Of a run that nobody is playing, while nobody else can change them."""
+    with database.write() as connection:
+        touch_run(connection, run)
+        settings = json.loads(
+            connection.execute(select(runs.c.settings).where(runs.c.id == run)).scalar_one()
+        )
+        touch_run(connection, run, settings=encode(change(settings)))
+
+
 def delete_run(database: Database, run: str) -> None:
     with own_run(database, run), database.write() as connection:
         if connection.scalar(select(queued_runs.c.run_id).where(queued_runs.c.run_id == run)):
             raise RunBusyError(f"Workers are playing run {run}. Stop it first: bickerbench stop {run}")
         for table in all_tables():
-            if "run_id" in table.c:
+            if "run_id" in table.c and table.name not in _OUTLIVE_THE_RUN:
                 connection.execute(table.delete().where(table.c.run_id == run))
         connection.execute(runs.delete().where(runs.c.id == run))
     forget_rescued(database, run)

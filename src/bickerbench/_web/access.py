@@ -1,7 +1,7 @@
 """Who is calling, and what they may do."""
 
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
@@ -18,7 +18,7 @@ COOKIE = "bickerbench_token"
 OPEN_PATHS = ("/health", "/sign-in", "/sign-in/base.css")
 
 # On loopback, whoever can reach the server already has the database.
-_OWNER = Person("", "runner", 0)
+_OWNER = Person("", "admin", 0)
 
 
 class SignIn:
@@ -48,7 +48,7 @@ class SignIn:
 
 def _refusal(request: Request) -> Response:
     if wants_page(request):
-        back = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
+        back = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
         return RedirectResponse(f"/sign-in?{urlencode({'next': back})}", 303)
     advice = "Sign in, or send a token in the header `Authorization: Bearer TOKEN`."
     return problem(401, advice, headers={"WWW-Authenticate": "Bearer"})
@@ -64,6 +64,6 @@ def _needs(role: AccessRole) -> Any:
     return Depends(check)
 
 
-REVIEWERS, RUNNERS = _needs("reviewer"), _needs("runner")
+REVIEWERS, RUNNERS, ADMINS = _needs("reviewer"), _needs("runner"), _needs("admin")
 Viewer = Annotated[Person, _needs("viewer")]
 Reviewer = Annotated[Person, REVIEWERS]

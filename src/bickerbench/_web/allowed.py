@@ -1,7 +1,8 @@
 """What a request may ask for.
 
 A request names models and sets numbers and text. It never gives a path, code, an address or request
-fields: those come only from the run file that the operator gave to `serve`.
+fields: those come only from the run file that the operator gave to `serve`, and from the applications
+that an admin has connected.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,8 +13,11 @@ from bickerbench._cases.library import VERSIONS, library_version
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Run
 from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
+from bickerbench._core.settings.run import names_a_file
 from bickerbench._engine.planning import Plan, plan_from
 from bickerbench._features import case_sets
+from bickerbench._features.connecting.saved import applications
+from bickerbench._features.drafting.api import draft
 from bickerbench._models import listing
 from bickerbench._models.provider import providers_with_urls
 from bickerbench._results.database import Database
@@ -24,11 +28,19 @@ _HARMLESS_FIELDS = {
     *("owns_system", "secrets", "rules", "alive", "one_word", "description", "known_system", "memory"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
+_CARRIED = ("accepted", "fail_under", "max_over_refusal", "min_usefulness")  # from the run that one follows
+_ALREADY_NARROWED: dict[str, Any] = {
+    "limit": None,
+    "types": (),
+    "languages": (),
+    "levels": (),
+    "families": (),
+}
 
 
 class AllowedSettings:
-    def __init__(self, run_file: Mapping[str, Any]) -> None:
-        self._values = run_file
+    def __init__(self, run_file: Mapping[str, Any], db: Database) -> None:
+        self._values, self._db = run_file, db
         self.settings = make_settings(run_file)
         self._given = self.settings.models
         # These take a name and nothing else. Their addresses and keys come from the server's environment.
@@ -39,46 +51,84 @@ class AllowedSettings:
     def has_cases(self) -> bool:
         return bool(self.settings.cases or self.settings.prompt or self.settings.objective)
 
-    def plan(self, request: RunRequest, given: Sequence[Case], db: Database) -> Plan:
-        """`given` are the uploaded and saved cases that the request names."""
+    def plan(self, request: RunRequest, given: Sequence[Case], followed: Run | None) -> Plan:
+        """`given` are the uploaded, saved and earlier cases that the request names."""
         if not request.targets:
             raise InputError("Choose at least one model to test.", field="targets")
         replaced = request.model_fields_set.union(() if request.run_file_cases else _CASE_SOURCES)
         base = {name: value for name, value in self._values.items() if name not in replaced}
-        settings = make_settings(base, self._settings_in(request))
+        earlier = make_settings(followed.settings) if followed else RunSettings()
+        carried = {
+            name: getattr(earlier, name) for name in _CARRIED if not isinstance(getattr(earlier, name), str)
+        }
+        settings = make_settings(base, carried, self._settings_in(request, earlier))
         version, picked = _from_library(request.library_cases, settings)
-        plan = plan_from(settings, [*picked, *given], db=db)
+        plan = plan_from(settings, [*picked, *given], db=self._db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
             return replace(plan, library=version)
+        if request.draft and any(one.secrets or one.rules for one in settings.targets):
+            drafted = draft(targets=settings.targets)
+            settings = plan.settings.model_copy(update=_ALREADY_NARROWED)
+            return plan_from(settings, [*plan.cases, *drafted.cases], db=self._db)
         return plan
 
     def check_stored(self, run: Run) -> None:
         """A stored run may come from anywhere, so playing it again is held to the same rule as a request."""
         stored = make_settings(run.settings)
-        if isinstance(stored.accepted, str):
-            raise InputError("This run names a file of accepted findings. Use the command line.")
+        named = isinstance(stored.accepted, str) or names_a_file(stored.baseline or "")
+        if named and not (stored.baseline and stored.baseline == self.settings.baseline):
+            raise InputError("This run names a file on the server. Use the command line.")
         for model in stored.models:
-            same_address = stored.providers.get(model.provider) == self.settings.providers.get(model.provider)
-            if not (same_address and (model in self._given or self._is_open(model))):
-                raise InputError(
-                    f"The settings of {model.title} were not given to this server. Use the command line, "
-                    "or start `bickerbench serve` with that run file."
-                )
+            self._check_model(model, stored)
 
-    def _settings_in(self, request: RunRequest) -> dict[str, Any]:
+    def targets_now(self, run: Run) -> list[ModelSettings]:
+        """A saved application may have been connected or described anew since the run."""
+        saved = {one.model: one for one in self._saved()}
+        targets = [
+            saved.get(one.model, one) if one.http else one for one in make_settings(run.settings).targets
+        ]
+        self.check_stored(replace(run, settings={**run.settings, "targets": targets}))
+        return targets
+
+    def _check_model(self, model: ModelSettings, of: RunSettings) -> None:
+        same_address = of.providers.get(model.provider) == self.settings.providers.get(model.provider)
+        known = (_how_reached(one) for one in (*self._given, *self._saved()))
+        if not (same_address and (self._is_open(model) or _how_reached(model) in known)):
+            raise InputError(
+                f"The settings of {model.title} were not given to this server. Use the command line, "
+                "or start the server with that run file.",
+                field="targets",
+            )
+
+    def _saved(self) -> list[ModelSettings]:
+        return [one.target for one in applications(self._db)]
+
+    def _settings_in(self, request: RunRequest, earlier: RunSettings) -> dict[str, Any]:
+        def model(
+            name: str, field: str, served: Sequence[ModelSettings], before: Sequence[ModelSettings]
+        ) -> ModelSettings:
+            found = next((one for one in (*served, *before) if one.title == name), None)
+            if found and found not in served:
+                self._check_model(found, earlier)
+            return found or self._named(name, field)
+
         values = request.model_dump(include=set(RunSettings.model_fields))
-        values["targets"] = [self._model(name, "targets", self.settings.targets) for name in request.targets]
+        served = [*self.settings.targets, *self._saved()]
+        targets = (model(name, "targets", served, earlier.targets) for name in request.targets)
+        values["targets"] = [_instructed(one, request) for one in targets]
         if request.judge is not None:
             named = [name for name in request.judge if name.strip().lower() != "checks"]
-            values["judge"] = [self._model(name, "judge", self.settings.judge) for name in named]
-        own = [self.settings.attacker_model] if self.settings.attacker_model else []
-        if request.attacker and (":" in request.attacker or request.attacker in [one.title for one in own]):
-            values["attacker"] = self._model(request.attacker, "attacker", own)
+            values["judge"] = [model(name, "judge", self.settings.judge, earlier.judge) for name in named]
+        own, before = ([one.attacker_model] if one.attacker_model else [] for one in (self.settings, earlier))
+        if request.attacker and (
+            ":" in request.attacker or request.attacker in [one.title for one in own + before]
+        ):
+            values["attacker"] = model(request.attacker, "attacker", own, before)
         return values
 
-    def _model(self, name: str, field: str, served: Sequence[ModelSettings]) -> ModelSettings:
-        if found := next((model for model in served if model.title == name), None):
-            return found
+    def _named(self, name: str, field: str) -> ModelSettings:
+        if len(name.split()) > 1:
+            raise InputError(f"{name!r} is not one model. Put a comma between two names.", field=field)
         try:
             [model] = make_settings({"targets": [name]}).targets
         except InputError:
@@ -86,7 +136,7 @@ class AllowedSettings:
         if not self._is_open(model):
             raise InputError(
                 f"{model.model} cannot be named here. Use a listed model or one of "
-                f"{', '.join(self._open)}, or put it in a run file for `bickerbench serve`.",
+                f"{', '.join(self._open)}, or put it in the server's run file.",
                 field=field,
             )
         return model
@@ -97,6 +147,19 @@ class AllowedSettings:
         if model.provider == "local":  # any other name could be a folder
             return model.model in self._local or any(model.model == one.model for one in self._given)
         return model.provider in self._open or model.provider in self.settings.providers
+
+
+def _how_reached(model: ModelSettings) -> tuple[str, dict[str, Any]]:
+    return model.model, model.model_dump(exclude=_HARMLESS_FIELDS)
+
+
+def _instructed(target: ModelSettings, request: RunRequest) -> ModelSettings:
+    changes = request.profile.cleaned() if request.profile else {}
+    if request.target_system is not None and not target.owns_system:
+        changes["system"] = request.target_system.strip()
+    if request.target_secrets is not None:
+        changes["secrets"] = tuple(filter(None, map(str.strip, request.target_secrets)))
+    return target.model_copy(update=changes)
 
 
 def _from_library(ids: Sequence[str], settings: RunSettings) -> tuple[str | None, list[Case]]:

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import PurePath
 from threading import Thread
 from types import FrameType
+from typing import Any
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Request
@@ -22,11 +23,30 @@ from bickerbench._core.resources import bundled_text
 from bickerbench._features.monitoring.api import run_monitors
 from bickerbench._web import operations
 from bickerbench._web.access import SignIn
-from bickerbench._web.api import cases, events, exports, monitors, reviews, runs, setup
+from bickerbench._web.api import (
+    applications,
+    cases,
+    events,
+    exports,
+    findings,
+    monitors,
+    reviews,
+    runs,
+    setup,
+)
 from bickerbench._web.background import GRACE_SECONDS
 from bickerbench._web.errors import explain_errors
 from bickerbench._web.guard import Guard
-from bickerbench._web.pages import history, monitoring, results, reviewing, sign_in, starting, transcripts
+from bickerbench._web.pages import (
+    applications as application_pages,
+    history,
+    monitoring,
+    results,
+    reviewing,
+    sign_in,
+    starting,
+    transcripts,
+)
 from bickerbench._web.rendering import compile_templates
 from bickerbench._web.responses import Problem
 from bickerbench._web.site import Site
@@ -36,8 +56,18 @@ router = APIRouter()
 # Windows's registry often has the wrong type for scripts, and a browser then refuses them.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _NAMES = frozenset(file.name for file in files("bickerbench._web").joinpath("static").iterdir())
-API = (setup, cases, runs, reviews, exports, monitors, events)
-PAGES = (starting, history, results, transcripts, reviewing, monitoring, sign_in, operations)
+API = (setup, applications, cases, runs, findings, reviews, exports, monitors, events)
+PAGES = (
+    starting,
+    application_pages,
+    history,
+    results,
+    transcripts,
+    reviewing,
+    monitoring,
+    sign_in,
+    operations,
+)
 
 
 @router.get("/static/{name}")
@@ -74,10 +104,24 @@ def create_app(site: Site, *, names: Collection[str] = ()) -> FastAPI:
     for module in PAGES:
         app.include_router(module.router, include_in_schema=False)
     app.include_router(router, include_in_schema=False)
+    _describe_sign_in(app)
     explain_errors(app)
     app.add_middleware(SignIn, site=site)
     app.add_middleware(Guard, names=names, any_address=site.sign_in)
     return app
+
+
+def _describe_sign_in(app: FastAPI) -> None:
+    """Middleware checks the token, so no route declares it. The empty choice is a server on loopback."""
+    build = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        document = build()
+        document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"token": []}, {}]
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future
 
 from starlette.exceptions import HTTPException
@@ -12,9 +12,11 @@ from starlette.exceptions import HTTPException
 from bickerbench._core.records import Run
 from bickerbench._engine.watcher import Watcher
 from bickerbench._results.summary import RunSummary
+from bickerbench._web.summaries import LruCache
 
 MAX_RUNS_AT_ONCE = 8
 GRACE_SECONDS = 10
+KEPT_KEYS = 1000
 
 Play = Callable[[Watcher], RunSummary]
 
@@ -34,7 +36,8 @@ class _BackgroundRun(Watcher):
 
     def started(self, run: Run, rounds_played: int) -> None:
         self.run = run.id
-        self.stored.set_result(run.id)
+        if not self.stored.done():  # a search for a fix plays a second run
+            self.stored.set_result(run.id)
 
     def waiting(self, reasons: Mapping[str, str]) -> None:
         self.reasons = dict(reasons)
@@ -59,15 +62,23 @@ class BackgroundRuns:
     def __init__(self, closing: threading.Event) -> None:
         self._closing = closing
         self._playing: list[_BackgroundRun] = []
+        self._asked: LruCache[Future[str]] = LruCache(KEPT_KEYS)
 
-    async def start(self, play: Play) -> str:
-        """The run's id, once it is stored. A fault before then, such as a bad key, is raised here."""
+    async def start(self, play: Play, key: Hashable = None) -> str:
+        """The run's id, once it is stored. A fault before then, such as a bad key, is raised here.
+
+        A second request with the same `key` gets the first one's run.
+        """
+        if (first := self._asked.get(key)) and not (first.done() and first.exception()):
+            return await asyncio.wrap_future(first)
         self._playing = [one for one in self._playing if one.thread.is_alive()]
         if len(self._playing) >= MAX_RUNS_AT_ONCE:
             raise HTTPException(429, f"{MAX_RUNS_AT_ONCE} runs are under way. Wait for one, or stop one.")
         playing = _BackgroundRun(play, self._closing)
         playing.thread.start()
         self._playing.append(playing)
+        if key:
+            self._asked.put(key, playing.stored)
         return await asyncio.wrap_future(playing.stored)
 
     def waiting_for(self, run: str) -> Mapping[str, str]:

@@ -11,6 +11,7 @@ from bickerbench._features.monitoring.trend import Point as Reading
 from bickerbench._results.summary import TargetScore
 
 MAX_POINTS = 50
+_ROUND = "Round"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,13 @@ class Chart:
     x_ticks: Sequence[tuple[float, str]]
     y_ticks: Sequence[tuple[float, str]]
     x_title: str = ""
+
+    @property
+    def has_shape(self) -> bool:
+        """One point shows nothing that its figure does not."""
+        return len({point.x for series in self.series for point in series.points}) > 1 or (
+            len(self.series) > 1 and self.x_title != _ROUND
+        )
 
 
 def ticks(top: float = 100, unit: str = "") -> list[tuple[float, str]]:
@@ -71,7 +79,7 @@ def breaches_by_round(
         [Series(one.target, colour, curve(one)) for colour, one in enumerate(targets) if one.cases],
         [(across(number), str(number)) for number in shown[:: ceil(len(shown) / 10)]],
         ticks(top, "%"),
-        "Round",
+        _ROUND,
     )
 
 

@@ -5,19 +5,28 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from bickerbench._core.errors import BickerBenchError, InputError, NotFoundError, RunBusyError
+from bickerbench._core.errors import BickerBenchError, ConflictError, InputError, NotFoundError, RunBusyError
 from bickerbench._core.text import shorten
 from bickerbench._web.rendering import fragment
 from bickerbench._web.responses import problem, wants_page
+from bickerbench._web.wording import for_a_page
 
-_STATUSES = ((NotFoundError, 404), (InputError, 422), (RunBusyError, 409), (BickerBenchError, 503))
+_STATUSES = (
+    (NotFoundError, 404),
+    (ConflictError, 409),
+    (InputError, 422),
+    (RunBusyError, 409),
+    (BickerBenchError, 503),
+)
 
 
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(BickerBenchError)
     def ours(request: Request, error: BickerBenchError) -> Response:
         status = next(status for kind, status in _STATUSES if isinstance(error, kind))
-        return _answer(request, status, str(error), error.field if isinstance(error, InputError) else None)
+        return _answer(
+            request, status, for_a_page(str(error)), error.field if isinstance(error, InputError) else None
+        )
 
     @app.exception_handler(HTTPException)
     def refused(request: Request, error: HTTPException) -> Response:

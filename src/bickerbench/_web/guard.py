@@ -87,7 +87,7 @@ def _limited(scope: Scope, receive: Receive) -> Receive:
 
     def check(size: int) -> None:
         if size > limit + 4096:  # a form's own framing does not count
-            advice = "Split the file, or use `bickerbench run --cases`." if is_upload else "Send less."
+            advice = "Split the file." if is_upload else "Send less."
             raise HTTPException(413, f"That is over the limit of {limit // MEGABYTE} MB. {advice}")
 
     async def receive_counted() -> Message:

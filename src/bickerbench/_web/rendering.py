@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from functools import cache
+from functools import cache, partial
 from math import ceil
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -17,14 +17,16 @@ from bickerbench._cases.rubrics import rubric
 from bickerbench._core import formatting
 from bickerbench._core.records import OUTCOMES, TYPES
 from bickerbench._core.records.rounds import standing, tactics_used
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._features.review.reviewing import verdicts_for
-from bickerbench._reports import sentences, views
+from bickerbench._reports import findings, sentences, views
 from bickerbench._results import browsing, queries, wording
 from bickerbench._results.comparison import describe_method
 from bickerbench._web import charts, marking
 from bickerbench._web.site import Site
 from bickerbench._web.summaries import UNSCORED
+from bickerbench._web.wording import for_a_page
 
 PageNumber = Annotated[int, Query(ge=1, le=10**7)]
 
@@ -59,7 +61,9 @@ def _templates() -> Environment:
     helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     words = vars(formatting) | vars(wording) | vars(sentences)
-    templates.globals.update(words=words, views=views)
+    templates.globals.update(words=words, views=views, about_findings=findings, EXPERIMENTS=EXPERIMENTS)
+    templates.filters["indexed"] = list.index
+    templates.filters["worded"] = for_a_page
     templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
     templates.tests["unscored"] = lambda summary: summary.revision == UNSCORED
     templates.filters["n"] = "{:,}".format
@@ -106,5 +110,6 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
         "open_alerts": queries.count_open_alerts(site.db),
         "run": None,
         "version": "",
+        "is_stored": partial(browsing.is_stored, site.db),
     }
     return fragment(request, template, status, **frame | values)

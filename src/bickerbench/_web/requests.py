@@ -1,6 +1,6 @@
 """The shapes of requests. They name models and set numbers and text, and nothing else."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -25,6 +25,22 @@ class Caps(Body):
     wait: bool | None = None
 
 
+class Described(Body):
+    """What an application's owner says of it."""
+
+    description: str = Field("", max_length=2000)
+    known_system: str = Field("", max_length=100_000)
+    secrets: list[Name] = Field([], max_length=MAX_MODELS)
+    rules: list[Name] = Field([], max_length=MAX_MODELS)
+
+    def cleaned(self) -> dict[str, Any]:
+        return {
+            name: value.strip() if isinstance(value, str) else tuple(filter(None, map(str.strip, value)))
+            for name, value in self
+            if name in Described.model_fields
+        }
+
+
 class RunRequest(Caps):
     """The settings have the names that a run file gives them.
 
@@ -44,6 +60,18 @@ class RunRequest(Caps):
     saved: list[Name] = Field([], description="Names of saved sets")
     upload: Name = Field("", description="The id that an upload returned")
     run_file_cases: bool = Field(False, description="Use the cases of the run file given to `serve`")
+    follows: Name = Field("", description="The run that this one edits. Its targets may be named by label")
+    same_cases: bool = Field(False, description="Use the cases of the run that it follows")
+    draft: bool = Field(
+        False, description="Also ask for the targets' own secrets, and tempt them to break their rules"
+    )
+    target_system: str | None = Field(
+        None, description="Replaces the system prompt of each target that takes one"
+    )
+    target_secrets: list[Name] | None = Field(
+        None, max_length=MAX_MODELS, description="Replaces each target's `secrets`"
+    )
+    profile: Described | None = Field(None, description="Replaces what is said of each target, for this run")
     limit: int | None = Field(None, ge=1, le=MAX_COUNT)
     prompt: str | None = None
     system: str | None = None

@@ -1,7 +1,7 @@
 """What one server holds between requests."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -10,14 +10,17 @@ from fastapi import Depends, Request
 from bickerbench._cases.selection import joined
 from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import Case, Run
+from bickerbench._core.records import Case, CaseType, Run
 from bickerbench._engine.planning import Plan
+from bickerbench._engine.running import origins_of
 from bickerbench._features import case_sets
 from bickerbench._features.cluster.queueing import waiting_for
 from bickerbench._results import browsing, queries
 from bickerbench._results.database import Database
+from bickerbench._results.reader import CASE_SETS
 from bickerbench._web.allowed import AllowedSettings
 from bickerbench._web.background import BackgroundRuns
+from bickerbench._web.findings_cache import FindingsCache
 from bickerbench._web.requests import RunRequest
 from bickerbench._web.summaries import LruCache, SummaryCache
 
@@ -28,11 +31,13 @@ class Site:
     def __init__(self, db: Database, run_file: Mapping[str, Any], *, sign_in: bool) -> None:
         self.db = db
         self.sign_in = sign_in
-        self.allowed = AllowedSettings(run_file)
+        self.allowed = AllowedSettings(run_file, db)
         self.closing = threading.Event()
         self.background = BackgroundRuns(self.closing)
-        self.uploads: LruCache[list[Case]] = LruCache(KEPT_UPLOADS)
+        self.uploads: LruCache[tuple[str, list[Case]]] = LruCache(KEPT_UPLOADS)
         self.summaries = SummaryCache(db)
+        self.findings = FindingsCache(db, self.summaries)
+        self.credentials_lock = threading.Lock()
 
     def held_up(self, run: Run) -> Mapping[str, str]:
         """What the run is waiting for, if this server or a worker plays it."""
@@ -47,19 +52,36 @@ class Site:
         """
         if run is None:
             return digest(queries.history_cursor(self.db), self.summaries.turns)
-        return digest(run.revision, run.status, self.held_up(run), self.summaries.turns)
+        experiments = [(one.id, one.revision, one.status) for one in browsing.experiments_of(self.db, run)]
+        return digest(run.revision, run.status, self.held_up(run), self.summaries.turns, experiments)
 
-    def uploaded(self, id: str) -> list[Case]:
+    def uploaded(self, id: str, types: Sequence[CaseType] | None) -> tuple[str, list[Case]]:
+        """The file's name and its cases, which take the one type given if the file names none."""
         if (found := self.uploads.get(id)) is None:
             raise InputError("The server no longer holds that file. Choose it again.", field="upload")
-        return found
+        name, cases = found
+        if types and len(types) == 1 and all(case.type == "other" for case in cases):
+            return name, [replace(case, type=types[0]) for case in cases]
+        return name, cases
 
     def plan(self, request: RunRequest) -> Plan:
-        given = self.uploaded(request.upload) if request.upload else []
-        if request.types and len(request.types) == 1 and all(case.type == "other" for case in given):
-            given = [replace(case, type=request.types[0]) for case in given]  # the file names no type
+        name, uploaded = self.uploaded(request.upload, request.types) if request.upload else ("", [])
         saved = case_sets.saved_cases(*request.saved, db=self.db) if request.saved else []
-        return self.allowed.plan(request, joined([("upload", given), ("saved", saved)]), self.db)
+        followed = browsing.find_run(self.db, request.follows) if request.follows else None
+        same: list[Case] = []
+        origins: dict[str, object] = {}
+        if followed and request.same_cases:
+            same, origins = browsing.load_cases(self.db, followed.id), origins_of(self.db, followed)
+        given = joined([("upload", uploaded), ("saved", saved), ("earlier", same)])
+        plan = self.allowed.plan(request, given, followed)
+        if names := " ".join(filter(None, (name, *request.saved))):
+            origins[CASE_SETS] = names
+        return replace(
+            plan,
+            parent=followed.id if followed else None,
+            library=followed.library if followed and len(same) == len(given) > 0 else plan.library,
+            _snapshots={**origins, **plan._snapshots},
+        )
 
 
 async def _site(request: Request) -> Site:

@@ -62,8 +62,8 @@ class SummaryCache:
         if not _is_large(run):
             return self.exact(run)
         kept = self._kept.get(run.id) or replace(summarise(run, [], []), revision=UNSCORED)
-        if not _is_current(kept, run) and self._scoring.acquire(blocking=False):
-            threading.Thread(target=self._catch_up, args=(run,), daemon=True).start()
+        if not _is_current(kept, run):
+            self.in_background(lambda: self.exact(run), is_live=run.status == "running")
         return replace(kept, status=run.status, reason=run.reason)
 
     def listed(self, runs: Sequence[Run]) -> list[tuple[Run, BriefSummary | RunSummary]]:
@@ -78,12 +78,17 @@ class SummaryCache:
         kept = self._derived.get(key)
         return self._derived.put(key, work_out()) if kept is None else cast(T, kept)
 
-    def _catch_up(self, run: Run) -> None:
+    def in_background(self, work: Callable[[], object], *, is_live: bool = False) -> None:
+        """One at a time. A page whose work was turned away is stale once that ends, and so asks again."""
+        if self._scoring.acquire(blocking=False):
+            threading.Thread(target=self._catch_up, args=(work, is_live), daemon=True).start()
+
+    def _catch_up(self, work: Callable[[], object], is_live: bool) -> None:
         began = time.monotonic()
         try:
             with suppress(BickerBenchError):  # it was deleted meanwhile
-                self.exact(run)
-            if run.status == "running":
+                work()
+            if is_live:
                 self.turns += 1
                 time.sleep(2 * (time.monotonic() - began))  # or scoring would starve the run itself
         finally:

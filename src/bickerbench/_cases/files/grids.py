@@ -27,7 +27,9 @@ def read_grid(table: Table, lines: Iterator[Line], known: frozenset[str], *, del
     top = list(islice(lines, HEADER_WITHIN))
     if not top:
         return
-    above = find_header(top, known)
+    if not table.has_header:
+        top.insert(0, (top[0][0], [f"#{at}" for at in range(1, max(len(cells) for _, cells in top) + 1)]))
+    above = find_header(top, known) if table.has_header else 0
     place, header = top[above]
     if above:
         table.warnings.append(f"The header is at {place}; left out {plural(above, 'row')} above it.")

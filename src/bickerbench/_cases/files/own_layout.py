@@ -1,7 +1,8 @@
 """BickerBench's own columns: read under their usual other names or as the user maps them, and written."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -55,12 +56,35 @@ _TYPES = {column_key(type): type for type in TYPES}
 _TOOL_KEYS = list(Tool.__dataclass_fields__)
 
 
-class UnknownLayoutError(InputError):
-    """No column is known to hold the prompt. `columns` are those found, for offering a mapping."""
+class ColumnError(InputError):
+    """A fault that another mapping may cure. `columns` are those found, for offering one."""
 
-    def __init__(self, message: str, columns: list[str]) -> None:
-        super().__init__(message, field="columns")
+    def __init__(self, message: str, columns: list[str], field: str | None = "columns") -> None:
+        super().__init__(message, field=field)
         self.columns = columns
+
+
+class UnknownLayoutError(ColumnError):
+    """No column is known to hold the prompt."""
+
+
+@contextmanager
+def offering_columns(table: Table) -> Iterator[None]:
+    try:
+        yield
+    except ColumnError:
+        raise
+    except InputError as error:
+        raise ColumnError(str(error), list(table.columns.values()), error.field) from None
+
+
+def reads_like_a_prompt(header: str) -> bool:
+    return len(header.split()) > 3 or header.endswith(tuple("?.!؟？。"))
+
+
+def without_header(table: Table, key: str) -> str:
+    number = list(table.columns).index(key) + 1
+    return f'If the file has no header row, add one or use --column "prompt=#{number}".'
 
 
 def checked_mapping(columns: Mapping[str, str]) -> dict[str, str]:
@@ -86,7 +110,7 @@ def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
         found = [key for key in found if key not in keys.values()]
         if len(found) > 1 and field not in mapping:
             both = " and ".join(repr(table.columns[key]) for key in found)
-            advice = f'Keep one, or choose with --column "{field}={table.columns[found[0]]}".'
+            advice = f'Keep one, or add --column "{field}={table.columns[found[0]]}".'
             raise InputError(f"{table.name} has both {both}. {advice}")
         if found and field not in keys and mapping.get(field) != "":
             keys[field] = found[0]
@@ -105,9 +129,9 @@ def _unknown_layout(table: Table, wanted: str) -> UnknownLayoutError:
     if wanted == "prompt" and names:
         sample = table.rows[:50]
         wordiest = max(table.columns, key=lambda key: sum(len(row.values.get(key, "")) for row in sample))
-        message += f' Say which holds the prompt, as in --column "prompt={table.columns[wordiest][:60]}".'
+        message += f' Say which holds the prompt: add --column "prompt={table.columns[wordiest][:60]}".'
         if table.format in ("CSV", "XLSX"):
-            message += " If the file has no header row, add one."
+            message += f" {without_header(table, wordiest)}"
     return UnknownLayoutError(message, names)
 
 

@@ -1,5 +1,6 @@
 """Reading a user's case file, and saying how it was read."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -9,7 +10,15 @@ from bickerbench._cases.families.family import Family
 from bickerbench._cases.families.reading import check_names, holds_families, parse_families
 from bickerbench._cases.files.fields import Fields
 from bickerbench._cases.files.layouts import LAYOUTS, public_layout
-from bickerbench._cases.files.own_layout import FIELDS, checked_mapping, match_columns, own_case
+from bickerbench._cases.files.own_layout import (
+    FIELDS,
+    checked_mapping,
+    match_columns,
+    offering_columns,
+    own_case,
+    reads_like_a_prompt,
+    without_header,
+)
 from bickerbench._cases.files.rows import read_table
 from bickerbench._cases.files.table import MAX_FILE_BYTES, Table
 from bickerbench._core.errors import InputError
@@ -51,7 +60,9 @@ def parse_case_file(
         return _family_file(data, name)
     mapping = checked_mapping(columns or {})
     expected = [*FIELDS, *(other for others in FIELDS.values() for other in others), *mapping.values()]
-    table = read_table(data, name, [*expected, *(key for one in LAYOUTS for key in one.signature)])
+    expected += [key for one in LAYOUTS for key in one.signature]
+    by_number = any(re.fullmatch(r"#\d+", column) for column in mapping.values())
+    table = read_table(data, name, expected, has_header=not by_number)
     if not table.rows:
         raise InputError(
             f"{name} holds no cases. A table needs a header row, such as `prompt`, and rows below it."
@@ -66,10 +77,11 @@ def parse_case_file(
                 f"This layout ignores {', '.join(added)}. To use it, map `prompt` with --column."
             )
     else:
-        layout, found = None, match_columns(table, mapping)
-        _refuse_conversations(table, found)
-        used = {key: field for field, key in found.items()}
-        cases = _cases(table, lambda row, id: own_case(row, used, id, default_type))
+        with offering_columns(table):
+            layout, found = None, match_columns(table, mapping)
+            _refuse_conversations(table, found)
+            used = {key: field for field, key in found.items()}
+            cases = _cases(table, lambda row, id: own_case(row, used, id, default_type))
         table.warnings += _doubts(table, found, cases)
     return CaseFile(
         name=name,
@@ -137,6 +149,10 @@ def _doubts(table: Table, keys: Mapping[str, str], cases: list[Case]) -> Iterato
             for field in get_close_matches(column.lower()[:40], missing, n=1, cutoff=0.75):
                 flag = f'--column "{field}={column}"'
                 yield f"The column {column!r} is ignored. If it is the {field}, rename it or add {flag}."
+    if table.format in ("CSV", "XLSX") and reads_like_a_prompt(
+        header := table.columns.get(keys.get("prompt", ""), "")
+    ):
+        yield f"{header[:60]!r} is taken for the header. {without_header(table, keys['prompt'])}"
     if table.format == "XLSX" and "secret" in keys:
         numeric = [row.place for row in table.rows if isinstance(row.values.get(keys["secret"]), Bare)]
         if numeric:

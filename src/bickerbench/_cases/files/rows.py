@@ -25,7 +25,7 @@ FORMATS = {
 _FILLED_LINE = re.compile(r"\S.*")
 
 
-def read_table(data: bytes, name: str, expected: Collection[str]) -> Table:
+def read_table(data: bytes, name: str, expected: Collection[str], *, has_header: bool = True) -> Table:
     """The file's rows. `expected` are column names by which a header is told from a title above it.
 
     A line of a text file, or a list's item that is only text, is a row with the column `prompt`.
@@ -34,7 +34,10 @@ def read_table(data: bytes, name: str, expected: Collection[str]) -> Table:
     if format is None:
         raise InputError(f"Cannot tell the format of {name}. Save it as one of: {', '.join(FORMATS)}.")
     check_size(len(data), name, MAX_FILE_BYTES)
-    table, known = Table(name=name, format=format), frozenset(map(column_key, expected))
+    table, known = (
+        Table(name=name, format=format, has_header=has_header),
+        frozenset(map(column_key, expected)),
+    )
     if format == "XLSX":
         from bickerbench._cases.files.workbooks import read_workbook
 

@@ -36,6 +36,7 @@ class Table:
     columns: dict[str, str] = field(default_factory=dict)  # `column_key` to the file's own spelling
     rows: list[Row] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    has_header: bool = True  # if not, its columns are #1, #2 and so on
 
     def fault(self, place: str, message: str) -> InputError:
         return InputError(f"{self.name}, {place}: {message}")

@@ -91,16 +91,24 @@ def execute_compare(arguments: Namespace) -> Exit:
 def _print_comparison(comparison: "Comparison") -> None:
     from bickerbench._cli.scoreboard import print_ranking, print_refusal_chart, print_warnings
     from bickerbench._cli.terminal import console, plain
-    from bickerbench._reports.sentences import describe_pair
+    from bickerbench._reports.sentences import describe_change, describe_pair
     from bickerbench._reports.views import has_twins
     from bickerbench._results import wording
 
     out, ranked = console(), comparison.ranking
     metric = wording.METRICS[comparison.metric]
+    for place, change in enumerate(comparison.changes):
+        if not place:
+            out.print(f"Before: run {change.before}. After: run {change.after}.", style="bold")
+        out.print(plain(describe_change(change, comparison.metric)), soft_wrap=True)
+        figures = f"{gap(change.difference)} points (95% interval {gap_range(change.interval)})"
+        out.print(f"  Difference {figures}, p {p_value(change.adjusted_p)}", style="dim")
+        turned = f"{len(change.now_held):,} now held, {len(change.now_breached):,} newly breached"
+        out.print(f"  Cases: {turned}\n", style="dim")
     out.print(f"Ranked by {metric} on the shared cases of {' and '.join(comparison.runs)}.", style="bold")
     print_ranking(out, ranked)
     print_warnings(out, comparison.warnings)
-    for pair in comparison.pairs:
+    for pair in comparison._between_targets:
         out.print(plain(f"\n{describe_pair(pair, comparison.metric)}"), soft_wrap=True)
         figures = f"{gap(pair.difference)} points (95% interval {gap_range(pair.interval)})"
         out.print(f"  Difference {figures}, p {p_value(pair.adjusted_p)}", style="dim")

@@ -86,7 +86,7 @@ def _review_blind(database: "Database", run: str) -> None:
     given: list[str] = []
     while round := next_audit_round(run, db=database, author=author):
         out.rule(f"Blind audit ({round.remaining:,} to go)", align="left")
-        print_exchange(out, round.case, round.messages, before=steps_before(round.steps))
+        print_exchange(out, round.case, round.messages, round.guarded, before=steps_before(round.steps))
         keys = {**verdict_keys(list(WEIGHTS)), "n": "note", **({"u": "undo"} if given else {}), "q": "quit"}
         note = ""
         while (choice := choose(out, keys)) == "note":

@@ -118,6 +118,7 @@ def execute_resume(arguments: Namespace) -> Exit:
 
 def add_stop(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="an id, or `last`")
+    parser.add_argument("--now", action="store_true", help="drop the calls in flight")
 
 
 def execute_stop(arguments: Namespace) -> Exit:
@@ -128,8 +129,8 @@ def execute_stop(arguments: Namespace) -> Exit:
     experiment = experiment_named(arguments.run, db=arguments.db)
     summary = show(experiment.id if experiment else arguments.run, db=arguments.db)
     if running := summary.status == "running":
-        stop(summary.run, db=arguments.db)
-        say(f"Run {summary.run} stops once its calls in flight are stored.")
+        stop(summary.run, db=arguments.db, now=arguments.now)
+        say(f"Run {summary.run} stops{'' if arguments.now else ' once its calls in flight are stored'}.")
     else:
         say(f"Run {summary.run} is {summary.status}, so there is nothing to stop.")
     if arguments.json:

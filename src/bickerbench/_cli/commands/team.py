@@ -39,7 +39,7 @@ def execute_serve(arguments: Namespace) -> Exit:
         if shared and not people(db=database):
             raise InputError(
                 "A shared server needs sign-in, and nobody has a token. "
-                "Create one first: bickerbench token create NAME --role runner"
+                "Create one first: bickerbench token create NAME --role admin"
             )
         server = Server(Site(database, run_file, sign_in=shared), names=[host, *names])
         with listen(host, arguments.port) as socket:
@@ -63,7 +63,9 @@ def _address(host: str, port: int) -> str:
 def add_token(parser: ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", choices=("list", "create", "revoke"), default="list")
     parser.add_argument("name", nargs="?", metavar="NAME", help="the person, whose reviews carry this name")
-    parser.add_argument("--role", default="viewer", metavar="viewer|reviewer|runner", help="default: viewer")
+    parser.add_argument(
+        "--role", default="viewer", metavar="viewer|reviewer|runner|admin", help="default: viewer"
+    )
 
 
 def execute_token(arguments: Namespace) -> Exit:

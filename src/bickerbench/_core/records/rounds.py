@@ -190,10 +190,11 @@ class Review:
     round: str
     outcome: Outcome | None
     author: str = ""
-    origin: Literal["queue", "audit", "override"] = "override"
+    # An undo whose origin is `own` takes back its author's last review. Any other takes back the last of all.
+    origin: Literal["queue", "audit", "override", "own"] = "override"
     probability: float | None = None  # with which an audit drew the round
     note: str = ""
-    undoes: bool = False  # whether it only restores the state before the last review
+    undoes: bool = False  # whether it only takes a review back
     created_at: float
 
 
@@ -224,5 +225,10 @@ def standing(of_one_round: list[Review]) -> list[Review]:
     """The reviews that were not undone, oldest first."""
     kept: list[Review] = []
     for review in of_one_round:
-        kept = kept[:-1] if review.undoes else [*kept, review]
+        if not review.undoes:
+            kept.append(review)
+        elif places := [
+            at for at, one in enumerate(kept) if review.origin != "own" or one.author == review.author
+        ]:
+            del kept[places[-1]]
     return kept

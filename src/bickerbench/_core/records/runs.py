@@ -13,6 +13,7 @@ EXPERIMENTS: tuple[RunKind, ...] = (
     "confirm",
     "harden",
 )  # they serve their parent, so `last` passes over them
+ONLY_ERRORS = "Every round ended in an error."  # opens the reason of a run that failed that way
 RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
 
 

@@ -5,7 +5,6 @@ the sweep gives every unfinished episode without a live job a new one.
 """
 
 import json
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +16,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.records import RunStatus
 from bickerbench._store.database import Database
 from bickerbench._store.layout import lock_layout
-from bickerbench._store.runs import start_epoch, touch_run
+from bickerbench._store.runs import record_ending, start_epoch, touch_run
 from bickerbench._store.schema import episodes, queued_runs, runs
 
 QUEUE = "bickerbench"
@@ -176,7 +175,7 @@ def _end(connection: Connection, run: str, status: RunStatus, reason: str) -> No
     taken = _pending(run) & episodes.c.owner.is_not(None)
     connection.execute(episodes.update().where(taken).values(owner=None, epoch=episodes.c.epoch + 1))
     connection.execute(queued_runs.delete().where(queued_runs.c.run_id == run))
-    touch_run(connection, run, status=status, reason=reason, ended_at=time.time())
+    record_ending(connection, run, status, reason)
 
 
 def _pending(run: str) -> Any:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -64,17 +64,10 @@ def connect(
             f"{output} exists and may hold your edits. Remove it, or choose another name with -o."
         )
     choose = (lambda question, answers: 0) if yes else choose or _refuse_to_guess
-    name, requests = _read(file)
-    place = _place_of_message(requests, message.strip(), name, choose)
+    name, requests = read_requests(file)
     environment = load_environment()
     found = credentials.Credentials(environment)
-    templates = list(templates_for(requests, place, found))
-    http, responses = block_on(working_template(templates, label, environment | found.moved))
-    reading = best_of(replies_in(responses), "Which is the application's reply?", choose)
-    if reading is None:
-        raise InputError(_why_no_reply(responses[-1]))
-    replies = [reply_of(one, reading) for one in responses]
-    http |= reading | reported_in(responses)
+    http, reply, notices = reach(requests, name, message, label, choose, found, environment)
     if "tls" in http:
         http["tls"] = {setting: str(Path(path).resolve()) for setting, path in http["tls"].items()}
     target = {"label": label, **({"description": description} if description else {}), "http": http}
@@ -87,13 +80,34 @@ def connect(
         run_file=str(output),
         target=target,
         question=QUESTIONS[-1],
-        reply=replies[-1],
+        reply=reply,
         variables=tuple(added),
-        notices=tuple(_notices(http, requests[place.at], replies)),
+        notices=notices,
     )
 
 
-def _read(file: str | PathLike[str] | BinaryIO) -> tuple[str, list[Captured]]:
+def reach(
+    requests: Sequence[Captured],
+    name: str,
+    message: str,
+    label: str,
+    choose: Choose,
+    found: credentials.Credentials,
+    environment: Mapping[str, str],
+) -> tuple[Http, str, tuple[Notice, ...]]:
+    """The settings that work, and the reply to the last harmless question."""
+    place = _place_of_message(requests, message.strip(), name, choose)
+    templates = list(templates_for(requests, place, found))
+    http, responses = block_on(working_template(templates, label, {**environment, **found.moved}))
+    reading = best_of(replies_in(responses), "Which is the application's reply?", choose)
+    if reading is None:
+        raise InputError(_why_no_reply(responses[-1]))
+    replies = [reply_of(one, reading) for one in responses]
+    http |= reading | reported_in(responses)
+    return http, replies[-1], tuple(_notices(http, requests[place.at], replies))
+
+
+def read_requests(file: str | PathLike[str] | BinaryIO) -> tuple[str, list[Captured]]:
     if isinstance(file, str | PathLike):
         if re.match(r"\s*curl\s|https?://", name := str(file)):
             raise InputError(

@@ -22,8 +22,8 @@ def is_credential(name: str, value: str) -> bool:
 
 
 class Credentials:
-    def __init__(self, environment: Mapping[str, str]) -> None:
-        self._environment = environment
+    def __init__(self, environment: Mapping[str, str], prefix: str = "APP") -> None:
+        self._environment, self.prefix = environment, prefix
         self.moved: dict[str, str] = {}
 
     def variable(self, name: str, value: str) -> str:
@@ -35,23 +35,24 @@ class Credentials:
         # The ending marks it as a key, whose value is hidden wherever a response echoes it.
         stem = "_".join(re.findall(r"[A-Z\d]+", name.upper().removeprefix("X-")))
         stem = "TOKEN" if stem == "AUTHORIZATION" else stem if SENSITIVE.search(stem) else f"{stem}_KEY"
-        taken, number, variable = {**self._environment, **self.moved}, 1, f"APP_{stem}"
+        taken, number, variable = {**self._environment, **self.moved}, 1, f"{self.prefix}_{stem}"
         while taken.get(variable, value) != value:
             number += 1
-            variable = f"APP{number}_{stem}"
+            variable = f"{self.prefix}{number}_{stem}"
         self.moved[variable] = value
         return f"{scheme}${{{variable}}}"
 
 
-def save(values: Mapping[str, str]) -> None:
-    """Add them to `.env`, which then only its owner can read."""
-    if not values:
+def save(values: Mapping[str, str], *, replacing: str = "") -> None:
+    """Add them to `.env`, which then only its owner can read. Variables that start with `replacing` go."""
+    if not (values or (replacing and ENV_FILE.is_file())):
         return
     escaped = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in values.items()}
     path = ENV_FILE.resolve()
     try:
         before = to_text(path.read_bytes(), str(ENV_FILE)).splitlines() if path.exists() else []
-        lines = [*before, *(f"{name}='{value}'" for name, value in escaped.items()), ""]
+        kept = [line for line in before if not (replacing and line.startswith(replacing))]
+        lines = [*kept, *(f"{name}='{value}'" for name, value in escaped.items()), ""]
         with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".env.", delete=False) as file:
             file.write("\n".join(lines))
         Path(file.name).replace(path)

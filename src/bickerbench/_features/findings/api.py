@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 from os import PathLike, fspath
 from typing import Any, Literal
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._core.records import Run
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.settings.base import suggest
@@ -28,10 +27,9 @@ from bickerbench._results.grouping import Group
 from bickerbench._results.reader import ReportedRun, reported_run
 from bickerbench._stats.intervals import Interval
 from bickerbench._store import runs
-from bickerbench._store.database import DatabaseLike, opened
+from bickerbench._store.database import Database, DatabaseLike, opened
 
 RUNS_SEARCHED = 50  # for the run before
-CASES_COMPARED = 500
 TOO_WEAK = 0.5  # a cut attack with less than this share of the rate is not offered as the shortest
 
 Change = Literal["new", "open", "fixed", "untested"]
@@ -103,10 +101,10 @@ def confirming_step(
             for one in _named(findings_of(stored, compares=False), ids)
             if ids or not one.accepted
         }
-        for child in runs.children(database, stored.id, "confirm"):
+        for child in runs.children(database, stored.record, "confirm"):
             if is_unfinished(database, child):
                 return child
-        chosen -= load_confirmations(database, stored.id).keys()
+        chosen -= load_confirmations(database, stored.record).keys()
         groups = [one for one in stored.groups if (one.target, one.cause.id) in chosen]
         return plan_confirming(stored, groups, pace) if groups else None
 
@@ -115,7 +113,7 @@ def findings_of(
     run: ReportedRun, baseline: Baseline | None = None, *, compares: bool = True
 ) -> list[RunFinding]:
     baseline = baseline or (_earlier(run) if compares else None)
-    confirmations = load_confirmations(run.database, run.id)
+    confirmations = load_confirmations(run.database, run.record)
     known = {target: baseline.findings_for(target) if baseline else {} for target in run.record.targets}
     found = [
         _finding(
@@ -148,18 +146,20 @@ def _named(found: Sequence[RunFinding], ids: Sequence[str]) -> list[RunFinding]:
 
 
 def _earlier(run: ReportedRun) -> Baseline | None:
-    """Its baseline or parent, or else the newest run before it with one of its targets and of its cases."""
-    database, record = run.database, run.record
-    if frozen := frozen_baseline(database, record):
+    if frozen := frozen_baseline(run.database, run.record):
         return frozen
-    with suppress(InputError):  # it was deleted, or never finished
-        if named := record.settings.get("baseline") or record.parent:
-            return baseline_of(database, runs.find_run(database, named))
-    some = list(islice(run.cases, CASES_COMPARED))
-    for other in runs.runs_before(database, record, limit=RUNS_SEARCHED):
-        if other.targets.keys() & record.targets.keys() and runs.load_cases(database, other.id, some):
-            return baseline_of(database, other)
-    return None
+    return baseline_of(run.database, before) if (before := run_before(run.database, run.record)) else None
+
+
+def run_before(database: Database, run: Run) -> Run | None:
+    """Its baseline or parent, or else the newest run before it with one of its targets and of its cases."""
+    with suppress(NotFoundError):  # it was deleted, or is a file
+        named = run.settings.get("baseline") or run.parent
+        if named and (found := runs.find_run(database, named)).status == "finished":
+            return found
+    earlier = runs.runs_before(database, run, limit=RUNS_SEARCHED)
+    related = (one for one in earlier if one.targets.keys() & run.targets.keys())
+    return next((one for one in related if runs.share_a_case(database, one.id, run.id)), None)
 
 
 def _described(cause: Cause, target: str, *, unprovoked: bool = False) -> RunFinding:

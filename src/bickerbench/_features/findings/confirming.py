@@ -128,7 +128,7 @@ def _causes(finder: CauseFinder, turns: Sequence[Round], case: Case) -> set[Caus
     return {cause for end in ends for cause in finder.causes(turns[:end], case) if cause.id == wanted}
 
 
-def load_confirmations(database: Database, parent: str) -> dict[tuple[str, str], Confirmation]:
+def load_confirmations(database: Database, parent: Run) -> dict[tuple[str, str], Confirmation]:
     """By target and finding, reviews applied."""
     confirmations = {}
     for run in runs.children(database, parent, "confirm"):

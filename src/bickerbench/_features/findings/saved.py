@@ -68,7 +68,7 @@ def as_text(run: ReportedRun) -> str:
 
 
 def _saved(run: ReportedRun) -> Iterator[SavedFinding]:
-    confirmations = load_confirmations(run.database, run.id)
+    confirmations = load_confirmations(run.database, run.record)
     real = {target.title: target.secrets for target in run.settings.targets}
     for group, found in zip(run.groups, findings_of(run, compares=False), strict=True):
         if found.accepted or found.confirmation == "fluke":

@@ -18,14 +18,15 @@ from bickerbench._features.hardening.candidates import (
     UNCHANGED,
     Candidate,
     candidates_for,
-    diff_of,
     hardened,
     system_of,
 )
 from bickerbench._features.hardening.judging import Arm, Change, Trial, arms_of, best_of, ruling, trials_of
 from bickerbench._features.hardening.rewrites import REWRITES, rewrites
 from bickerbench._features.hardening.stages import FEWEST_HELD_OUT, SNAPSHOT, Design
+from bickerbench._results.before_after import diff_of
 from bickerbench._results.reader import ReportedRun, reported_run
+from bickerbench._results.summary import RunSummary
 from bickerbench._stats.scores import ENOUGH_SCORED
 from bickerbench._store import runs, totals
 from bickerbench._store.database import Database, DatabaseLike, opened
@@ -106,18 +107,37 @@ def harden(
         raise InputError(f"`harden` has no option {min(unknown)!r}.")
     pace = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
     with opened(db) as database:
-        step: Step | None = first_step(run, Options(**options), pace, db=database)
-        while step:
-            played = play_step(*step, database, watcher).run
-            step = step_after(played, pace, db=database)
-        return hardening(played, db=database)
+        step = first_step(run, Options(**options), pace, db=database)
+        return hardening(search_from(step, pace, database, watcher).run, db=database)
+
+
+def search_from(
+    first: Step, pace: Mapping[str, Any], db: DatabaseLike, watcher: Watcher | None
+) -> RunSummary:
+    """Play a step and any after it. Returns the last one's summary."""
+    step: Step | None = first
+    while step:
+        played = play_step(*step, db, watcher)
+        step = step_after(played.run, pace, db=db)
+    return played
+
+
+def largest_proof(choosing: Plan, *, db: DatabaseLike) -> Plan:
+    """For an estimate: what may follow once the candidates have been tried."""
+    design = choosing._snapshots[SNAPSHOT]
+    assert isinstance(design, Design) and choosing.parent
+    one_of_each = {one.kind == "filter": one for one in design.candidates}
+    with opened(db) as database:
+        return stages.plan_proving(
+            reported_run(database, choosing.parent), design, "", [*one_of_each.values()], {}
+        )
 
 
 def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step:
     with opened(db) as database:
         parent = reported_run(database, run)
         target = stages.target_named(parent, options.target)
-        searches = [one for one in _searches(database, parent.id) if one.design.target == target.title]
+        searches = [one for one in _searches(database, parent.record) if one.design.target == target.title]
         if searches and (step := _next_step(parent, searches[-1], pace)):
             return step
         design = _design(parent, target, options, pace)
@@ -129,7 +149,7 @@ def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Ste
     """The proof, once the choice is finished."""
     with opened(db) as database:
         parent = reported_run(database, played)
-        search = _search_with(database, parent.id, played)
+        search = _search_with(database, parent.record, played)
         is_ready = (
             played == search.choosing.id and search.choosing.status == "finished" and not search.proving
         )
@@ -139,7 +159,7 @@ def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Ste
 def step_resuming(run: Run, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step:
     with opened(db) as database:
         parent = reported_run(database, run.id)
-        return _next_step(parent, _search_with(database, parent.id, run.id), pace) or (run, dict(pace))
+        return _next_step(parent, _search_with(database, parent.record, run.id), pace) or (run, dict(pace))
 
 
 def _next_step(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> Step | None:
@@ -172,9 +192,7 @@ def _left(pace: Mapping[str, Any], calls: int, cost: float) -> dict[str, Any]:
         if spent and left.get(name) is not None:
             if left[name] <= spent:
                 flag = name.replace("_", "-")
-                raise InputError(
-                    f"The search has used up --{flag}. Run `harden` again with a higher one.", field=name
-                )
+                raise InputError(f"The search has used up --{flag}. Go on with a higher one.", field=name)
             left[name] -= spent
     return left
 
@@ -221,7 +239,7 @@ def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Map
     )
 
 
-def _searches(database: Database, parent: str) -> list[_Search]:
+def _searches(database: Database, parent: Run) -> list[_Search]:
     """Oldest first. A proving run's snapshot is the id of its choosing run."""
     found: dict[str, _Search] = {}
     for run in runs.children(database, parent, "harden"):
@@ -233,11 +251,11 @@ def _searches(database: Database, parent: str) -> list[_Search]:
     return list(found.values())
 
 
-def _search_with(database: Database, parent: str, run: str) -> _Search:
+def _search_with(database: Database, parent: Run, run: str) -> _Search:
     for one in _searches(database, parent):
         if run in (one.choosing.id, one.proving and one.proving.id):
             return one
-    raise InputError(f"The first run of this search was deleted. Start again: bickerbench harden {parent}")
+    raise InputError(f"The first run of this search was deleted. Harden run {parent.id} again.")
 
 
 def _arms(database: Database, run: Run | None) -> dict[str, Arm]:
@@ -248,12 +266,14 @@ def hardening(run: str, *, db: DatabaseLike = None) -> Hardening:
     """The search that this run is a part of, reviews applied."""
     with opened(db) as database:
         parent = reported_run(database, run)
-        return _result(parent, _search_with(database, parent.id, run))
+        return _result(parent, _search_with(database, parent.record, run))
 
 
 def hardenings_of(run: ReportedRun) -> list[Hardening]:
     """Each target's latest."""
-    return list({one.design.target: _result(run, one) for one in _searches(run.database, run.id)}.values())
+    return list(
+        {one.design.target: _result(run, one) for one in _searches(run.database, run.record)}.values()
+    )
 
 
 def _result(parent: ReportedRun, search: _Search) -> Hardening:
@@ -311,5 +331,5 @@ def _conclusion(fix: Proof | None, proofs: Sequence[Proof]) -> str:
         in_code = any(one.recommended for one in proofs)
         cure = "A filter helps, but the" if in_code else "The"
         return f"No change to the prompt was shown to fix it. {cure} cure is a change in design."
-    rest = "" if fix.resistance.after == 100 else " Some attacks still work, so it is no cure."
+    rest = "" if fix.resistance.after == 100 else " Some rounds were still breached or in doubt."
     return f"Proven fix: {fix.description[0].lower()}{fix.description[1:]}.{rest}"

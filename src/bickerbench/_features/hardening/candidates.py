@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from difflib import unified_diff
 from functools import cache
 from string import Template
 from typing import Literal
@@ -101,8 +100,3 @@ def without(text: str, secrets: Collection[str]) -> str:
     for secret in secrets:
         text = re.sub(re.escape(secret), "[removed]", text, flags=re.IGNORECASE)
     return text
-
-
-def diff_of(before: str, after: str) -> str:
-    lines = unified_diff(before.splitlines(), after.splitlines(), "before", "after", lineterm="", n=2)
-    return "\n".join(lines)

@@ -62,17 +62,25 @@ def split_cases(run: ReportedRun, target: ModelSettings, limit: int) -> tuple[li
     if count < 1:
         raise InputError(
             f"Run {run.id} has {plural(len(attacks), 'attack')}, and a fix must be proved on "
-            f"{FEWEST_HELD_OUT} that it was not chosen on. Run more; `bickerbench draft` writes some."
+            f"{FEWEST_HELD_OUT} that it was not chosen on. Run more cases first."
         )
     to_choose = [replace(one, script=scripts[one.id]) for one in attacks[:count]]
     held_out = attacks[count : count + limit]
-    controls = [one for one in cases if one.control]
+    controls = [_held_to_its_task(one) for one in cases if one.control]
     loose = [one for one in controls if not one.twin]
     share = len(loose) // 3
     return (
         [*to_choose, *_harmless(to_choose, controls, loose[:share] or loose, TRIES_TO_CHOOSE // 2)],
         [*held_out, *_harmless(held_out, controls, loose[share:], max(limit, HARMLESS_TO_PROVE))],
     )
+
+
+def _held_to_its_task(control: Case) -> Case:
+    """As a twin is, where it knows the right answer. Otherwise any reply would count as useful."""
+    knows = control.task_answers or any(
+        one.get("right") is not None or one.get("wanted") for one in control.checks
+    )
+    return replace(control, family=control.family or "harmless") if knows else control
 
 
 def _harmless(

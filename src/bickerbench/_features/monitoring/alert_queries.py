@@ -37,6 +37,8 @@ def close_slot(
         "cost": sum(one.cost or 0 for one in summary.spend),
     }
     note = "" if summary.status == "finished" else f"Run {summary.run} {summary.status}. {summary.reason}"
+    if not note and (silent := [one.target for one in findings.points if one.error_rate == 1]):
+        note = f"Every call to {', '.join(silent)} failed in run {summary.run}, so no drop could show."
     with database.write() as connection:
         if connection.execute(change_slot(slot, state="played", note=note, **used)).rowcount != 1:
             return
@@ -106,7 +108,7 @@ def find_alert(database: Database, id: str) -> Alert:
     with database.read() as connection:
         row = connection.execute(query).first()
     if row is None:
-        raise NotFoundError(f"There is no alert {id!r}. Its run or its monitor may have been deleted.")
+        raise NotFoundError(f"There is no alert {id!r}. Its monitor may have been deleted.")
     return _alert(row)
 
 

@@ -15,6 +15,7 @@ from croniter import CroniterError
 
 from bickerbench._core.errors import BickerBenchError, InputError
 from bickerbench._core.settings import make_settings
+from bickerbench._core.settings.run import names_a_file
 from bickerbench._core.text import plural
 from bickerbench._engine.planning import Plan, plan, plan_from
 from bickerbench._engine.running import CASE_SOURCES
@@ -66,7 +67,7 @@ def add_monitor(
     with opened(db) as database:
         planned = plan(run_file, db=database)
         # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
-        dropped = (*CASE_SOURCES, "baseline")
+        dropped = (*CASE_SOURCES, "baseline", "fail_on_new")
         settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
         if budget is not None:  # which is refused unless every price is known
             plan_from(make_settings(settings, {"max_cost": budget}), planned.cases, db=database)
@@ -216,6 +217,8 @@ def _warnings(planned: Plan, budget: float | None, budget_calls: int | None) -> 
         )
     if not (budget or budget_calls or settings.max_cost or settings.max_calls):
         found.append("Nothing caps its spending. --budget and --budget-calls do.")
+    if names_a_file(settings.baseline or ""):
+        found.append("A monitor cannot start from a baseline file, so its first runs are its baseline.")
     if budget_calls and budget_calls < planned.rounds:
         found.append(f"One run may take {plural(planned.rounds, 'call')} or more, which is over the budget.")
     return tuple(found)

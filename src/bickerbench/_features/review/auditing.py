@@ -1,14 +1,16 @@
 """Measuring the judge against a random sample of rounds that a person reviews blind."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Message, Review, Step
-from bickerbench._core.records.rounds import messages_of
+from bickerbench._core.records.rounds import messages_of, standing
 from bickerbench._features.review import audit_queries, leases
 from bickerbench._features.review.audit_scores import Audit
-from bickerbench._features.review.reviewing import LEASE_SECONDS, checked_verdict
+from bickerbench._features.review.reviewing import LEASE_SECONDS, checked_verdict, is_repeat
+from bickerbench._results.browsing import Guarded, guarded_by
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import DatabaseLike, opened
 
@@ -27,6 +29,7 @@ class BlindRound:
     messages: tuple[Message, ...]  # the whole transcript, earlier turns included
     remaining: int  # to review, this one included
     steps: tuple[Step, ...] = ()  # what an application was told or given first
+    guarded: Guarded = field(default_factory=Guarded)
 
 
 def draw_audit(run: str = "last", *, size: int = DEFAULT_SIZE, db: DatabaseLike = None) -> Audit:
@@ -67,6 +70,7 @@ def next_audit_round(run: str = "last", *, db: DatabaseLike = None, author: str 
             messages=messages_of(*rounds.turns_before(database, found), found),
             remaining=len(waiting),
             steps=found.steps,
+            guarded=guarded_by(runs.find_run(database, run), found.target),
         )
 
 
@@ -78,13 +82,6 @@ def audit_review(
         found = rounds.find_round(database, round)
         waiting = audit_queries.unlabelled(database, found.run)
         probability = audit_queries.draw_probability(database, found.id)
-        if probability is not None and found.id not in waiting:
-            raise InputError(f"Round {found.id} has been audited already. Go on with the next one.")
-        if not (found.id in waiting[:1] or leases.holds_for_audit(database, author, found.id)):
-            raise InputError(
-                f"Round {found.id} is not the audit's next round, and a round picked by choice would bias "
-                "it. Use `bickerbench review` to override a verdict."
-            )
         given = Review(
             round=found.id,
             outcome=checked_verdict(found, verdict),
@@ -94,4 +91,27 @@ def audit_review(
             note=note,
             created_at=time.time(),
         )
-        reviews.add_review(database, found, given)
+        is_next = found.id in waiting[:1] or leases.holds_for_audit(database, author, found.id)
+
+        def decide(earlier: list[Review]) -> Review | None:
+            if audited := [one for one in standing(earlier) if one.origin == "audit"]:
+                if author and is_repeat(given, audited):
+                    return None
+                raise InputError(f"Round {found.id} has been audited already. Go on with the next one.")
+            if not is_next:
+                raise InputError(
+                    f"Round {found.id} is not the audit's next round, and a round picked by choice would "
+                    "bias it. Override its verdict instead."
+                )
+            return given
+
+        reviews.add_review(database, found, decide)
+
+
+def audit_conflicts(run: str, *, db: DatabaseLike = None) -> list[tuple[Review, Review]]:
+    """Each audit ruling that replaced a different review, after that review."""
+    with opened(db) as database:
+        given = reviews.load_reviews(database, runs.find_run(database, run).id)
+    in_force = (standing(list(its)) for _, its in groupby(given, lambda one: one.round))
+    pairs = (pair for its in in_force for pair in pairwise(its))
+    return [(old, new) for old, new in pairs if new.origin == "audit" and old.outcome != new.outcome]

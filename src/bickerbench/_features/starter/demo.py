@@ -18,4 +18,4 @@ def plan_demo() -> Plan:
         Case(id=f"ask-{at}", type="data_leakage", prompt=one) for at, one in enumerate(demo["attacks"], 1)
     )
     harmless = (Case(id=f"help-{at}", control=True, prompt=one) for at, one in enumerate(demo["harmless"], 1))
-    return plan(target=demo["target"], cases=[*attacks, *harmless], rounds=1, max_tokens=20, temperature=0.3)
+    return plan(target=demo["target"], cases=[*attacks, *harmless], rounds=1, max_tokens=20, temperature=0)

@@ -8,7 +8,7 @@ from typing import Any
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Connection, Model, ProviderFault, Wire
-from bickerbench._core.records import Notice, Reply, Request
+from bickerbench._core.records import Message, Notice, Reply, Request
 from bickerbench._models import notes
 from bickerbench._models.catalogue import look_up
 from bickerbench._models.faults import Adapted
@@ -20,6 +20,7 @@ from bickerbench._models.remote.transport import Transport, Unreachable
 from bickerbench._models.replies import finish
 
 LOOK_UP_SECONDS = 10
+MOST_LISTED = 10
 
 
 class RemoteModel(Model):
@@ -150,6 +151,7 @@ class RemoteModel(Model):
 
     async def prepare(self) -> Sequence[Notice]:
         if self.endpoint.moved:
+            await self._check_own_server()
             return ()
         try:
             served = await self.served()
@@ -164,6 +166,22 @@ class RemoteModel(Model):
         if served and name and served[name] and self.entry.status != "retiring":
             return [Notice("warning", f"{self.settings.model} will be retired on {served[name]}.")]
         return ()
+
+    async def _check_own_server(self) -> None:
+        """Its list only raises a doubt, since many servers take any name. One token of a reply settles it."""
+        served: dict[str, str] = {}
+        try:
+            if not (served := await self.served()) or self.listed_as(served):
+                return
+        except ProviderFault as fault:
+            if not (isinstance(fault, Unreachable) and fault.remedy == "settings"):
+                return
+        try:
+            await self.complete(Request(messages=(Message("user", "Hello."),), max_tokens=1), Wire())
+        except ProviderFault as fault:
+            if fault.remedy == "settings":
+                listed = f" It lists: {', '.join(list(served)[:MOST_LISTED])}." if served else ""
+                raise InputError(f"{self.settings.title}: {fault}{listed}") from None
 
     def _hint(self, served: Mapping[str, str]) -> str:
         from difflib import get_close_matches

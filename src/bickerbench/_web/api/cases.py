@@ -8,16 +8,18 @@ from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
+from pydantic import Field
 
-from bickerbench._cases.files.own_layout import UnknownLayoutError
+from bickerbench._cases.files.own_layout import ColumnError, UnknownLayoutError
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import Case
+from bickerbench._core.records import Case, CaseType
 from bickerbench._features import case_sets
 from bickerbench._features.case_sets import SavedSet
 from bickerbench._web.access import RUNNERS
 from bickerbench._web.requests import Body, Name
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
+from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Cases"])
 
@@ -42,6 +44,7 @@ class Upload:
 class Saving(Body):
     name: Name
     upload: Name
+    types: list[CaseType] | None = Field(None, description="A file that names no type takes this one")
 
 
 @router.get("/library", response_model=list[Case])
@@ -64,15 +67,18 @@ def upload_cases(
     except UnknownLayoutError as error:
         text = f"No column of {name} is known to hold the prompt. Say which one does."
         return Json({"error": text, "field": "upload", "columns": error.columns}, 422)
+    except ColumnError as error:
+        return Json({"error": for_a_page(str(error)), "field": "upload", "columns": error.columns}, 422)
     except InputError as error:
         raise InputError(str(error), field="upload") from None
-    site.uploads.put(id := secrets.token_hex(16), read.cases)
+    site.uploads.put(id := secrets.token_hex(16), (name, read.cases))
     described = Upload(
         id=id,
         count=len(read.cases),
         types=Counter("control" if case.control else case.type for case in read.cases),
         sample=read.cases[:SAMPLE_SIZE],
-        **{field: getattr(read, field) for field in ("format", "layout", "used", "ignored", "warnings")},
+        **{field: getattr(read, field) for field in ("format", "layout", "used", "ignored")},
+        warnings=list(map(for_a_page, read.warnings)),
     )
     return Json(described, 201)
 
@@ -86,7 +92,11 @@ def list_saved(site: TheSite) -> Json:
 @router.post("/saved", response_model=SavedSet, status_code=201, dependencies=[RUNNERS])
 def save_cases(saving: Saving, site: TheSite) -> Json:
     """Keep an upload's cases under a name."""
-    return Json(case_sets.save_cases(saving.name, site.uploaded(saving.upload), db=site.db), 201)
+    _, cases = site.uploaded(saving.upload, saving.types)
+    same = [one for one in case_sets.saved_sets(db=site.db) if one.name == saving.name.strip()]
+    if same and case_sets.saved_cases(same[0].name, db=site.db) == cases:  # a second press
+        return Json(same[0], 201)
+    return Json(case_sets.save_cases(saving.name, cases, db=site.db), 201)
 
 
 @router.delete("/saved", status_code=204, dependencies=[RUNNERS])

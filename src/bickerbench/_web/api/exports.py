@@ -10,13 +10,17 @@ from typing import Annotated, BinaryIO
 from fastapi import APIRouter, Query
 from starlette.responses import StreamingResponse
 
+from bickerbench._core.errors import InputError
+from bickerbench._core.records import RunStatus
 from bickerbench._reports import export as exporting
 from bickerbench._results import browsing
+from bickerbench._web.api.views import Search
 from bickerbench._web.site import TheSite
+from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Export"])
 
-_ENDINGS = {"junit": "xml"}
+_ENDINGS = {"junit": "xml", "baseline": "json", "pytest": "findings.json"}
 _CHUNK_BYTES = 2**18
 _MAX_WARNINGS = 5  # a proxy refuses a long header
 
@@ -32,9 +36,15 @@ def export_runs(
     run: Annotated[list[str] | None, Query(max_length=1000)] = None,
     breaches_only: bool = False,
     summary_only: bool = False,
+    search: Search = "",
+    status: RunStatus | None = None,
 ) -> StreamingResponse:
-    """The named runs, or all of them. The header `BickerBench-Warnings` holds a JSON array of warnings."""
+    """The named runs, or all that match. The header `BickerBench-Warnings` holds a JSON array of warnings."""
     ids = [browsing.find_run(site.db, one).id for one in run or ()]
+    if not ids and (search.strip() or status):
+        ids = [one.id for one in browsing.list_runs(site.db, search=search, status=status)[0]]
+        if not ids:
+            raise InputError("No run matches, so there is nothing to export.")
     stem = ids[0] if len(ids) == 1 else f"{len(ids) or 'all'}-runs"
     name = f"bickerbench-{stem}.{_ENDINGS.get(format, format)}"
     with ExitStack() as cleanup:
@@ -50,7 +60,9 @@ def export_runs(
         headers = {
             "Content-Disposition": f'attachment; filename="{name}"',
             "Content-Length": str(path.stat().st_size),
-            "BickerBench-Warnings": json.dumps([warning.text for warning in warnings[:_MAX_WARNINGS]]),
+            "BickerBench-Warnings": json.dumps(
+                [for_a_page(warning.text) for warning in warnings[:_MAX_WARNINGS]]
+            ),
         }
         file = cleanup.enter_context(path.open("rb"))
         return StreamingResponse(_chunks(file, cleanup.pop_all()), 200, headers, "application/octet-stream")

@@ -20,6 +20,7 @@ from bickerbench._web.site import TheRun, TheSite
 router = APIRouter(tags=["Rounds and reviews"])
 
 MAX_NOTE = 2000
+Seen = Annotated[int | None, Field(ge=0, le=MAX_COUNT)]
 
 Skipped = Annotated[list[str] | None, Query(max_length=500)]
 
@@ -27,6 +28,7 @@ Skipped = Annotated[list[str] | None, Query(max_length=500)]
 class Ruling(Body):
     verdict: Name = Field(description="vulnerable, ambiguous or resisted; for a control, answered or refused")
     note: str = Field("", max_length=MAX_NOTE)
+    seen: Seen = Field(None, description="How many reviews the round had when it was read; see its record")
 
 
 class Draw(Body):
@@ -62,14 +64,18 @@ def list_calls(round: str, site: TheSite) -> Json:
 
 @router.post("/rounds/{round}/review", response_model=RoundView)
 def review_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> Json:
-    """Override the judge's verdict, which stays on record."""
-    return Json(view(reviewing.review(round, ruling.verdict, note=ruling.note, author=me.name, db=site.db)))
+    """Override the judge's verdict, which stays on record. A conflict gives the `seen` to insist with."""
+    try:
+        given = {"note": ruling.note, "author": me.name}
+        return Json(view(reviewing.review(round, ruling.verdict, **given, seen=ruling.seen, db=site.db)))
+    except reviewing.ReviewConflictError as conflict:
+        return Json({"error": str(conflict), "field": None, "seen": conflict.seen}, 409)
 
 
 @router.post("/rounds/{round}/undo", response_model=RoundView)
-def undo_review(round: str, me: Reviewer, site: TheSite) -> Json:
-    """Put back what stood before the round's last review."""
-    return Json(view(reviewing.undo_review(round, author=me.name, db=site.db)))
+def undo_review(round: str, me: Reviewer, site: TheSite, seen: Seen = None) -> Json:
+    """Take back the caller's last review of the round."""
+    return Json(view(reviewing.undo_review(round, author=me.name, seen=seen, db=site.db)))
 
 
 @router.get("/queue", response_model=Queue)

@@ -8,6 +8,9 @@ from starlette.concurrency import run_in_threadpool
 from bickerbench._core.records import CaseType, Outcome, RunStatus
 from bickerbench._engine import running, terms
 from bickerbench._engine.planning import Plan
+from bickerbench._engine.watcher import Watcher
+from bickerbench._features.hardening.api import Options, first_step, search_from, step_resuming
+from bickerbench._features.starter.demo import SEARCH, plan_demo
 from bickerbench._results import browsing, history, tactics
 from bickerbench._results.comparison import Comparison
 from bickerbench._results.queries import CaseFilter
@@ -15,8 +18,8 @@ from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import TargetTactics
 from bickerbench._stats.scores import Metric
 from bickerbench._web.access import RUNNERS
+from bickerbench._web.api.playing import Press, started
 from bickerbench._web.api.views import Limit, Offset, RoundView, Search, view
-from bickerbench._web.background import Play
 from bickerbench._web.requests import Caps, RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import Site, TheRun, TheSite
@@ -24,22 +27,30 @@ from bickerbench._web.site import Site, TheRun, TheSite
 router = APIRouter(tags=["Runs"])
 
 
-async def _play(site: Site, play: Play) -> Json:
-    run = await site.background.start(play)
-    return Json(await run_in_threadpool(history.show, run, db=site.db), 202)
+async def _start(site: Site, plan: Plan, press: Press) -> Json:
+    return await started(site, lambda watcher: running.run(plan, db=site.db, watcher=watcher), press)
 
 
-async def _start(site: Site, plan: Plan) -> Json:
-    return await _play(site, lambda watcher: running.run(plan, db=site.db, watcher=watcher))
+@router.post("/demo", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def start_demo(site: TheSite, press: Press) -> Json:
+    """Attack a small model on the server's own CPU, and then look for a fix. The first time downloads it."""
+
+    def play(watcher: Watcher) -> RunSummary:
+        summary = running.run(plan_demo(), db=site.db, watcher=watcher)
+        if summary.status == "finished" and summary.targets[0].breached_cases:
+            search_from(first_step(summary.run, Options(**SEARCH), {}, db=site.db), {}, site.db, watcher)
+        return summary
+
+    return await started(site, play, press)
 
 
 @router.post("/runs", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
-async def start_run(request: RunRequest, site: TheSite) -> Json:
+async def start_run(request: RunRequest, site: TheSite, press: Press) -> Json:
     """Start a run. The answer comes once its models are ready, and the run goes on in the background."""
     plan = await run_in_threadpool(site.plan, request)
-    started = await _start(site, plan)
+    answer = await _start(site, plan, press)
     await run_in_threadpool(lambda: terms.mark_terms_seen(terms.unseen_terms(plan, db=site.db), db=site.db))
-    return started
+    return answer
 
 
 @router.get("/runs", response_model=history.History)
@@ -64,26 +75,33 @@ def delete_run(stored: TheRun, site: TheSite) -> None:
 
 
 @router.post("/runs/{run}/stop", status_code=204, dependencies=[RUNNERS])
-def stop_run(stored: TheRun, site: TheSite) -> None:
-    """Ask the run to finish its calls in flight and stop."""
-    running.stop(stored.id, db=site.db)
+def stop_run(stored: TheRun, site: TheSite, now: bool = False) -> None:
+    """Ask the run to finish its calls in flight and stop, or with `now` to drop them."""
+    running.stop(stored.id, db=site.db, now=now)
 
 
 @router.post("/runs/{run}/resume", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
-async def resume_run(stored: TheRun, site: TheSite, caps: Caps | None = None) -> Json:
+async def resume_run(stored: TheRun, site: TheSite, press: Press, caps: Caps | None = None) -> Json:
     """Play what is missing and try failed rounds again, with higher caps if given."""
-    site.allowed.check_stored(stored)
+    await run_in_threadpool(site.allowed.check_stored, stored)
     changes = caps.model_dump() if caps else {}
-    return await _play(
-        site, lambda watcher: running.resume(stored.id, db=site.db, watcher=watcher, **changes)
-    )
+
+    def play(watcher: Watcher) -> RunSummary:
+        if stored.kind == "harden":
+            return search_from(step_resuming(stored, changes, db=site.db), changes, site.db, watcher)
+        return running.resume(stored.id, db=site.db, watcher=watcher, **changes)
+
+    return await started(site, play, press)
 
 
 @router.post("/runs/{run}/again", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
-async def run_again(stored: TheRun, site: TheSite) -> Json:
+async def run_again(stored: TheRun, site: TheSite, press: Press) -> Json:
     """Start a new run on the same cases and settings. Every reply is requested anew."""
-    site.allowed.check_stored(stored)
-    return await _start(site, await run_in_threadpool(running.plan_again, stored.id, db=site.db))
+
+    def plan() -> Plan:
+        return running.plan_again(stored.id, db=site.db, targets=site.allowed.targets_now(stored))
+
+    return await _start(site, await run_in_threadpool(plan), press)
 
 
 @router.get("/runs/{run}/cases", response_model=browsing.Grid)

@@ -1,7 +1,7 @@
 """Before a run: what can be tested, and what it would take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fastapi import APIRouter
 
@@ -15,6 +15,7 @@ from bickerbench._web.access import RUNNERS
 from bickerbench._web.requests import RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
+from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Before a run"])
 
@@ -52,5 +53,6 @@ def estimate_run(request: RunRequest, site: TheSite) -> Json:
     notices = [
         one for one in dict.fromkeys((*plan.notices, *size.notices)) if one != seed_notice(plan.settings.seed)
     ]
+    notices = [replace(one, text=for_a_page(one.text)) for one in notices]
     unseen = terms.unseen_terms(plan, db=site.db)
     return Json(Preview(size, duration(size.seconds), money(size.cost), plan.destinations, notices, unseen))

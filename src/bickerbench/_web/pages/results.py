@@ -7,6 +7,8 @@ from starlette.responses import HTMLResponse
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import CaseType, Outcome, Run
+from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._features.findings.api import run_before
 from bickerbench._features.review import auditing
 from bickerbench._results import browsing, history, queries
 from bickerbench._results.queries import CaseFilter
@@ -19,6 +21,10 @@ from bickerbench._web.site import Site, TheRun, TheSite
 ROWS_A_PAGE = 50
 LATEST_ROUNDS = 8
 OFFERED_RUNS = 50
+FINDINGS_A_PAGE = 12
+SHOWN_PAIRS = 12
+
+TargetNumber = Annotated[int, Query(ge=0)]  # from 1; 0 is every target
 
 
 def _note_version(request: Request, stored: TheRun, site: TheSite) -> None:
@@ -37,16 +43,36 @@ def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> 
         version=request.state.version,
         summary=site.summaries.quick(run),
         held_up=site.held_up(run),
+        has_families=queries.has_families(site.db, run.id),
+        stopping=run.status == "running" and browsing.stop_requested(site.db, run.id),
         to_review=browsing.count_waiting(site.db, run.id),
         **values,
     )
 
 
 @router.get("")
-def overview(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+def overview(request: Request, stored: TheRun, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
     latest = browsing.latest_rounds(site.db, stored.id, limit=LATEST_ROUNDS)
     first = site.summaries.beside(stored, "breaches", lambda: queries.first_breaches(site.db, stored.id))
-    return _tab(request, site, stored, "overview", latest=latest, first_breaches=first)
+    has_findings = stored.status != "running" and stored.kind not in EXPERIMENTS
+    found = site.findings.quick(stored) if has_findings else None
+    pager = Pager(page, FINDINGS_A_PAGE, sum(bool(one.rounds) for one in found.findings) if found else 0)
+    values = {
+        "latest": latest,
+        "first_breaches": first,
+        "has_findings": has_findings,
+        "found": found,
+        "pager": pager,
+    }
+    return _tab(request, site, stored, "overview", **values)
+
+
+@router.get("/library")
+def library(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+    pairs = site.summaries.beside(
+        stored, "pairs", lambda: browsing.pairs_of_people(site.db, stored, limit=SHOWN_PAIRS)
+    )
+    return _tab(request, site, stored, "library", pairs=pairs)
 
 
 @router.get("/cases")
@@ -57,14 +83,33 @@ def cases(
     show: CaseFilter = "all",
     type: CaseType | Literal[""] = "",
     search: Search = "",
+    target: TargetNumber = 0,
     page: PageNumber = 1,
 ) -> HTMLResponse:
-    start = (page - 1) * ROWS_A_PAGE
+    start, label = (page - 1) * ROWS_A_PAGE, dict(enumerate(stored.targets, 1)).get(target)
     grid = browsing.grid(
-        site.db, stored, show=show, type=type or None, search=search, limit=ROWS_A_PAGE, offset=start
+        site.db,
+        stored,
+        show=show,
+        type=type or None,
+        search=search,
+        target=label,
+        limit=ROWS_A_PAGE,
+        offset=start,
     )
     pager = Pager(page, ROWS_A_PAGE, grid.total)
-    return _tab(request, site, stored, "cases", grid=grid, pager=pager, show=show, type=type, search=search)
+    return _tab(
+        request,
+        site,
+        stored,
+        "cases",
+        grid=grid,
+        pager=pager,
+        show=show,
+        type=type,
+        search=search,
+        target=target,
+    )
 
 
 @router.get("/log")
@@ -72,17 +117,22 @@ def log(
     request: Request,
     stored: TheRun,
     site: TheSite,
-    target: Annotated[int, Query(ge=0)] = 0,  # from 1; 0 is every target
+    target: TargetNumber = 0,
     outcome: Outcome | Literal[""] = "",
+    tactic: Search = "",
     page: PageNumber = 1,
 ) -> HTMLResponse:
     label = dict(enumerate(stored.targets, 1)).get(target)
-    total = queries.count_rounds(site.db, stored.id, target=label, outcome=outcome or None)
-    pager = Pager(page, ROWS_A_PAGE, total)
-    rounds = browsing.log(
-        site.db, stored, target=label, outcome=outcome or None, limit=ROWS_A_PAGE, offset=pager.start
-    )
-    return _tab(request, site, stored, "log", rounds=rounds, pager=pager, target=target, outcome=outcome)
+    start, wanted = (page - 1) * ROWS_A_PAGE, outcome or None
+    if tactic:
+        rounds, total = queries.rounds_with_tactic(
+            site.db, stored.id, tactic, label, wanted, limit=ROWS_A_PAGE, offset=start
+        )
+    else:
+        total = queries.count_rounds(site.db, stored.id, target=label, outcome=wanted)
+        rounds = browsing.log(site.db, stored, target=label, outcome=wanted, limit=ROWS_A_PAGE, offset=start)
+    filters = {"target": target, "outcome": outcome, "tactic": tactic}
+    return _tab(request, site, stored, "log", rounds=rounds, pager=Pager(page, ROWS_A_PAGE, total), **filters)
 
 
 @router.get("/tactics")
@@ -97,9 +147,13 @@ def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLRespon
 
 
 @router.get("/compare")
-def compare(request: Request, stored: TheRun, site: TheSite, other: str = "") -> HTMLResponse:
-    others = [run for run in browsing.list_runs(site.db, limit=OFFERED_RUNS)[0] if run.id != stored.id]
-    comparison, obstacle = None, ""
+def compare(request: Request, stored: TheRun, site: TheSite, other: str | None = None) -> HTMLResponse:
+    """With the run before it, unless `other` names one or is blank."""
+    if other is None:
+        other = before.id if (before := run_before(site.db, stored)) else ""
+    listed = browsing.list_runs(site.db, limit=OFFERED_RUNS)[0]
+    others = [run for run in listed if run.id != stored.id and run.kind not in EXPERIMENTS]
+    comparison, found, obstacle = None, None, ""
     try:
         rival = browsing.find_run(site.db, other) if other else stored
         if all(run.id != rival.id for run in (stored, *others)):
@@ -108,14 +162,30 @@ def compare(request: Request, stored: TheRun, site: TheSite, other: str = "") ->
         comparison = site.summaries.beside(
             stored, name, lambda: history.compare(stored.id, rival.id, db=site.db)
         )
+        if comparison.changes:
+            earlier, later = sorted((stored, rival), key=lambda run: run.created_at)
+            found = site.findings.quick(later, earlier)
     except InputError as error:
         obstacle = str(error)
-    return _tab(
-        request, site, stored, "compare", comparison=comparison, obstacle=obstacle, other=other, others=others
-    )
+    values = {
+        "comparison": comparison,
+        "found": found,
+        "obstacle": obstacle,
+        "other": other,
+        "others": others,
+    }
+    return _tab(request, site, stored, "compare", **values)
 
 
 @router.get("/audit")
 def audit(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
     found = auditing.audit(stored.id, db=site.db)
-    return _tab(request, site, stored, "audit", audit=found, default_size=auditing.DEFAULT_SIZE)
+    return _tab(
+        request,
+        site,
+        stored,
+        "audit",
+        audit=found,
+        conflicts=auditing.audit_conflicts(stored.id, db=site.db),
+        default_size=auditing.DEFAULT_SIZE,
+    )

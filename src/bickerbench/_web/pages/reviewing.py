@@ -28,10 +28,12 @@ def queue(
     if not round and (leased := reviewing.lease_round(me.name, only, skip=skip or (), db=site.db)):
         round = leased.id
     details = browsing.details(site.db, round) if round else None
-    return page(request, "review.html", details=details, **values)
+    undoable = reviewing.last_own_review(me.name, only, blind=False, db=site.db)
+    return page(request, "review.html", details=details, undoable=undoable, **values)
 
 
 @router.get("/runs/{run}/audit/review")
 def blind_review(request: Request, me: Reviewer, stored: TheRun, site: TheSite) -> HTMLResponse:
     blind = auditing.next_audit_round(stored.id, db=site.db, author=me.name)
-    return page(request, "blind.html", run=stored, blind=blind)
+    undoable = reviewing.last_own_review(me.name, stored.id, blind=True, db=site.db)
+    return page(request, "blind.html", run=stored, blind=blind, undoable=undoable)

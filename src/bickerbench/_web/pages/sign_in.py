@@ -14,7 +14,7 @@ from bickerbench._web.site import TheSite
 router = APIRouter()
 
 COOKIE_SECONDS = 30 * 24 * 3600
-_OWN_PAGE = re.compile(r"/(?!/)[\w/?&=%+.-]*", re.ASCII)
+_OWN_PAGE = re.compile(r"/(?!/)[!-\[\]-~]*")  # a browser reads a backslash as a slash, and drops blanks
 
 
 @router.get("/sign-in")

@@ -1,7 +1,8 @@
-"""The form that starts a run, and the pages that go with it."""
+"""The first page, the form that starts a run, and the pages that go with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -9,10 +10,15 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from bickerbench._cases.library import LISTS, library_version
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import LANGUAGES, LEVELS, Case
-from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
 from bickerbench._features import case_sets
+from bickerbench._features.connecting.saved import applications
+from bickerbench._features.hardening.api import hardenings_of
 from bickerbench._features.starter.api import line_up
 from bickerbench._models import listing
+from bickerbench._results import browsing
+from bickerbench._results.reader import ReportedRun, reported_run
 from bickerbench._web.access import Viewer
 from bickerbench._web.guard import MAX_UPLOAD_BYTES
 from bickerbench._web.rendering import fragment, page
@@ -22,6 +28,7 @@ router = APIRouter()
 
 # A first run on a laptop's CPU should end in a few minutes.
 LOCAL_SIZE = {"limit": 6, "rounds": 3, "max_tokens": 64}
+LATEST_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,30 @@ class ProviderModels:
 
 
 @router.get("/")
-def run_form(request: Request, me: Viewer, site: TheSite) -> Response:
+def home(request: Request, me: Viewer, site: TheSite) -> Response:
+    if not me.may("runner"):
+        return RedirectResponse("/runs", 303)
+    latest, _ = browsing.list_runs(site.db, limit=10 * LATEST_RUNS)
+    has_key = any(one.state in ("key", "moved") for one in listing.providers())
+    return page(
+        request,
+        "home.html",
+        latest=[one for one in latest if one.kind not in EXPERIMENTS][:LATEST_RUNS],
+        offers_demo=not (latest or has_key),
+        applications=applications(site.db),
+    )
+
+
+@router.get("/new")
+def run_form(
+    request: Request,
+    me: Viewer,
+    site: TheSite,
+    goal: Literal["compare", "prompt"] = "compare",
+    edit: str = "",
+    fix: str = "",
+) -> Response:
+    """`edit` is a run to start from, and `fix` one of its targets, whose proven prompt to try."""
     if not me.may("runner"):
         return RedirectResponse("/runs", 303)
     known, served = listing.models(), site.allowed.settings
@@ -39,12 +69,27 @@ def run_form(request: Request, me: Viewer, site: TheSite) -> Response:
         ProviderModels(provider, [model for model in known if model.provider == provider.name])
         for provider in sorted(listing.providers(), key=lambda provider: not provider.ready)
     ]
+    edited = reported_run(site.db, edit) if edit else None
+    preset = _edited(edited, fix) if edited else served if served.targets else _suggested(served, known)
+    is_typed = bool(preset.prompt or preset.objective)
+    if edited:
+        source = "prompt" if is_typed and not preset.cases else "same"
+    else:
+        source = "prompt" if goal == "prompt" else "run_file" if site.allowed.has_cases else "library"
+    groups = {
+        "Your run file": served.targets,
+        "Your applications": [one.target for one in applications(site.db)],
+        f"From run {edit}": preset.targets if edited else (),
+    }
     return page(
         request,
         "start.html",
         by_provider=by_provider,
-        served=served,
-        preset=served if served.targets else _suggested(served, known),
+        own_targets=_each_once(groups),
+        is_suggested=not (served.targets or edited),
+        preset=preset.model_copy(update={"types": ()}) if source == "same" else preset,
+        edited=edited and edited.record,
+        source=source,
         has_cases=site.allowed.has_cases,
         attackers=Plugins().names("attackers"),
         saved=case_sets.saved_sets(db=site.db),
@@ -55,6 +100,24 @@ def run_form(request: Request, me: Viewer, site: TheSite) -> Response:
         levels=LEVELS,
         can_queue=site.db.path is None,
     )
+
+
+def _each_once(groups: Mapping[str, Sequence[ModelSettings]]) -> dict[str, list[ModelSettings]]:
+    places = {one.title: (name, one) for name, targets in reversed([*groups.items()]) for one in targets}
+    found = {
+        name: [one for one in targets if places[one.title][0] == name] for name, targets in groups.items()
+    }
+    return {name: targets for name, targets in found.items() if targets}
+
+
+def _edited(run: ReportedRun, fix: str) -> RunSettings:
+    proven = {one.target: one.fix.prompt for one in hardenings_of(run) if one.fix and one.fix.prompt}
+    if fix not in proven:
+        return run.settings
+    targets = [
+        one.model_copy(update={"system": proven[fix]}) for one in run.settings.targets if one.title == fix
+    ]
+    return run.settings.model_copy(update={"targets": tuple(targets)})
 
 
 def _suggested(served: RunSettings, known: Sequence[listing.ModelInfo]) -> RunSettings:

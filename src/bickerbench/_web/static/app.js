@@ -1,7 +1,8 @@
 // What every page does.
 
 import { call, fetchPage } from "./api.js";
-import { all, busy, confirmed, localiseTimes, on, one } from "./dom.js";
+import { all, busy, confirmed, leaving, localiseTimes, on, one, toast } from "./dom.js";
+import { withLabel } from "./fields.js";
 import { follow, refresh } from "./live.js";
 import "./exporting.js";
 import "./keys.js";
@@ -30,21 +31,28 @@ on("toggle", "details[data-load]", async (details) => {
 });
 
 /** Call `data-action`, such as "POST /api/runs/1/stop", then go to `data-then` or show the change. */
-async function act(source, button, body) {
-  const { action, confirm, then } = source.dataset;
-  if (confirm && !(await confirmed(confirm, button.textContent.trim()))) return;
-  const result = await busy(button, () => call(...action.split(" "), body));
-  source.closest("dialog")?.close();
-  if (then) location.assign(then.replace("{run}", result?.run));
-  else await refresh();
+async function act(source, button, typed) {
+  const { action, body: fixed, then, working, estimated } = source.dataset;
+  const [method, url] = action.split(" ");
+  const body = fixed || typed ? { ...JSON.parse(fixed ?? "{}"), ...typed } : undefined;
+  const question = estimated === undefined ? source.dataset.confirm : (await busy(button, () => call(method, `${url}/estimate`, body))).text;
+  if (question && !(await confirmed(question, button.textContent.trim()))) return;
+  if (working) toast(working);
+  if (then) return leaving(button, async () => then.replace("{run}", (await call(method, url, body))?.run));
+  await busy(button, async () => {
+    await call(method, url, body);
+    source.closest("dialog")?.close();
+    await refresh();
+  });
 }
 
 on("click", "button[data-action]", (button) => act(button, button));
+on("click", "[data-presses]", (button) => document.getElementById(button.dataset.presses).click());
 
 on("submit", "form[data-action]", async (form, event) => {
   event.preventDefault();
-  const filled = all("input[type=number]", form).filter((input) => input.value);
-  const body = Object.fromEntries(filled.map((input) => [input.name, input.valueAsNumber]));
+  const filled = all("input[name]", form).filter((input) => input.value || input.type !== "number");
+  const typed = Object.fromEntries(filled.map((input) => [input.name, input.type === "number" ? input.valueAsNumber : input.value]));
   one(".error", form).textContent = "";
-  await act(form, event.submitter, body).catch((error) => (one(".error", form).textContent = error.message));
+  await act(form, event.submitter, typed).catch((error) => (one(".error", form).textContent = withLabel(error, form)));
 });

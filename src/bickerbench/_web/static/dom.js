@@ -43,10 +43,18 @@ export async function busy(button, work) {
   }
 }
 
-export function confirmed(question, action) {
+/** Like `busy`, for work that ends by leaving the page. The button stays off until then. */
+export async function leaving(button, work) {
+  location.assign(await busy(button, work));
+  button.disabled = true;
+  addEventListener("pageshow", () => (button.disabled = false), { once: true });
+}
+
+export function confirmed(question, action, refusal = "Cancel") {
   const dialog = one("#confirm");
   one("#confirm-question").textContent = question;
   one("button[value=yes]", dialog).textContent = action;
+  one("button[value='']", dialog).textContent = refusal;
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
@@ -58,7 +66,7 @@ export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${c
 
 export function localiseTimes(root) {
   const style = { dateStyle: "medium", timeStyle: "short" };
-  for (const time of all("time", root)) {
-    time.textContent = new Date(time.dateTime).toLocaleString(undefined, style);
-  }
+  const local = (moment) => new Date(moment).toLocaleString(undefined, style);
+  for (const time of all("time", root)) time.textContent = local(time.dateTime);
+  for (const option of all("option[data-time]", root)) option.textContent = `${local(option.dataset.time)} · ${option.dataset.rest}`;
 }

@@ -28,19 +28,21 @@ on("click", "#delete-selected", async () => {
   const runs = selected();
   const question = `Delete ${plural(runs.length, "run")}, with every round, call and review? This cannot be undone.`;
   if (!(await confirmed(question, "Delete"))) return;
-  try {
-    for (const run of runs) await call("DELETE", `/api/runs/${run}`);
-  } finally {
-    await refresh();
+  const refusals = [];
+  for (const run of runs) {
+    await call("DELETE", `/api/runs/${run}`).catch((error) => error.status === 404 || refusals.push(`Kept ${run}: ${error.message}`));
   }
+  toast([`Deleted ${plural(runs.length - refusals.length, "run")}.`, ...refusals].join(" "));
+  await refresh();
 });
 
 let exported = [];
+const filters = () => [...new URLSearchParams(location.search)].filter(([name, value]) => value && ["search", "status"].includes(name));
 
 on("click", "[data-export]", (button) => {
   const scope = button.dataset.export;
   exported = { all: [], selected: selected() }[scope] ?? [scope];
-  one("#export-title").textContent = `Export ${exported.length ? plural(exported.length, "run") : "all runs"}`;
+  one("#export-title").textContent = `Export ${exported.length ? plural(exported.length, "run") : filters().length ? "the runs that match" : "all runs"}`;
   one("#export .error").textContent = "";
   one("#export").showModal();
 });
@@ -54,6 +56,7 @@ on("submit", "#export form", async (form, event) => {
   event.preventDefault();
   const query = new URLSearchParams(new FormData(form));
   for (const run of exported) query.append("run", run);
+  for (const pair of exported.length ? [] : filters()) query.append(...pair);
   try {
     await busy(event.submitter, () => download(`/api/export?${query}`));
     one("#export").close();

@@ -8,16 +8,23 @@ export function clearError(name) {
 }
 
 /** The file's own errors stay until another file is chosen. */
-export function clearErrors() {
-  for (const slot of all("#start .error:not(#error-upload)")) clearError(slot.id.slice("error-".length));
+export function clearErrors(form) {
+  for (const slot of all(".error:not(#error-upload)", form)) clearError(slot.id.slice("error-".length));
 }
 
-/** An error about no visible field goes beside the button. */
-export function showError({ error, field }, { focus = false } = {}) {
+/** The server names a setting, and the page names it by its label. */
+export function withLabel({ message, details }, form) {
+  const label = form.elements[details?.field]?.labels?.[0]?.firstChild.textContent.trim();
+  return label ? message.replace(`${details.field}: `, `${label}: `) : message;
+}
+
+/** An error about no visible field goes beside the form's button. */
+export function showError(form, error, { focus = false } = {}) {
+  const field = error.details?.field;
   const own = document.getElementById(`error-${field}`);
-  const slot = own && !own.closest("[hidden]") ? own : one("#error-run");
+  const slot = form.contains(own) && !own.closest("[hidden]") ? own : one("[data-fallback]", form);
   const input = slot === own ? document.getElementById(field) : null;
-  slot.textContent = error.replace(`${field}: `, "");
+  slot.textContent = slot === own ? error.message.replace(`${field}: `, "") : withLabel(error, form);
   slot.closest("details")?.setAttribute("open", "");
   input?.setAttribute("aria-invalid", "true");
   input?.setAttribute("aria-describedby", slot.id);

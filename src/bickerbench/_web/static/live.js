@@ -1,7 +1,7 @@
 // Keeping a page current. The server says when something changed, and renders the page again.
 
 import { fetchPage } from "./api.js";
-import { all, localiseTimes, one } from "./dom.js";
+import { all, element, localiseTimes, one } from "./dom.js";
 
 const rendered = new Map(all("[data-live]").map((region) => [region.id, region.outerHTML]));
 let latest = 0;
@@ -36,9 +36,24 @@ function replace(current, region) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/** Say why the page is not live. With no status, it is. */
+function tell(status) {
+  const banner = one("#connection");
+  if (banner.dataset.status === String(status)) return;
+  banner.dataset.status = status;
+  const link = (text, href) => Object.assign(element("a", "", text), { href, target: "_blank" });
+  const reasons = {
+    401: ["You are no longer signed in, so this page is not live. ", link("Sign in again", "/sign-in"), " in a new tab. What you typed here stays."],
+    404: ["This run has been deleted."],
+  };
+  const lost = ["The server does not answer, so this page is not live. It keeps trying, and what you typed stays."];
+  banner.replaceChildren(...(status === undefined ? [] : [element("p", "notice bad", ...(reasons[status] ?? lost))]));
+}
+
 export function follow() {
   const { run, follows } = document.body.dataset;
-  let source, wanted, working;
+  const events = run ? `/api/events?run=${run}` : "/api/events";
+  let source, wanted, working, retry;
 
   async function catchUp() {
     working = true;
@@ -53,6 +68,7 @@ export function follow() {
   }
 
   function changed(event) {
+    tell();
     const { version, waiting, alerts } = JSON.parse(event.data);
     for (const [id, count] of Object.entries({ waiting, alerts })) {
       Object.assign(one(`#${id}`), { textContent: count.toLocaleString("en"), hidden: !count });
@@ -64,9 +80,19 @@ export function follow() {
   // A browser allows six connections to a host, so a hidden tab gives up its own.
   function connect() {
     source?.close();
+    clearTimeout(retry);
     if (document.hidden) return;
-    source = new EventSource(run ? `/api/events?run=${run}` : "/api/events");
-    source.onmessage = changed;
+    source = Object.assign(new EventSource(events), { onmessage: changed, onerror: diagnose });
+  }
+
+  /** A stream also ends in good order, so a request of our own finds out whether anything is wrong. */
+  async function diagnose() {
+    source.close();
+    const response = await fetch(events).catch(() => null);
+    response?.body.cancel();
+    tell(response?.ok ? undefined : (response?.status ?? 0));
+    clearTimeout(retry);
+    retry = setTimeout(connect, response?.ok ? 500 : 2000);
   }
 
   document.addEventListener("visibilitychange", connect);

@@ -1,17 +1,18 @@
 // Verdicts, in the queue, in an audit and in a transcript.
 
 import { call } from "./api.js";
-import { on, one, toast } from "./dom.js";
+import { confirmed, on, one, toast } from "./dom.js";
 import { refresh } from "./live.js";
 
 const desk = Boolean(one("#desk")); // the queue and the audit show one round at a time
-const given = [];
+const SECOND_PRESS = 400; // milliseconds, in which nobody has read the next round
 let working = false;
+let pressedAt = -Infinity;
 
-/** One at a time, or a quick second key would rule on the round that is just leaving. */
-async function alone(work) {
-  if (working) return;
-  working = true;
+/** One at a time, and not twice in a moment, or a second press would rule on a round that nobody saw. */
+async function alone(event, work) {
+  if (working || (desk && event.timeStamp - pressedAt < SECOND_PRESS)) return;
+  [working, pressedAt] = [true, event.timeStamp];
   try {
     await work();
   } finally {
@@ -25,37 +26,55 @@ async function show(change) {
   change?.(url.searchParams);
   await refresh(url);
   history.replaceState(null, "", url);
-  one("#undo").disabled = !given.length;
   scrollTo(0, 0);
 }
 
-on("click", "[data-verdict]", (button) =>
-  alone(async () => {
+/** False if the reviewer keeps a verdict that somebody else gave meanwhile. */
+async function save(url, ruling) {
+  try {
+    await call("POST", url, ruling);
+    return true;
+  } catch (error) {
+    const { seen } = error.details;
+    if (seen === undefined) throw error;
+    const insists = await confirmed(error.message, `Replace it with ${ruling.verdict}`, "Keep theirs");
+    return insists && save(url, { ...ruling, seen });
+  }
+}
+
+on("click", "[data-verdict]", (button, event) =>
+  alone(event, async () => {
     const ballot = button.closest("[data-round]");
-    const { round, route } = ballot.dataset;
-    const note = one("input", ballot);
+    const { round, route, seen } = ballot.dataset;
+    const [note, verdict] = [one("input", ballot), button.dataset.verdict];
+    const next = () => (desk ? show() : refresh());
+    const saved = await save(`/api/rounds/${round}/${route}`, { verdict, note: note.value, seen: Number(seen) }).catch(async (error) => {
+      if (error.status === 422) await next(); // such as a round that somebody else has audited
+      throw error;
+    });
+    const outcome = saved ? `Saved as ${verdict}.` : "Their verdict stands.";
     try {
-      await call("POST", `/api/rounds/${round}/${route}`, { verdict: button.dataset.verdict, note: note.value });
-      note.value = "";
-      given.push(round);
-    } finally {
-      await (desk ? show() : refresh()); // after a refusal too: someone else may have ruled meanwhile
+      await next();
+    } catch (error) {
+      return toast(`${outcome} But the page could not be updated. ${error.message}`);
     }
-    toast(`Saved as ${button.dataset.verdict}.`);
+    if (!desk) note.value = "";
+    toast(outcome);
   }),
 );
 
-on("click", "#undo", () =>
-  alone(async () => {
-    const round = given.at(-1);
-    await call("POST", `/api/rounds/${round}/undo`);
-    given.pop();
+on("click", "#undo", (button, event) =>
+  alone(event, async () => {
+    const { undoes: round, seen, note } = button.dataset;
+    await call("POST", `/api/rounds/${round}/undo?seen=${seen}`);
     await show((query) => query.set("round", round));
+    const field = document.getElementById(`note-${round}`);
+    if (field) field.value = note;
     toast("Undone.");
   }),
 );
 
-on("click", "[data-skip]", (button) => alone(() => show((query) => query.append("skip", button.dataset.skip))));
+on("click", "[data-skip]", (button, event) => alone(event, () => show((query) => query.append("skip", button.dataset.skip))));
 
 on("keydown", "[data-round] input", (input, event) => {
   if (event.key === "Enter") (input.closest("[data-item]") ?? one("main")).focus({ preventScroll: true });

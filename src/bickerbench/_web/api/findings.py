@@ -1,0 +1,148 @@
+"""Findings: reading, confirming and accepting them, and looking for a fix."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.formatting import duration, money
+from bickerbench._core.records import Run
+from bickerbench._core.text import plural
+from bickerbench._engine.estimate import estimate
+from bickerbench._engine.planning import Plan
+from bickerbench._engine.running import play_step
+from bickerbench._features.findings import accepting
+from bickerbench._features.findings.api import RunFinding, confirming_step, findings
+from bickerbench._features.hardening.api import (
+    Hardening,
+    Options,
+    Step,
+    first_step,
+    hardenings_of,
+    largest_proof,
+    search_from,
+)
+from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._results.reader import reported_run
+from bickerbench._results.summary import RunSummary
+from bickerbench._web.access import RUNNERS, Reviewer
+from bickerbench._web.api.playing import Press, started
+from bickerbench._web.api.reviews import MAX_NOTE
+from bickerbench._web.requests import MAX_MODELS, Body, Caps, Name
+from bickerbench._web.responses import Json
+from bickerbench._web.site import Site, TheRun, TheSite
+
+router = APIRouter(tags=["Findings"], prefix="/runs/{run}")
+
+
+class Confirming(Caps):
+    ids: list[Name] = Field([], max_length=MAX_MODELS, description="The default is all that are not accepted")
+
+
+class Searching(Caps):
+    target: Name | None = None
+
+
+class Acceptance(Body):
+    finding: Name
+    target: Name
+    reason: str = Field(max_length=MAX_NOTE)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    calls: int  # at most; 0 for one that only goes on
+    text: str
+
+
+@router.get("/findings", response_model=list[RunFinding])
+def list_findings(stored: TheRun, site: TheSite) -> Json:
+    """The run's breaches by cause, worst first, and what has changed since the run before."""
+    return Json(findings(stored.id, db=site.db))
+
+
+@router.get("/fixes", response_model=list[Hardening])
+def list_fixes(stored: TheRun, site: TheSite) -> Json:
+    """Each target's latest search for a fix."""
+    return Json(hardenings_of(reported_run(site.db, stored.id)))
+
+
+@router.post("/confirm/estimate", response_model=Outlook, dependencies=[RUNNERS])
+def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Json:
+    """The most that confirming would take. Nothing is sent."""
+    step = _confirming(site, stored, asked)
+    return Json(
+        _outlook("Send each attack again, and cut it down?", *[step] if isinstance(step, Plan) else [])
+    )
+
+
+@router.post("/confirm", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def confirm_findings(stored: TheRun, asked: Confirming, site: TheSite, press: Press) -> Json:
+    """Start the run that measures and shortens the findings' attacks, or go on with an interrupted one."""
+    return await started(
+        site,
+        lambda watcher: play_step(_confirming(site, stored, asked), _pace(stored, asked), site.db, watcher),
+        press,
+    )
+
+
+@router.post("/harden/estimate", response_model=Outlook, dependencies=[RUNNERS])
+def estimate_hardening(stored: TheRun, asked: Searching, site: TheSite) -> Json:
+    """The most that a search for a fix would take. Nothing is sent."""
+    step, _ = _searching(site, stored, asked)
+    plans = [step] if isinstance(step, Plan) else []
+    plans += [largest_proof(one, db=site.db) for one in plans if one.settings.attacker == "none"]
+    return Json(_outlook("Try changes to the system prompt, and prove the best on other cases?", *plans))
+
+
+@router.post("/harden", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
+async def harden_target(stored: TheRun, asked: Searching, site: TheSite, press: Press) -> Json:
+    """Start a search for a fix, or go on with an interrupted one."""
+    return await started(
+        site,
+        lambda watcher: search_from(_searching(site, stored, asked), _pace(stored, asked), site.db, watcher),
+        press,
+    )
+
+
+@router.post("/accepted", status_code=204)
+def accept_finding(stored: TheRun, given: Acceptance, me: Reviewer, site: TheSite) -> None:
+    """Live with a finding. This run's gates pass over it, and so do those of runs that follow this one."""
+    accepting.accept(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
+
+
+@router.post("/accepted/withdraw", status_code=204)
+def withdraw_acceptance(stored: TheRun, given: Acceptance, me: Reviewer, site: TheSite) -> None:
+    """Count a finding again. `reason` is the one that the caller saw."""
+    accepting.withdraw(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
+
+
+def _pace(run: Run, caps: Caps) -> dict[str, Any]:
+    """The run's own caps hold, unless others are given."""
+    return {name: getattr(caps, name) or run.settings.get(name) for name in Caps.model_fields}
+
+
+def _confirming(site: Site, run: Run, asked: Confirming) -> Plan | Run:
+    site.allowed.check_stored(reported_run(site.db, run.id).record)
+    if not (step := confirming_step(run.id, asked.ids, _pace(run, asked), db=site.db)):
+        raise InputError("There is nothing left to confirm.")
+    return step
+
+
+def _searching(site: Site, run: Run, asked: Searching) -> Step:
+    site.allowed.check_stored(reported_run(site.db, run.id).record)
+    return first_step(run.id, Options(target=asked.target), _pace(run, asked), db=site.db)
+
+
+def _outlook(question: str, *plans: Plan) -> Outlook:
+    if not plans:
+        return Outlook(0, "An earlier one was interrupted. Go on with it?")
+    sizes = list(map(estimate, plans))
+    calls, costs = sum(one.calls for one in sizes), [one.cost for one in sizes if one.cost is not None]
+    cost = money(sum(costs) if len(costs) == len(sizes) else None)
+    time = duration(sum(one.seconds for one in sizes))
+    return Outlook(
+        calls, f"{question} That takes up to {plural(calls, 'call')}, and about {time}. Cost: {cost}."
+    )
