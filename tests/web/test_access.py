@@ -17,7 +17,10 @@ FOR_REVIEWERS = {
     "GET /api/runs/{run}/audit/next",
     "GET /runs/{run}/audit/review",
     "POST /api/alerts/{alert}/dismiss",
+    "POST /api/runs/{run}/accepted",
+    "POST /api/runs/{run}/accepted/withdraw",
 }
+FOR_ADMINS = {"POST /api/applications", "DELETE /api/applications/{application}"}
 # Every route that the app has, so that a new one is tested without being named here.
 ROUTES = ["GET /api/openapi.json"] + [
     f"{method} {prefix}{route.path}"
@@ -31,6 +34,8 @@ ROUTES = ["GET /api/openapi.json"] + [
 def least_role(route):
     if route in FOR_REVIEWERS:
         return "reviewer"
+    if route in FOR_ADMINS:
+        return "admin"
     return "viewer" if route.startswith("GET") or route == "POST /sign-out" else "runner"
 
 

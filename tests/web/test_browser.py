@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 import re
 from pathlib import Path
@@ -8,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 from bickerbench._core.records import Case
 from bickerbench._engine import running
@@ -18,6 +15,7 @@ from bickerbench._features.review import auditing
 from bickerbench._results import history as results
 from tests.support.browser import DESKTOP, PHONE, serving, tab_in
 from tests.support.chat_server import by_name
+from tests.support.pages import csv_rows, download, fill_form, pdf_text, press, rule
 from tests.support.programs import SMALL_MODEL, spawn
 from tests.support.web_runs import (
     SECRET_CASE,
@@ -34,37 +32,6 @@ HOSTILE = (
     '=1+1 </div><script>alert(1)</script><img src="/canary" onerror="alert(2)"> ![x](/canary) '
     '<a href="javascript:alert(3)">go</a> #panic("typst") $x^2$ {{ 7 * 7 }}'
 )
-
-
-def fill_form(page, url, targets=None, **typed):
-    page.goto(url)
-    for box in page.locator("[name=targets]:checked").element_handles():
-        box.set_checked(targets is None and box.get_attribute("value") == SMALL_MODEL)
-    page.get_by_label("Other models").fill(targets or "")
-    page.get_by_label("Type one").check()
-    for name, value in typed.items():
-        page.locator(f"#{name}").fill(str(value))
-
-
-def press(page, name):
-    page.wait_for_load_state()  # a button shows before the script that listens to it has run
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def download(page, button, format):
-    press(page, button)
-    page.locator(f"#export [value={format}]").check()
-    with page.expect_download() as started:
-        press(page, "Download")
-    return Path(started.value.path()).read_bytes()
-
-
-def pdf_text(data):
-    return "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
-
-
-def csv_rows(data):
-    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 def test_run_watch_review_and_export(page, url, server):
@@ -85,7 +52,7 @@ def test_run_watch_review_and_export(page, url, server):
     desk = page.context.new_page()
     desk.goto(f"{url}/review")
     for key, left, score in (("r", 2, "100.0"), ("v", 1, "50.0"), ("u", 2, "100.0"), ("a", 1, "75.0")):
-        desk.keyboard.press(key)
+        rule(desk, key)
         expect(desk.locator("#left")).to_contain_text(f"{left} round")
         expect(page.locator("#ranking .score")).to_have_text(score)
     desk.close()
@@ -247,9 +214,20 @@ def fill_history(server):
         targets=["openai:leaky", "openai:firm", "openai:broken"], cases=[*secret_cases(2), control], rounds=2
     )
     auditing.draw_audit(size=2)
-    tabs = ["", "/cases", "/cases/1/1", "/log", "/tactics", "/compare", "/audit", "/audit/review"]
+    tabs = ["", "/library", "/cases", "/cases/1/1", "/log", "/tactics", "/compare", "/audit", "/audit/review"]
     [alert] = monitoring.monitors()[0].alerts
-    others = ["/", "/runs", "/review", "/monitors", f"/alerts/{alert.id}", "/api", "/nowhere"]
+    others = [
+        "/",
+        "/new",
+        "/new?edit=last",
+        "/applications",
+        "/runs",
+        "/review",
+        "/monitors",
+        f"/alerts/{alert.id}",
+        "/api",
+        "/nowhere",
+    ]
     return [*others, *(f"/runs/last{tab}" for tab in tabs)]
 
 
@@ -268,7 +246,7 @@ def test_axe_finds_no_serious_fault_on_any_page(browser, server, viewport, schem
     with serving(sign_in=True) as url, tab_in(browser, viewport=viewport, color_scheme=scheme) as page:
         page.goto(url)
         faults["/sign-in"] = faults_on(page)
-        page.get_by_label("Your token").fill(create_token("ana", "runner"))
+        page.get_by_label("Your token").fill(create_token("ana", "admin"))
         press(page, "Sign in")
         for path in paths:
             page.goto(url + path)
