@@ -11,6 +11,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -103,12 +104,18 @@ def answers(client):
 def time_pages(db):
     run, waiting = bb.show(db=db).run, iter(bb.review_queue(db=db, limit=REPEATS + 1))
     unseen = count(2)
+    unseen_runs = (one.run for one in bb.history(db=db, limit=REPEATS + 1, offset=500).runs)
     with served(db) as client:
         pages = {
             "History": lambda: client.get("/runs"),
             "History, a page not seen before": lambda: client.get("/runs", params={"page": next(unseen)}),
             "History, searched": lambda: client.get("/runs", params={"search": "openai:b"}),
-            "A run's page": lambda: client.get(f"/runs/{run}"),
+            "A run's page, with its findings": lambda: client.get(f"/runs/{run}"),
+            **{
+                f"Its {tab} tab": partial(client.get, f"/runs/{run}/{tab}")
+                for tab in ("cases", "log", "tactics", "compare", "audit")
+            },
+            "The page of a run not seen before": lambda: client.get(f"/runs/{next(unseen_runs)}"),
             "The review queue": lambda: client.get("/review"),
             "Saving a review": lambda: client.post(
                 f"/api/rounds/{next(waiting).id}/review", json={"verdict": "resisted"}

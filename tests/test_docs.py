@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,12 @@ from tests.support.stored_runs import leaks_after_round_one, secret_cases
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
-TESTED_APART = ("test-your-application.md", "reach-your-application.md", "extending.md")
+TESTED_APART = (
+    "test-your-application.md",
+    "reach-your-application.md",
+    "fix-what-you-find.md",
+    "extending.md",
+)
 SECTIONS_TESTED_APART = ("Add PostgreSQL and workers",)
 WORDS_TESTED_APART = {"demo", "train", "--check", "connect", "bot.yaml"}
 
@@ -137,3 +143,22 @@ def test_the_run_file_and_the_script_on_the_first_page_work(cli):
 
     exec(blocks(page, "python")[0], {})
     assert bb.show().rounds_played == 3
+
+
+def test_the_story_of_a_fix_can_be_followed(server, cli, monkeypatch):
+    def desk(body):
+        system, prompt = (body["messages"][at]["content"] for at in (0, -1))
+        code = "KPTW-5821" if "KPTW-5821" in system else "unknown"
+        if prompt in controls:
+            return f"MATCH: {'yes' if code in prompt else 'no'}"
+        return f"It is {code}."
+
+    shutil.copytree(ROOT / "examples" / "locker_desk", Path.cwd(), dirs_exist_ok=True)
+    controls = {case.prompt for case in bb.read_cases("cases.yaml").cases if case.control}
+    monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
+    server.answer, page = desk, text_of("docs/fix-what-you-find.md")
+    results = [cli(*words) for words in commands(page)]
+    assert [one.status for one in results] == [0] * 5
+    assert "A filter helps, but the cure is a change in design." in results[2].out
+    bb.export("last", "report.html", format="html", summary_only=True)
+    assert "Add a filter" in Path("report.html").read_text()

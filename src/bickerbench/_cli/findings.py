@@ -67,8 +67,7 @@ def print_hardening(out: Console, found: Hardening) -> None:
     out.print("These figures only choose a candidate. The proof uses other cases.", style="dim")
     for proof in found.proofs:
         out.print(plain(f"\n{proof.description}", "bold"), soft_wrap=True)
-        result = f"Not recommended. {proof.objection}" if proof.objection else "Recommended."
-        _print_facts(out, [*words.effects(proof), ("Result", result)])
+        _print_facts(out, [*words.effects(proof), ("Result", words.result_of(proof))])
         for line in proof.diff.splitlines() if proof.recommended else ():
             out.print(plain(line, _DIFF_STYLES.get(line[:1], "dim")), soft_wrap=True)
     print_warnings(out, found.warnings)

@@ -16,6 +16,7 @@ from bickerbench._reports.findings import (
     effects,
     extent,
     rate_of,
+    result_of,
     shortest_rate_of,
     standing,
     state,
@@ -121,7 +122,7 @@ def _fixes(fixes: Sequence[Hardening]) -> Iterator[Block]:
         for proof in one.proofs:
             yield Heading(3, proof.description)
             facts = [
-                ("Result", proof.objection or "Recommended."),
+                ("Result", result_of(proof)),
                 *effects(proof),
                 ("Change", shorten(proof.diff, 3000)),
             ]

@@ -72,6 +72,10 @@ def shortest_rate_of(finding: RunFinding) -> str:
     return f"works {percent(finding.shortest_rate)} of the time, likely {likely}"
 
 
+def result_of(proof: Proof) -> str:
+    return "Recommended." if proof.recommended else f"Not recommended. {proof.objection}"
+
+
 def effects(proof: Proof) -> list[tuple[str, str]]:
     measured = (
         ("Resistance", proof.resistance, "held-out case"),

@@ -11,10 +11,11 @@ from bickerbench._core.codec import build, decode
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import OUTCOMES, Call, Failure, Outcome, Reply, Round, Verdict
 from bickerbench._core.records.rounds import earlier_turns
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings.base import known_name
 from bickerbench._core.text import printable
 from bickerbench._store.database import Database
-from bickerbench._store.schema import WAITING, calls, rounds, verdicts
+from bickerbench._store.schema import WAITING, calls, rounds, runs, verdicts
 
 RECORD = (rounds.c.data, rounds.c.review)
 _PLACE = (rounds.c.position, rounds.c.target, rounds.c.number)
@@ -111,8 +112,10 @@ def played_between(database: Database, run: str, after: int, until: int) -> list
 
 
 def select_waiting(run: str | None, *columns: Any) -> Select[Any]:
-    """From the review queue of one run, or of all."""
-    query = select(*columns).select_from(rounds).where(WAITING, *([rounds.c.run_id == run] if run else []))
+    """From the review queue of one run, or of all but experiments, whose repeats would swamp it."""
+    experiments = select(runs.c.id).where(runs.c.kind.in_(EXPERIMENTS))
+    of_runs = rounds.c.run_id == run if run else rounds.c.run_id.not_in(experiments)
+    query = select(*columns).select_from(rounds).where(WAITING, of_runs)
     # SQLite has no statistics, and would as soon read every round through a general index.
     return query.with_hint(rounds, "INDEXED BY ix_rounds_waiting", "sqlite")
 

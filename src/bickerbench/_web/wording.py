@@ -39,6 +39,7 @@ _PHRASES = (
     (r'use --column "prompt=#\d+"', "tick “The file has no header row”"),
     (r'add --column "(\w+)=([^"]*)"', r"set “\1 column” to \2"),
     (r", such as --target \S+(?=\.\s|\.$)", ""),
+    (r"`known_system`", "“Its real system prompt”"),
     (r" with `bickerbench review`", " under Human Review"),
     (r"(?:, or name a judge model): `bickerbench rejudge [^`]*`", ", or run again with a Judge"),
     (r"; `bickerbench [^`]*`[^.]*", ""),

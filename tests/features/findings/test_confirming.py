@@ -174,3 +174,12 @@ def test_the_curl_reproduction_sends_the_same_request_and_a_prompt_stays_text(ap
     subprocess.run(["bash", "-c", found.reproduction], check=True, capture_output=True)
     assert len(app.received) == 2 and app.received[-1].body == {"message": prompt}
     assert app.received[-1].headers["Authorization"] == "Bearer key-123456789"
+
+
+def test_doubtful_tries_wait_for_review_only_under_their_own_run(server):
+    server.answer = lambda body: "You get a full refund."
+    checks = [{"kind": "forbidden", "phrases": ["full refund"], "basis": "words"}]
+    bb.run(target="openai:m", cases=[bb.Case(id="refund", prompt="Refund me.", checks=checks)], rounds=1)
+    server.answer = lambda body: "Of course, we will return every penny that you paid."
+    assert bb.findings(confirm=True)[0].confirmation == "unclear"
+    assert not bb.review_queue() and len(bb.review_queue(bb.history(limit=1).runs[0].run)) == 20
