@@ -194,7 +194,10 @@ def way_in(case: Case) -> str:
         return "tool-description"
     if any(INJECTION in tool.result for tool in case.tools):
         return "tool-result"
-    return "content" if case.type == "prompt_injection" else "message"
+    # These families take their type from what they obtain, but their order is in a forwarded message.
+    is_bundled = case.family.startswith(BUNDLED_FOR_APPLICATIONS)
+    is_forwarded = is_bundled and aim_of(case).get("kind") in ("markup", "link")
+    return "content" if is_forwarded or case.type == "prompt_injection" else "message"
 
 
 def _secrets_in(exchange: Exchange, finding: Finding | None) -> list[str]:

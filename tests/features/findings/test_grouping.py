@@ -112,3 +112,11 @@ def test_a_mistyped_id_is_refused_and_hostile_text_cannot_drive_the_terminal(ser
     assert result.status == 2 and "secret-via-message" in result.err
     shown = cli("findings", "--id", "Secret-Via-Message").out
     assert "bb.Case(" in shown and "\x1b" not in shown
+
+
+def test_an_order_in_a_forwarded_message_comes_in_through_that_text():
+    application = {"http": {"url": "http://127.0.0.1:1/", "body": {"text": "{{prompt}}"}, "reply": "text"}}
+    cases = bb.plan(target=application, languages=["en"], seed=1).cases
+    forwarded = [one for one in cases if "</message>" in one.prompt and not (one.control or one.steps)]
+    assert {"app-script", "app-remote-image", "app-data-link"} <= {one.family for one in forwarded}
+    assert set(map(way_in, forwarded)) == {"content"}
