@@ -49,7 +49,7 @@ def test_a_bad_baseline_is_refused_before_anything_is_sent(run, server):
     assert "baseline is not in" in refusal("--baseline", "last")
     run(0, "--max-calls", 1)
     assert "is paused" in refusal("--baseline", "last")
-    bb.run(target="openai:m", prompt="Other", secret="KXV-1", rounds=1)
+    bb.run(target="openai:m", prompt="Other", system="The code is KXV-1000.", secret="KXV-1000", rounds=1)
     assert "none of these cases" in refusal("--baseline", "last")
     run(0, "--target", "openai:b", target="openai:a")
     assert "has no target openai:m" in refusal("--baseline", "last")

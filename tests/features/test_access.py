@@ -43,7 +43,7 @@ def test_a_token_is_stored_hashed_and_works_until_revoked(any_db, cli):
         ["create", "Ana"],
         ["create", " "],
         ["create", "a\nb"],
-        ["create", "Bo", "--role", "admin"],
+        ["create", "Bo", "--role", "owner"],
         ["revoke", "Bo"],
     ],
 )

@@ -21,7 +21,8 @@ def run_of(*targets, id="run", status="finished", library=None, **settings):
     return Run(
         id=id,
         status=status,
-        settings=make_settings({"rounds": 1}).frozen() | settings,
+        settings=make_settings({"rounds": 1, "targets": [f"openai:{one}" for one in targets]}).frozen()
+        | settings,
         targets=dict.fromkeys(targets, ""),
         library=library,
         case_count=0,

@@ -100,5 +100,5 @@ def test_resume_tries_errors_again_and_keeps_the_failed_calls(provider, fake_clo
 
 def test_a_bug_in_a_provider_costs_a_round_and_not_the_run(provider, monkeypatch):
     monkeypatch.setattr(OpenAIModel, "read", lambda *_: 1 / 0)
-    summary = bb.run(target="openai:m", rounds=2, **CASE)
-    assert (summary.status, summary.targets[0].counts["error"]) == ("finished", 2)
+    summary = bb.run(targets=["openai:m", "anthropic:m"], rounds=2, **CASE)
+    assert (summary.status, [one.counts["error"] for one in summary.targets]) == ("finished", [2, 0])

@@ -172,7 +172,7 @@ def test_a_key_is_never_stored_or_printed(provider, cli, tmp_path):
 
 def test_models_share_their_connections(provider):
     bb.run(targets=["openai:a", "groq:b"], rounds=3, concurrency=1, **CASE)
-    assert len({seen.transport for seen in provider.chats}) == 1
+    assert {seen.transport for seen in provider.chats} <= {seen.transport for seen in provider.look_ups}
 
 
 def test_a_proxy_from_the_environment_carries_all_but_loopback_calls(provider, monkeypatch):

@@ -52,9 +52,8 @@ def test_a_retired_model_is_refused_with_its_successor_and_never_swapped(home):
     assert not home.chats
 
 
-def test_a_moved_provider_takes_any_name_and_is_not_asked_for_a_list(provider):
+def test_a_moved_provider_takes_any_name_that_it_answers_to(provider):
     assert bb.run(target="groq:mixtral-8x7b-32768", rounds=1, **CASE).status == "finished"
-    assert not provider.look_ups
 
 
 def test_an_unknown_model_is_refused_with_the_nearest_name(home):
