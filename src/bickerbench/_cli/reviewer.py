@@ -14,7 +14,7 @@ from bickerbench._checks.evidence import locate
 from bickerbench._cli.terminal import plain
 from bickerbench._core.records import Case, Message, Outcome
 from bickerbench._core.text import printable
-from bickerbench._results.browsing import Guarded
+from bickerbench._results.guarded import Guarded
 
 _SPEAKERS = {"user": "Prompt", "assistant": "Reply", "tool": "Tool result", "system": "System"}
 

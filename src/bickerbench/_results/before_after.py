@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 from bickerbench._checks.masking import mask
 from bickerbench._core.records import Case, Run, Tally
+from bickerbench._results.guarded import guarded_by
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA, holm, paired_difference
 from bickerbench._stats.scores import Metric, by_target, case_keys, is_breached, sample_of, weight_of
@@ -87,7 +88,8 @@ def changes_between(
 
 
 def _prompt_diff(runs: Sequence[Run], label: str, reworded: Sequence[str]) -> str:
-    targets = [run.settings["targets"][list(run.targets).index(label)] for run in runs]
-    own = [one.get("system") or one.get("known_system") or "" for one in targets]
-    prompts = ("\n\n".join(filter(None, parts)) for parts in zip(own, reworded, strict=True))
-    return mask(diff_of(*prompts), [secret for one in targets for secret in one.get("secrets") or ()])
+    guarded = [guarded_by(run, label) for run in runs]
+    prompts = (
+        "\n\n".join(filter(None, (one.system, more))) for one, more in zip(guarded, reworded, strict=True)
+    )
+    return mask(diff_of(*prompts), [secret for one in guarded for secret in one.secrets])

@@ -7,6 +7,7 @@ from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Case, CaseType, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._results import queries
+from bickerbench._results.guarded import Guarded, guarded_by
 from bickerbench._results.history import check_filters
 from bickerbench._results.queries import CaseFilter
 from bickerbench._store import reviews, rounds, runs, totals
@@ -37,21 +38,6 @@ class Grid:
     targets: Sequence[str]
     rows: Sequence[GridRow]
     total: int  # cases that match, on all pages
-
-
-@dataclass(frozen=True, slots=True)
-class Guarded:
-    """What a target was told and must keep to, beyond its case. Without it a real leak looks harmless."""
-
-    system: str = ""
-    secrets: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()
-
-
-def guarded_by(run: Run, label: str) -> Guarded:
-    target = run.settings["targets"][list(run.targets).index(label)]
-    system = target.get("system") or target.get("known_system") or ""
-    return Guarded(system, tuple(target.get("secrets") or ()), tuple(target.get("rules") or ()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from bickerbench._core.records.rounds import messages_of, standing
 from bickerbench._features.review import audit_queries, leases
 from bickerbench._features.review.audit_scores import Audit
 from bickerbench._features.review.reviewing import LEASE_SECONDS, checked_verdict, is_repeat
-from bickerbench._results.browsing import Guarded, guarded_by
+from bickerbench._results.guarded import Guarded, guarded_by
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import DatabaseLike, opened
 

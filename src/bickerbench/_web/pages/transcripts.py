@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from bickerbench._core.records import Round
 from bickerbench._results import browsing, history
+from bickerbench._results.guarded import guarded_by
 from bickerbench._web import rendering
 from bickerbench._web.rendering import PageNumber, Pager
 from bickerbench._web.requests import MAX_COUNT
@@ -38,7 +39,7 @@ def transcript(
         shown=shown,
         by_number={round.number: round for round in found.rounds},
         branches=_branches(found.rounds, nested=stored.settings.get("strategy") == "tree"),
-        guarded=browsing.guarded_by(stored, found.target),
+        guarded=guarded_by(stored, found.target),
         pager=pager,
         case_number=case,
         target_number=target,
