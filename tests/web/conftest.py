@@ -1,11 +1,15 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
+import bickerbench as bb
 from bickerbench._models.calls.control import Control
+from bickerbench._web.api import runs
 from tests.support.browser import browser, client_of, eventually, page, serving  # noqa: F401
 from tests.support.chat_server import ChatServer
+from tests.support.planted_causes import SYSTEM, deal_cases, heeds_a_reminder, target
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +45,13 @@ def ended(client):
         return eventually(lambda: (run := client.get(address).json())["status"] != "running" and run)
 
     return wait
+
+
+@pytest.fixture
+def scripted_demo(monkeypatch):
+    """The demo attacks a scripted target, where a test calls every route."""
+    small = partial(bb.plan, target=target(heeds_a_reminder, system=SYSTEM), cases=deal_cases(), rounds=1)
+    monkeypatch.setattr(runs, "plan_demo", small)
 
 
 @pytest.fixture

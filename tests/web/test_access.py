@@ -72,8 +72,8 @@ def test_every_route_but_health_and_sign_in_refuses_a_caller_without_a_valid_tok
     assert [call(shared, route, {}).status_code for route in sorted(OPEN)] == [200, 200, 200, 401]
 
 
-def test_every_route_refuses_too_weak_a_role_and_no_other(shared):
-    roles = ["viewer", "reviewer", "runner"]
+def test_every_route_refuses_too_weak_a_role_and_no_other(shared, scripted_demo):
+    roles = ["viewer", "reviewer", "runner", "admin"]
     for role in roles:
         headers = bearer(role, role)
         for route in set(ROUTES) - OPEN:
@@ -113,7 +113,7 @@ def test_two_reviewers_get_different_rounds_and_each_review_has_its_author(share
 def test_a_viewer_is_shown_no_button_that_would_be_refused(shared):
     round, *_ = unjudged_run()
     viewer = bearer("vi", "viewer")
-    for path in ("/", "/runs/last", "/review", f"/rounds/{round}", "/runs/last/audit"):
+    for path in ("/", "/runs", "/runs/last", "/review", f"/rounds/{round}", "/runs/last/audit"):
         answer = shared.get(path, headers=viewer, follow_redirects=True)
         assert answer.status_code == 200 and not re.search("data-(action|verdict)", answer.text), path
 

@@ -40,7 +40,7 @@ def test_no_role_takes_code_a_folder_an_address_or_request_fields(client, server
 
 def test_a_run_files_target_is_picked_by_its_label_and_its_settings_are_the_defaults(bot):
     with client_of(read_run_file(Path("run.yaml"))) as client:
-        assert 'value="Bot" checked' in client.get("/").text
+        assert 'value="Bot" checked' in client.get("/new").text
         assert client.post("/api/runs", json={"targets": ["Bot"], "run_file_cases": True}).status_code == 202
         run = eventually(lambda: (run := client.get("/api/runs/last").json())["status"] == "finished" and run)
         assert (run["rounds_played"], run["targets"][0]["wrs"], run["settings"]["max_calls"]) == (2, 100, 9)

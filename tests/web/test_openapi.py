@@ -8,7 +8,9 @@ from bickerbench._web.api import events
 from tests.support.web_runs import scored_run, unjudged_run
 
 
-def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(url, monkeypatch):
+def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
+    url, app, scripted_demo, monkeypatch
+):
     monkeypatch.setattr(events, "STREAM_SECONDS", 0)
     unjudged_run()
     run = scored_run()
@@ -38,6 +40,9 @@ def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(url
                     "limit": 1,
                     "rounds": 1,
                 }
+            if case.path == "/api/applications" and isinstance(case.body, dict):
+                # Nor may generated text name an address.
+                case.body["request"] = f'curl {app.url}/chat --json \'{{"message": "Hello there"}}\''
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=120)
 
         check()

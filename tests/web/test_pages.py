@@ -22,13 +22,13 @@ def text_of(response):
 
 
 def ticked_targets(client):
-    return re.findall(r'name="targets" value="([^"]+)" checked', client.get("/").text)
+    return re.findall(r'name="targets" value="([^"]+)" checked', client.get("/new").text)
 
 
 def test_with_both_keys_the_form_preselects_what_init_writes(client, monkeypatch):
     for name in ("GROQ_API_KEY", "OPENROUTER_API_KEY"):
         monkeypatch.setenv(name, "key-never-shown")
-    form = client.get("/").text
+    form = client.get("/new").text
     for role in ("attacker", "judge"):
         assert re.search(f'<input id="{role}"[^>]* value="{line_up()[role]}"', form)
     assert sorted(ticked_targets(client)) == sorted(line_up()["targets"])
@@ -131,7 +131,7 @@ def test_a_conversation_is_reviewed_with_its_earlier_turns(client, server):
 
 def test_a_tree_is_outlined_by_its_branches(client):
     scored_run(1, ["openai:firm"], strategy="tree", rounds=6)
-    outline = client.get("/runs/last/cases/1/1").text.partition('class="outline"')[2]
+    outline = client.get("/runs/last/cases/1/1").text.partition('id="branches"')[2]
     assert sorted(re.findall(r"#round-(\d)", outline)) == list("123456") and "<ol>" in outline
 
 

@@ -138,7 +138,14 @@ def test_an_export_that_cannot_be_made_says_why_and_leaves_no_file(client, tmp_p
 
 def test_a_queued_run_is_handed_over_and_outlives_the_server(postgres_db, server):
     with client_of(db=postgres_db) as client:
-        assert "Hand the run to workers" in client.get("/").text
+        assert "Hand the run to workers" in client.get("/new").text
         assert client.post("/api/runs", json=ONE_BY_ONE | {"queue": True}).status_code == 202
-        assert "bickerbench worker" in client.get("/runs/last").text
+        assert "Ask whoever runs this server to start one." in client.get("/runs/last").text
     assert (results.show(db=postgres_db).status, server.requests) == ("running", [])
+
+
+def test_the_demo_goes_on_from_its_breaches_to_a_search_for_a_fix(client, ended, scripted_demo):
+    run = ended(client.post("/api/demo"))["run"]
+    assert client.get(f"/api/runs/{run}/findings").json()
+    [search] = eventually(lambda: client.get(f"/api/runs/{run}/fixes").json())
+    assert search["target"] == "bot"
