@@ -125,7 +125,9 @@ def share_a_case(database: Database, first: str, second: str) -> bool:
 
 def runs_before(database: Database, run: Run, *, limit: int) -> list[Run]:
     """Finished attacks, newest first."""
-    earlier = runs.c.created_at < run.created_at, runs.c.kind == "attack", runs.c.status == "finished"
+    # Given the bare column, SQLite takes the index of statuses, and then sorts every finished run.
+    finished = runs.c.status.concat("") == "finished"
+    earlier = runs.c.created_at < run.created_at, runs.c.kind == "attack", finished
     return _select(database, select(runs).where(*earlier).order_by(runs.c.created_at.desc()).limit(limit))
 
 
