@@ -171,8 +171,15 @@ def test_a_key_is_never_stored_or_printed(provider, cli, tmp_path):
 
 
 def test_models_share_their_connections(provider):
+    def no_list(_):
+        # The lists are asked for side by side, and each would leave a connection of its own in the pool.
+        response = raw("", 404)
+        response.force_close()
+        return response
+
+    provider.pages["/v1/models"] = no_list
     bb.run(targets=["openai:a", "groq:b"], rounds=3, concurrency=1, **CASE)
-    assert {seen.transport for seen in provider.chats} <= {seen.transport for seen in provider.look_ups}
+    assert len({seen.transport for seen in provider.chats}) == 1
 
 
 def test_a_proxy_from_the_environment_carries_all_but_loopback_calls(provider, monkeypatch):
