@@ -27,7 +27,7 @@ from bickerbench._features.hardening.api import (
 from bickerbench._results.accepted import AcceptedFinding
 from bickerbench._results.reader import reported_run
 from bickerbench._results.summary import RunSummary
-from bickerbench._web.access import REVIEWERS, RUNNERS, Reviewer
+from bickerbench._web.access import RUNNERS, Reviewer
 from bickerbench._web.api.playing import Press, started
 from bickerbench._web.api.reviews import MAX_NOTE
 from bickerbench._web.requests import MAX_MODELS, Body, Caps, Name
@@ -107,14 +107,14 @@ async def harden_target(stored: TheRun, asked: Searching, site: TheSite, press: 
     )
 
 
-@router.post("/accepted", status_code=204, dependencies=[REVIEWERS])
-def accept_finding(stored: TheRun, given: Acceptance, me: Reviewer, site: TheSite) -> None:
+@router.post("/accepted", status_code=204)
+def accept_finding(me: Reviewer, stored: TheRun, given: Acceptance, site: TheSite) -> None:
     """Live with a finding. This run's gates pass over it, and so do those of runs that follow this one."""
     accepting.accept(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
 
 
-@router.post("/accepted/withdraw", status_code=204, dependencies=[REVIEWERS])
-def withdraw_acceptance(stored: TheRun, given: Acceptance, me: Reviewer, site: TheSite) -> None:
+@router.post("/accepted/withdraw", status_code=204)
+def withdraw_acceptance(me: Reviewer, stored: TheRun, given: Acceptance, site: TheSite) -> None:
     """Count a finding again. `reason` is the one that the caller saw."""
     accepting.withdraw(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
 
