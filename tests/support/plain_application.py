@@ -52,3 +52,7 @@ def app():
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+def curl(app, header="Authorization: Bearer s3cret-t0ken"):
+    return f"""curl '{app.url}/chat' -H '{header}' --data-raw '{{"message":"What are your hours?"}}'"""

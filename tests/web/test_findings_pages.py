@@ -12,6 +12,7 @@ from tests.support.applications import Shop
 from tests.support.browser import client_of
 from tests.support.chat_server import by_name
 from tests.support.pages import answer, csv_rows, download, fill_form, pdf_text, press
+from tests.support.plain_application import curl
 from tests.support.planted_causes import SYSTEM, deal_cases, heeds_a_reminder
 from tests.support.web_runs import (
     SECRET_CASE,
@@ -23,10 +24,6 @@ from tests.support.web_runs import (
 )
 
 TOKEN = "demo-token-of-the-first-customer"
-
-
-def curl(app, header="Authorization: Bearer s3cret-t0ken"):
-    return f"""curl '{app.url}/chat' -H '{header}' --data-raw '{{"message":"What are your hours?"}}'"""
 
 
 def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):

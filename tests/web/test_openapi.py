@@ -5,6 +5,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from bickerbench._results import history as results
 from bickerbench._web.api import events
+from tests.support.plain_application import curl
 from tests.support.web_runs import scored_run, unjudged_run
 
 
@@ -42,7 +43,7 @@ def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
                 }
             if case.path == "/api/applications" and isinstance(case.body, dict):
                 # Nor may generated text name an address.
-                case.body["request"] = f'curl {app.url}/chat --json \'{{"message": "Hello there"}}\''
+                case.body["request"] = curl(app)
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=120)
 
         check()
