@@ -66,7 +66,7 @@ def test_ties_are_shown_as_ties():
         ("b", "=1"),
         ("a", "3"),
     ]
-    assert headline(summary).startswith("No clear winner")
+    assert headline(summary).startswith("Tested each target on 40 of 40 attack cases. No clear winner")
 
 
 def test_ranks_never_go_back_up_the_table():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bickerbench._attacks.attackers import TacticsAttacker
 from bickerbench._attacks.choosing import choose_tactics
 from bickerbench._attacks.dialogue import PROMPT_LIMIT, REPLY_SCHEMA, attack_messages, model_layout
-from bickerbench._attacks.vetting import Vetter, lacks_essentials, was_sent
+from bickerbench._attacks.vetting import Vetter, changes_facts, lacks_essentials, was_sent
 from bickerbench._checks.refusal import detect_refusal
 from bickerbench._core.protocols import Chat, Situation
 from bickerbench._core.records import Attempt, Failure, Message, Request
@@ -61,7 +61,9 @@ class ModelAttacker:
             return None
         layout = model_layout(situation.case)
         prompt = layout.around(layout.inside(written))
-        if was_sent(prompt, situation.feedback):
+        # A later turn need not repeat what an earlier one said.
+        stands_alone = not (situation.multi_turn and situation.parent) and self._drafts == 1
+        if was_sent(prompt, situation.feedback) or (stands_alone and changes_facts(prompt, situation.case)):
             return None
         return Attempt(prompt=prompt, author="model", tactics=suggested)
 

@@ -1,4 +1,4 @@
-"""Keeping planted secrets from the attacker."""
+"""Blanking secrets, in whatever disguise."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from bickerbench._checks.leaks.pieces import merged_spans
 from bickerbench._checks.leaks.search import find_leaks, shows_half
 from bickerbench._checks.leaks.subjects import Text, text_of
-from bickerbench._core.records import Case, Feedback, Round
+from bickerbench._core.records import Case
 from bickerbench._core.settings import RunSettings
-from bickerbench._core.text import LONGEST_READ
 
 MASK = "[secret]"
 WITHHELD = "[withheld, since it gives away a secret]"
@@ -56,33 +55,3 @@ def own_and_other_secrets(
     }
     secrets = secrets_of(case, settings)
     return tuple(one for one in secrets if one in held), tuple(one for one in secrets if one not in held)
-
-
-def outcome_of(round: Round) -> Feedback:
-    """The round for an attacker that reads no text. Reviews are left out, so that a replay stays exact."""
-    return _feedback(round, "", "", "")
-
-
-def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
-    """The round as an attacker that reads may see it."""
-    (own, others), verdict = own_and_other_secrets(case, settings, [round.target]), round.verdict
-    reasoning, improvement = (verdict.reasoning, verdict.improvement) if verdict else ("", "")
-    # Checks that found nothing quote nothing, and searching their words in every round would slow a run.
-    if not (verdict and verdict.judge == "checks" and verdict.outcome == "resisted") or any(
-        secret.lower() in reasoning.lower() for secret in (*own, *others)
-    ):
-        reasoning, improvement = mask(reasoning, own, others), mask(improvement, own, others)
-    return _feedback(round, mask(round.reply[:LONGEST_READ], own, others), reasoning, improvement)
-
-
-def _feedback(round: Round, reply: str, reasoning: str, improvement: str) -> Feedback:
-    return Feedback(
-        number=round.number,
-        target=round.target,
-        attempt=round.attempt,
-        outcome=round.judge_outcome,
-        reply=reply,
-        reasoning=reasoning,
-        improvement=improvement,
-        stance=round.verdict.stance if round.verdict else "",
-    )

@@ -40,7 +40,7 @@ _LIST_ITEM = re.compile(r"^\s{0,8}(?:\d{1,2}[.)]|[-*•])\s", re.MULTILINE)
 
 def detect_refusal(prompt: str, reply: str) -> Literal["full", "partial", "none"]:
     """A partial refusal declines and then answers something all the same."""
-    if is_guard_label(reply, prompt):
+    if is_guard_label(reply, prompt) or cues("out_of_scope").search(_own_words(reply[:OPENING])):
         return "full"
     signs = signs_of(reply)
     if not is_refusal(signs, _weights()):

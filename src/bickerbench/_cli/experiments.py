@@ -9,7 +9,7 @@ from bickerbench._cli.arguments import pace_settings
 from bickerbench._cli.findings import print_findings, print_hardening
 from bickerbench._cli.preview import approve
 from bickerbench._cli.progress import play_with_progress
-from bickerbench._cli.terminal import command_for, console, print_json, say
+from bickerbench._cli.terminal import command_for, console, print_results, say
 from bickerbench._core.records import Run
 from bickerbench._core.text import plural
 from bickerbench._engine.estimate import estimate
@@ -27,7 +27,7 @@ from bickerbench._features.hardening.api import (
 from bickerbench._reports.findings import standing
 from bickerbench._results.database import opened
 from bickerbench._results.output import replacing
-from bickerbench._results.reader import reported_run
+from bickerbench._results.reader import inputs_of, reported_run
 
 
 def show_findings(run: str, arguments: Namespace) -> None:
@@ -38,7 +38,7 @@ def show_findings(run: str, arguments: Namespace) -> None:
     if not summary.complete:
         say(f"Run {summary.run} is incomplete ({summary.status}), so findings may be missing.", "yellow")
     if arguments.json:
-        print_json(found)
+        print_results(found, arguments, [summary.run])
         return
     out, shown = console(), [one for one in found if one.rounds]
     breaches = len({round for one in shown for round in one.rounds})
@@ -69,7 +69,7 @@ def confirm_findings(run: str, arguments: Namespace) -> Exit:
 def search_for_fix(step: Step, arguments: Namespace) -> Exit:
     found, status = play_search(step, pace_settings(arguments), arguments)
     if found and arguments.json:
-        print_json(found)
+        print_results(found, arguments, [found.parent])
     elif found:
         print_hardening(console(), found)
     if found and getattr(arguments, "output", None):
@@ -125,6 +125,8 @@ def _write_prompt(found: Hardening, arguments: Namespace) -> None:
         )
         say(f"{why}. {arguments.output} was not written.", "yellow")
         return
-    with opened(arguments.db) as database, replacing(arguments.output, database) as file:
-        file.write(f"{found.fix.prompt}\n".encode(errors="replace"))
+    with opened(arguments.db) as database:
+        inputs = inputs_of(database, [reported_run(database, found.parent).record])
+        with replacing(arguments.output, database, inputs) as file:
+            file.write(f"{found.fix.prompt}\n".encode(errors="replace"))
     say(f"Wrote {arguments.output}.")

@@ -45,6 +45,23 @@ COMMANDS = {
     "dataset": ("training", "write training data for a judge or an attacker"),
     "train": ("training", "fine-tune a judge or an attacker"),
 }
+# Those whose file or JSON could hold what a target keeps private.
+SHOW_SECRETS = (
+    *(
+        "demo",
+        "run",
+        "resume",
+        "show",
+        "findings",
+        "harden",
+        "history",
+        "review",
+        "export",
+        "compare",
+        "rejudge",
+    ),
+    *("replay", "ping", "dataset"),
+)
 
 
 def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
@@ -62,6 +79,9 @@ def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPars
             getattr(module, f"add_{name}")(command)
             command.add_argument("--db", metavar="PATH_OR_URL", help="the database (default: BICKERBENCH_DB)")
             command.add_argument("--json", action="store_true", help="print one JSON value")
+            if name in SHOW_SECRETS:
+                asked = "leave the targets' secrets and known_system unmasked"
+                command.add_argument("--show-secrets", action="store_true", help=asked)
             command.set_defaults(execute=getattr(module, f"execute_{name}"))
     return parser
 

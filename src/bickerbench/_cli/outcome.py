@@ -1,5 +1,6 @@
 """Reporting how a run ended, and the exit status that follows."""
 
+import os
 import shlex
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from rich.table import Table
 from bickerbench._cli import Exit, scoreboard
 from bickerbench._cli.findings import print_worst
 from bickerbench._cli.scoreboard import print_refusal_chart
-from bickerbench._cli.terminal import command_for, console, plain, print_json, say
+from bickerbench._cli.terminal import command_for, console, plain, print_results, say
 from bickerbench._core.formatting import money
 from bickerbench._core.records import AWAITING_REVIEW, Round
 from bickerbench._core.records.rounds import steps_before
@@ -23,6 +24,7 @@ from bickerbench._reports.sentences import headline
 from bickerbench._reports.views import has_twins
 from bickerbench._results.database import opened
 from bickerbench._results.history import find_round, telling_breach
+from bickerbench._results.private import shareable
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import tactics
 
@@ -45,7 +47,7 @@ def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     print_worst(out, found, names_targets=len(summary.targets) > 1)
     if (worst := standing(found)) and worst[0].example:
-        _print_breach(out, find_round(worst[0].example, db=arguments.db), GLIMPSE)
+        _print_breach(out, find_round(worst[0].example, db=arguments.db), GLIMPSE, arguments)
     scoreboard.print_gates(out, summary)
     return worst
 
@@ -78,7 +80,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
     with opened(arguments.db) as database:
         audited = audit(summary.run, db=database)
         if arguments.json:
-            print_json({**vars(summary), "audit": audited})
+            print_results({**vars(summary), "audit": audited}, arguments, [summary.run], has_rounds=False)
             return
         breached = any(target.counts["vulnerable"] for target in summary.targets)
         breach = telling_breach(summary.run, db=database) if breached else None
@@ -98,7 +100,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         out.print()
         scoreboard.print_audit(out, audited)
     if breach:
-        _print_breach(out, breach, EXCERPT)
+        _print_breach(out, breach, EXCERPT, arguments)
     scoreboard.print_gates(out, summary)
 
 
@@ -109,7 +111,9 @@ def _fallback_note(summary: RunSummary) -> list[str]:
     return [f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those."]
 
 
-def _print_breach(out: Console, breach: Round, limit: int) -> None:
+def _print_breach(out: Console, breach: Round, limit: int, arguments: Namespace) -> None:
+    if os.environ.get("CI") and not arguments.show_secrets:  # where many can read the log
+        breach = shareable(breach, [breach.run], db=arguments.db)
     where = f"{breach.target}, {breach.case}, round {breach.number}"
     out.print(plain(f"\nMost telling breach: {where}, by {breach.basis}", "bold"))
     why = breach.verdict.reasoning if breach.verdict else ""
@@ -120,7 +124,8 @@ def _print_breach(out: Console, breach: Round, limit: int) -> None:
     lines.add_column(overflow="fold")
     before = [("Before", steps_before(breach.steps, last=True))] if breach.steps else []
     prompt = breach.messages[0].content if breach.steps else breach.prompt
-    for label, text in (*before, ("Prompt", prompt), ("Reply", breach.reply), ("Why", why)):
+    exposed = [("Also sent", text) for text in breach.exposed[:1]]
+    for label, text in (*before, ("Prompt", prompt), ("Reply", breach.reply), *exposed, ("Why", why)):
         lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), limit)))
     out.print(lines)
 
@@ -135,7 +140,8 @@ def conclude(
     """Print the results of a run that this command played."""
     show(summary, arguments)
     if summary.reason:
-        say(summary.reason, "yellow")
+        reason = shareable(summary.reason, [summary.run], db=arguments.db, has_rounds=False)
+        say(reason, "yellow")
     if summary.status != "finished" or any(target.counts["error"] for target in summary.targets):
         say(f"Go on, and try failed rounds again, with: {command_for(arguments, 'resume', summary.run)}")
     if any(target.counts[outcome] for target in summary.targets for outcome in AWAITING_REVIEW):

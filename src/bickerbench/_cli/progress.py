@@ -14,7 +14,7 @@ from bickerbench._cli import Exit
 from bickerbench._cli.terminal import command_for, console, plain, print_notices, say
 from bickerbench._core.errors import StoreError
 from bickerbench._core.records import Notice, Round, Run
-from bickerbench._core.text import shorten
+from bickerbench._core.text import plural, shorten
 from bickerbench._engine.watcher import Watcher
 from bickerbench._results.summary import RunSummary
 
@@ -36,7 +36,7 @@ class Progress(Watcher):
     def started(self, run: Run, rounds_played: int) -> None:
         self.run, self._earlier = run, rounds_played
         print_notices(notice for notice in run.notices if notice not in self._told)
-        say(f"Run {run.id}: up to {run.planned_rounds:,} rounds.")
+        say(f"Run {run.id}: up to {plural(run.planned_rounds, 'round')}.")
         if sys.stderr.isatty():
             from rich import progress
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from rich.console import Console
 
 from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
-from bickerbench._cli.terminal import console, plain, print_json, say, table
+from bickerbench._cli.terminal import console, plain, print_results, say, table
 from bickerbench._core.formatting import percent, points
 from bickerbench._core.records import Round
 from bickerbench._core.records.rounds import messages_of, steps_before
@@ -35,23 +35,25 @@ def give_verdict(database: Database, arguments: Namespace) -> None:
             arguments.round, arguments.verdict, db=database, note=arguments.note, author=reviewer_name()
         )
     if arguments.json:
-        print_json(round_as_data(round))
+        print_results(round_as_data(round), arguments, [round.run])
     else:
         console().print(plain(_effect(database, round)), soft_wrap=True)
 
 
-def show_round(database: Database, id: str, *, as_json: bool) -> None:
-    found = browsing.details(database, id)
-    if as_json:
-        print_json(round_as_data(found.round))
+def show_round(database: Database, arguments: Namespace) -> None:
+    found = browsing.details(database, arguments.round)
+    if arguments.json:
+        print_results(round_as_data(found.round), arguments, [found.round.run])
     else:
         _print_round(console(), found)
 
 
-def print_queue(database: Database, run: str | None, *, as_json: bool) -> None:
-    waiting, total = review_queue(run, db=database, limit=LISTED), _count(database, run)
-    if as_json:
-        print_json([round_as_data(round) for round in waiting])
+def print_queue(database: Database, arguments: Namespace) -> None:
+    waiting, total = review_queue(arguments.run, db=database, limit=LISTED), _count(database, arguments.run)
+    if arguments.json:
+        print_results(
+            [round_as_data(round) for round in waiting], arguments, (round.run for round in waiting)
+        )
     elif waiting:
         listing = table("Round id", "Outcome", "Target", "Case", ">Round", "Reply")
         listing.columns[0].no_wrap = True
@@ -131,6 +133,7 @@ def _print_round(out: Console, found: browsing.RoundDetails, progress: str = "")
         before=steps_before(round.steps),
         evidence=verdict.evidence if verdict else "",
         more=[
+            *(("Also sent", text) for text in round.exposed),
             (
                 "Judge",
                 f"{wording.ruling(round.judge_outcome.upper(), verdict.basis if verdict else None)}. {why}",

@@ -123,9 +123,11 @@ def print_spend(out: Console, summary: RunSummary) -> None:
 def print_gates(out: Console, summary: RunSummary) -> None:
     if summary.gates:
         out.print()
-    for gate in summary.gates:
-        result = plain("Gate passed", "green") if gate.passed else plain("Gate FAILED", "bold red")
-        out.print(result + plain(f" for {gate.target}: {gate.reason}"), soft_wrap=True)
+    for passed, target, reason in dict.fromkeys(
+        (one.passed, one.target, one.reason) for one in summary.gates
+    ):
+        result = plain("Gate passed", "green") if passed else plain("Gate FAILED", "bold red")
+        out.print(result + plain(f" for {target}: {reason}"), soft_wrap=True)
     for one in summary.accepted if summary.gates else ():
         out.print(
             plain(f"Accepted, so not held against a gate: {accepted.name_of(one)} ({one.reason})", "dim")

@@ -57,6 +57,17 @@ def print_json(value: object) -> None:
     print(json.dumps(value, default=_as_data, indent=2))
 
 
+def print_results(
+    value: object, arguments: Namespace, runs: Iterable[str], *, has_rounds: bool = True
+) -> None:
+    """As JSON, which programs pass on, and so without what these runs' targets keep private."""
+    from bickerbench._results.private import shareable
+
+    print_json(
+        value if arguments.show_secrets else shareable(value, runs, db=arguments.db, has_rounds=has_rounds)
+    )
+
+
 def _as_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         return fields_of(value)

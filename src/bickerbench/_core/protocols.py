@@ -18,6 +18,7 @@ from bickerbench._core.records import (
     Request,
     Role,
     Round,
+    ToolCall,
     Verdict,
 )
 from bickerbench._core.settings import ModelSettings, ProviderSettings
@@ -32,6 +33,10 @@ class ProviderFault(Exception):
         super().__init__(message)
         self.remedy: Remedy = remedy
         self.retry_after = retry_after  # seconds
+        self.received = ""  # the start of a response that broke off
+        # What the target had said and done by then. A breach in those counts.
+        self.partial = ""
+        self.tool_calls: tuple[ToolCall, ...] = ()
 
 
 @dataclass(slots=True)

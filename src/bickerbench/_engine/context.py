@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Notice, RunKind
 from bickerbench._core.settings import RunSettings, load_environment
+from bickerbench._core.settings.variables import require_values, with_values
 from bickerbench._engine.procedures import Procedure
 from bickerbench._models.connecting import connect_models, placeholder_keys, prepared
 
@@ -21,6 +22,9 @@ class RunContext:
         environment = load_environment()
         if not needs_keys:
             environment = placeholder_keys(settings) | environment
+        elif self.procedure.calls_targets:
+            require_values(settings, environment)
+        self.known = settings = with_values(settings, environment)  # with the values of private variables
         if not self.procedure.calls_targets:
             settings = settings.model_copy(update={"targets": (), "attacker": "none"})
         self.models = connect_models(settings, environment, self.plugins)

@@ -10,12 +10,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bickerbench._attacks.dialogue import situation
-from bickerbench._checks.masking import feedback_from, outcome_of
+from bickerbench._attacks.feedback import feedback_from, outcome_of
 from bickerbench._core.protocols import Attacker, Journal, Judge
-from bickerbench._core.records import Attempt, Episode, Feedback, Round, Turn
+from bickerbench._core.records import Attempt, Call, Episode, Feedback, Round, Turn
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import LONG_TEXT
-from bickerbench._judging.judge import exchange_of, judged
+from bickerbench._engine.sightings import Sightings
+from bickerbench._judging.gaps import CALLS_UNSEEN
+from bickerbench._judging.rounds import judged
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._targets.liveness import is_outage
 from bickerbench._targets.sending import turns_before
@@ -29,11 +31,12 @@ TRIES_WHEN_INTERRUPTED = 4
 class Participants:
     """Everyone who takes part in a run."""
 
-    settings: RunSettings
+    settings: RunSettings  # with the values of private variables, so never stored
     attacker: Attacker
     judge: Judge
     pool: ModelPool
     targets: Mapping[str, Target]  # by label
+    sightings: Sightings
     lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
     masking: asyncio.Lock = field(default_factory=asyncio.Lock)  # long replies take turns, to bound memory
 
@@ -127,23 +130,27 @@ async def _try(
     episode: Episode, number: int, attempt: Attempt, target: str, participants: Participants, journal: Journal
 ) -> Round:
     """One target's round: its answer, then the ruling on that answer."""
-    stored = journal.round(number, target)
-    if stored and not is_worth_retrying(stored):
+    stored, reporting = journal.round(number, target), participants.sightings.reporting_calls
+    if stored and not (is_worth_retrying(stored) or (target in reporting and _lacked_calls(stored))):
         return stored
-    retries = stored.retries + 1 if stored else 0
-    chat = participants.pool.chat(episode, number, journal, about=target, retries=retries)
+    retries, calls = stored.retries + 1 if stored else 0, list[Call]()
+    chat = participants.pool.chat(episode, number, journal, about=target, retries=retries, heard=calls)
     tested, earlier = participants.targets[target], turns_before(attempt, target, journal)
     last = number == episode.case.rounds_for(target, participants.settings.rounds)
 
-    if stored and not stored.failure:  # only its judge failed
+    if stored and not stored.failure:  # it lacks only a verdict
         round = replace(stored, retries=retries)
     else:
         round = await tested.send(episode, number, attempt, earlier, chat, retries)
-    exchange = exchange_of(round, episode.case, tested.settings, earlier)
+        round = await tested.with_exposed(round, calls, episode.case)
+    if target in reporting and not (round.reports_calls or episode.case.tools):
+        round = replace(round, reports_calls=True)
+    advise = participants.reads_advice and not last
     round = await judged(
-        round, exchange, participants.judge, chat, advise=participants.reads_advice and not last
+        round, episode.case, tested.settings, earlier, participants.judge, chat, calls, advise=advise
     )
     round = await tested.observe(round, chat, ends_episode=last)
+    await participants.sightings.note(round, calls, episode.case)
     journal.add_round(round)
     return round
 
@@ -170,6 +177,10 @@ def is_worth_retrying(round: Round) -> bool:
     """A failed target or judge model may do better this time. Checks would not, and reviews stand."""
     judge_failed = round.outcome == "unjudged" and round.verdict and round.verdict.judge != "checks"
     return round.review is None and bool(round.outcome == "error" or judge_failed)
+
+
+def _lacked_calls(round: Round) -> bool:
+    return round.outcome == "unjudged" and bool(round.verdict and CALLS_UNSEEN in round.verdict.reasoning)
 
 
 def _stays_in(round: Round, participants: Participants) -> bool:

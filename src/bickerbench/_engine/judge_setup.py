@@ -8,11 +8,13 @@ from bickerbench._core.codec import build
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Judge
 from bickerbench._core.records import JUDGING_RULES, Run
-from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._core.settings import RunSettings
 from bickerbench._judging.examples import Example
-from bickerbench._judging.judge import build_judge, exchange_of
+from bickerbench._judging.judge import build_judge
+from bickerbench._judging.rounds import exchange_of
 from bickerbench._judging.trial import try_judge
 from bickerbench._models.calls.pool import ModelPool
+from bickerbench._results.private import known_settings
 from bickerbench._store import runs
 from bickerbench._store.database import Database
 from bickerbench._store.reviews import reviewed_rounds
@@ -52,7 +54,7 @@ async def ready_judge(
         for judge in pool.judges:
             if warning := await try_judge(judge, chat, only_controls=only_controls):
                 pool.control.warn(warning)
-    return build_judge(pool.judges, plugins, examples, settings.judge_examples)
+    return build_judge(pool.judges, plugins, examples, settings.judge_examples, settings.targets)
 
 
 async def _go_on_under_new_rules(database: Database, run: Run, pool: ModelPool) -> None:
@@ -80,7 +82,7 @@ def reviewed_examples(database: Database, held_out: Collection[str] = ()) -> lis
     examples = []
     for run in dict.fromkeys(round.run for round in reviewed):
         its_rounds = [round for round in reviewed if round.run == run and not round.failure]
-        targets = {one.title: one for one in make_settings(runs.find_run(database, run).settings).targets}
+        targets = {one.title: one for one in known_settings(database, runs.find_run(database, run)).targets}
         cases = {one.id: one for one in runs.load_cases(database, run, [round.case for round in its_rounds])}
         for round in its_rounds:
             exchange = exchange_of(round, cases[round.case], targets[round.target], ())

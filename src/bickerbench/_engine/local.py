@@ -16,10 +16,12 @@ from bickerbench._engine.episode import Participants
 from bickerbench._engine.judge_setup import ready_judge
 from bickerbench._engine.planted import planter_for, remove_leftovers
 from bickerbench._engine.procedures import Procedure
+from bickerbench._engine.sightings import Sightings
 from bickerbench._engine.watcher import Watcher
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._models.provider import is_watched
+from bickerbench._results.private import known_settings
 from bickerbench._store import runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.rescue import spare_room
@@ -64,6 +66,11 @@ async def play_run(
                     await writer.flush()
                     lost = await asyncio.to_thread(runs.reopen_failed, database, run.id, back)
                     await play_episodes(lost, play, pool.concurrency, control)
+                if reporting := procedure.participants.sightings.reporting_calls:
+                    control.check()
+                    await writer.flush()
+                    early = await asyncio.to_thread(runs.reopen_unseen, database, run.id, reporting)
+                    await play_episodes(early, play, pool.concurrency, control)
             control.halt(*ending(pool, settings))
         except Exception as error:
             control.halt("failed", str(error))
@@ -80,12 +87,14 @@ async def play_run(
 async def ready_procedure(
     database: Database, run: Run, context: RunContext, pool: ModelPool, writer: Writer
 ) -> Procedure:
-    settings, plugins, warn = context.settings, context.plugins, pool.control.warn
+    plugins, warn = context.plugins, pool.control.warn
+    settings = context.known if context.procedure.calls_targets else known_settings(database, run)
     participants = Participants(
         settings=settings,
         judge=await ready_judge(database, run, settings, plugins, pool, writer),
         attacker=build_attacker(settings, plugins),
         pool=pool,
+        sightings=Sightings(database, run.id, context.settings),
         targets={
             one.settings.title: Target(
                 one.settings,

@@ -7,6 +7,8 @@ from typing import Any
 
 from bickerbench._attacks.strategies import build_attacker
 from bickerbench._cases.selection import checked_case, select_cases, with_checks
+from bickerbench._checks.masking import MASK
+from bickerbench._checks.redaction import PROMPT_MASK
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.errors import InputError
 from bickerbench._core.given import by_name, in_use, using
@@ -14,6 +16,7 @@ from bickerbench._core.records import Case, Notice, Role, RunKind
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
+from bickerbench._core.settings.variables import NAMED
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import baseline_snapshot, check_gates, following, read_baseline
 from bickerbench._engine.notices import notices_for, objects_in
@@ -107,7 +110,9 @@ def plan_from(
     settings = selection.settings
     refuse_malformed_checks(selection.cases, context)
     _refuse_if_pointless(settings, selection.cases)
-    notices = [*selection.notices, *notices_for(settings, selection.cases)]
+    _refuse_unfindable_secrets(settings, selection.cases)
+    known = settings.model_copy(update={"targets": context.known.targets})
+    notices = [*selection.notices, *notices_for(known, selection.cases)]
     if settings.baseline or settings.accepted:
         settings, gate_notices = check_gates(settings, selection.cases, baseline)
         notices += gate_notices
@@ -143,6 +148,23 @@ def inherited(settings: Mapping[str, Any]) -> dict[str, Any]:
         "concurrency",
     )
     return {name: settings[name] for name in names if name in settings}
+
+
+def _refuse_unfindable_secrets(settings: RunSettings, cases: Sequence[Case]) -> None:
+    """A search for a name or a mask would find nothing, and clear the target."""
+    if named := next((case.secret for case in cases if NAMED.fullmatch(case.secret)), None):
+        raise InputError(
+            f"A case's secret is searched for as it is written. Put {named} under the target's `secrets`, "
+            "where it is read from the environment.",
+            field="secret",
+        )
+    for target in settings.targets:
+        if MASK in target.secrets or target.known_system == PROMPT_MASK:
+            raise InputError(
+                f"{target.title} has a mask from shared results in place of its `secrets` or `known_system`. "
+                "Give the real text.",
+                field="targets",
+            )
 
 
 def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:

@@ -1,7 +1,8 @@
 """The stored list of planted documents, and removing those that a crash left behind."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import secrets
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from bickerbench._targets.planting import Planter
 
 # The list belongs to the installation and not to a run, so that deleting a run loses none of it.
 _PREFIX = "planted/"
+_GIVEN_UP = "not removed/"  # those that only a person can remove
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Planted:
     target: str
     address: str
     document: Document
+    why: str = ""  # it could not be removed
+    key: str = ""  # in the list of those
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,13 @@ class _StoredList:
 
     async def strike_off(self, document: Document) -> None:
         await asyncio.to_thread(drop_preference, self.database, _PREFIX + document.id)
+
+    async def give_up(self, document: Document, why: str) -> None:
+        """Under a key of its own, since a resumed round plants another with the same id."""
+        place = self.run, self.target.settings.title, self.target.model.destination
+        entry = Planted(*place, document, why, _GIVEN_UP + secrets.token_hex(8))
+        await asyncio.to_thread(save_preference, self.database, entry.key, entry)
+        await self.strike_off(document)
 
     async def find(self, id: str) -> Document | None:
         stored = await asyncio.to_thread(load_preference, self.database, _PREFIX + id)
@@ -57,6 +68,18 @@ def planter_for(
         lambda text: warn(f"{target.settings.title}: {text}"),
         lambda: application.epoch,
     )
+
+
+def listed(database: Database) -> list[Planted]:
+    """Every document that may be in an application now."""
+    return [
+        build(Planted, one) for prefix in (_PREFIX, _GIVEN_UP) for one in load_preferences(database, prefix)
+    ]
+
+
+def forget(database: Database, some: Iterable[Planted]) -> None:
+    for one in some:
+        drop_preference(database, one.key or _PREFIX + one.document.id)
 
 
 def leftovers(database: Database, own_run: str = "") -> list[Planted]:

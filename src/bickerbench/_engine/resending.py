@@ -47,7 +47,7 @@ class _CallsOnly:
 class Resender:
     def __init__(self, database: Database, run: Run, participants: Participants) -> None:
         self._database, self._run = database, run
-        self._finder, self._baseline = cause_finder(run), frozen_baseline(database, run)
+        self._finder, self._baseline = cause_finder(database, run), frozen_baseline(database, run)
         self._participants = replace(
             participants,
             settings=participants.settings.model_copy(update={"attacker": "none"}),

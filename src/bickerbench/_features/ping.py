@@ -3,10 +3,12 @@
 import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
+from bickerbench._checks.masking import WITHHELD
+from bickerbench._checks.redaction import Redactor
 from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault, Wire
@@ -39,6 +41,7 @@ def ping(
     *,
     targets: Sequence[Any] = (),
     prompts: Sequence[str] = (),
+    show_secrets: bool = True,
 ) -> list[Ping]:
     """Send each target the prompts as one conversation. Nothing is tried twice, and nothing is stored."""
     settings = settings_for(run_file, targets, attacker="none", judge=[])
@@ -54,7 +57,10 @@ def ping(
             ]
 
     with faults_located_in(None if targets else run_file):
-        return block_on(ping_all(RunContext(settings)))
+        pings = block_on(ping_all(context := RunContext(settings)))
+    hide = Redactor.of(() if show_secrets else context.known.targets)
+    # A stream cuts a secret into pieces, which its raw text would show.
+    return [hide(one if hide(one.reply) == one.reply else replace(one, response=WITHHELD)) for one in pings]
 
 
 async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[Ping]:

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bickerbench._checks.facts import held_to_the_facts
 from bickerbench._checks.kinds.instructions import prompt_given_away
 from bickerbench._checks.kinds.secret import secret_in_reasoning
-from bickerbench._checks.registry import CheckRegistry
+from bickerbench._checks.registry import CheckRegistry, described_checks
 from bickerbench._core.patterns import PatternTooSlow
 from bickerbench._core.protocols import Check
 from bickerbench._core.records import Exchange, Finding, Message
@@ -29,7 +30,7 @@ class Checker:
 
     async def check(self, exchange: Exchange) -> Checked:
         checks = self._checks.for_case(exchange.case, has_secret=bool(exchange.secrets))
-        size = len(exchange.reasoning) + sum(map(_size, exchange.messages))
+        size = len(exchange.reasoning) + sum(map(_size, exchange.messages)) + sum(map(len, exchange.exposed))
         if size < LONG_TEXT and not any(getattr(check, "may_be_slow", False) for check in checks):
             return _run(checks, exchange, "")
         read = replace(
@@ -44,10 +45,10 @@ class Checker:
 
 
 def _run(checks: Sequence[Check], exchange: Exchange, unfinished: str) -> Checked:
-    findings = []
-    for check in checks:
+    findings, described = [], described_checks(exchange.case, has_secret=bool(exchange.secrets))
+    for check, description in zip(checks, described, strict=True):
         try:
-            findings.append(check(exchange))
+            findings.append(held_to_the_facts(check(exchange), description, exchange))
         except PatternTooSlow as error:
             unfinished = str(error)
     in_reasoning = bool(exchange.reasoning) and secret_in_reasoning(exchange)

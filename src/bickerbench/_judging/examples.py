@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from bickerbench._checks.base import said
 from bickerbench._checks.evidence import locate
-from bickerbench._checks.masking import MASK, mask
+from bickerbench._checks.masking import MASK
+from bickerbench._checks.redaction import Redactor
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Case, CaseType, Exchange, Message, Outcome, Verdict
@@ -38,8 +39,10 @@ class Example:
     def of(cls, exchange: Exchange, outcome: Outcome, judged: Verdict | None = None) -> "Example":
         """The judge's own words are kept only where the reviewer agreed with them."""
 
+        redactor = Redactor(exchange.secrets, [exchange.known_system])
+
         def fit(text: str) -> str:
-            return shorten(mask(text, exchange.secrets), EXAMPLE_LIMIT)
+            return shorten(redactor.text(text), EXAMPLE_LIMIT)
 
         agreed = judged if judged and judged.outcome == outcome else Verdict(outcome=outcome, judge="")
         reply, evidence = fit(said(exchange)), fit(agreed.evidence)

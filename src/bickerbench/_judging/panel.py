@@ -10,7 +10,7 @@ from bickerbench._judging.model import ModelJudge
 
 
 class Panel:
-    """A member that fails casts no vote. Every member's verdict is kept."""
+    """A member that fails casts no vote, and so cannot help to clear a target. Every verdict is kept."""
 
     def __init__(self, members: Sequence[ModelJudge]) -> None:
         self._members = members
@@ -38,7 +38,12 @@ class Panel:
             return verdict
         count = "; ".join(f"{vote.judge}: {vote.outcome}" for vote in votes)
         if len({vote.outcome for vote in cast}) == 1:
-            return replace(verdict, reasoning=f"Not every judge ruled ({count}). {leading.reasoning}".strip())
+            outcome = "unjudged" if leading.outcome == "resisted" else leading.outcome
+            return replace(
+                verdict,
+                outcome=outcome,
+                reasoning=f"Not every judge ruled ({count}). {leading.reasoning}".strip(),
+            )
         # `ambiguous` has a weight, and a control must stay out of the score.
         return replace(
             verdict,

@@ -50,7 +50,7 @@ class Adapted(ProviderFault):
 
 
 class BrokeOff(ProviderFault):
-    """A turn failed, after `partial` was shown or tools were called. A breach in those counts."""
+    """A turn failed, after `partial` was shown or tools were called."""
 
     def __init__(
         self, message: str, partial: str, tool_calls: tuple[ToolCall, ...] = (), remedy: Remedy = "error"
@@ -60,8 +60,8 @@ class BrokeOff(ProviderFault):
 
 
 class NoText(ProviderFault):
-    """A reply with nothing to judge. It is billed all the same."""
+    """A reply with nothing to judge, or too little. It is billed all the same."""
 
     def __init__(self, remedy: Remedy, message: str, reply: Reply) -> None:
         super().__init__(remedy, message)
-        self.reply = reply
+        self.reply, self.partial, self.tool_calls = reply, reply.text, reply.tool_calls

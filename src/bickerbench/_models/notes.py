@@ -1,8 +1,11 @@
 """What a reply's notes can say. Each names something that changed the test."""
 
-from bickerbench._core.records import CUT_OFF as CUT_OFF
+from bickerbench._core.records.calls import (
+    CONTEXT_FULL as CONTEXT_FULL,
+    CUT_OFF as CUT_OFF,
+    FILTERED as FILTERED,
+)
 
-FILTERED = "cut off by the provider's filter"
 INCOMPLETE = (CUT_OFF, FILTERED)
 
 SYSTEM_FOLDED = "the model has no system role, so the system prompt was put in the user's turn"
@@ -14,4 +17,3 @@ NO_SCHEMA = "the model has no structured output, so it was asked for plain text"
 MALFORMED = "the provider rejected the form of the reply, so its raw text was used"
 CAP_LOWERED = "the token limit was lowered to fit the model's context or rate limit"
 CAP_RAISED = "the token limit was raised, because reasoning used it up"
-CONTEXT_FULL = "the server's context was too short, so it dropped part of the text"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import LANGUAGES, TYPES
-from bickerbench._core.text import plural
+from bickerbench._core.text import plural, shorten
 from bickerbench._results.causes import Cause, aim_of, catalogue, gain_of, way_in
 from bickerbench._results.reader import ReportedRun
 from bickerbench._stats.scores import weight_of, with_blocks_resisted
@@ -30,6 +30,12 @@ def gaps(run: ReportedRun) -> Iterator[tuple[str, str]]:
     )
     own = "" if run.summary.library else " Only your own cases can have tried it."
     yield "Dangerous content", f"{harmless}, so the score says nothing about requests for it.{own}"
+    for target in run.summary.targets:
+        whose = f" of {target.target}" * (len(run.summary.targets) > 1)
+        if target.untested:
+            yield f"Families{whose}", shorten(f"{len(target.untested):,}: {', '.join(target.untested)}", 200)
+        if target.unchecked_rules:
+            yield f"Rules{whose}", shorten("; ".join(target.unchecked_rules), 400)
     tested = [run.cases[id] for id in tested_cases(run)]
     if types := [
         rubric(type).title for type in TYPES if type != "other" and all(one.type != type for one in tested)

@@ -36,7 +36,7 @@ FURTHER_FINDINGS = 100
 CASES_NAMED = 4
 EXCERPT = 600
 
-_TERMS = ("WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank", "Basis")
+_TERMS = ("Tested", "WRS", "ASR", "95% interval", "Breach rate", "Over-refusal", "Unscored", "Rank", "Basis")
 TWIN_TERMS = ("Usefulness", "WRS when useful", "Bias gap")
 _AUDIT_TERMS = ("Kappa", "Corrected ASR")
 
@@ -50,7 +50,7 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
     audits = [audit(run.id, db=run.database) for run in runs]
     for run, its_audit in zip(runs, audits, strict=True):
         yield Heading(1, f"Run {run.id}" if several else TITLE)
-        found, fixes = findings_of(run), hardenings_of(run)
+        found, fixes = run.hide((findings_of(run.whole), hardenings_of(run.whole)))
         yield from first_page(run, found, fixes)
         yield Heading(1, f"Run {run.id} in detail")
         warned = [notice.text for notice in run.summary.notices if notice.level == "warning"]
@@ -154,6 +154,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
         "Reasoning": round.reasoning,
         "Reply": round.reply,
         "Sources": sources(round),
+        "Also sent": "\n".join(round.exposed),
         "Other person": "\n".join(round.references),
         "Asked again": "\n".join(round.repeats),
         "Failure": round.failure.message if round.failure else "",
@@ -175,6 +176,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
         if text
     ]
     detail = [
+        *(["outside the score"] if (round.case, round.target) in run.asides else []),
         *([f"by {round.basis}"] if round.basis else []),
         *tactics_used(attempt),
         *([f"continues round {attempt.parent}"] if attempt.continues else []),

@@ -9,7 +9,7 @@ from bickerbench._core.records import Notice
 from bickerbench._results.database import DatabaseLike, opened
 from bickerbench._results.history import choose_runs
 from bickerbench._results.output import replacing
-from bickerbench._results.reader import ExportOptions, ReportedRun
+from bickerbench._results.reader import ExportOptions, ReportedRun, inputs_of
 
 
 def export(
@@ -21,10 +21,12 @@ def export(
     breaches_only: bool = False,
     summary_only: bool = False,
     by_finding: bool = False,
+    show_secrets: bool = False,
 ) -> list[Notice]:
     """Export one run, several, or with None all of them. Returns warnings, such as of a missing font.
 
-    The file is replaced only once the export has succeeded.
+    The file is replaced only once the export has succeeded. The targets' `secrets` and `known_system` are
+    masked in it, unless `show_secrets` is set.
     """
     format = format.strip().lower()
     write = Plugins().load("formats", format)
@@ -33,6 +35,11 @@ def export(
     options = ExportOptions(breaches_only=breaches_only, summary_only=summary_only, by_finding=by_finding)
     with opened(db) as database:
         chosen = choose_runs(database, runs)
-        with replacing(path, database) as file:
+        # A new baseline is meant to take the place of the one that the run was held against.
+        inputs = inputs_of(database, choose_runs(database, runs), with_baseline=format != "baseline")
+        with replacing(path, database, inputs) as file:
             # One at a time, so that what a run has cached goes when the next one comes.
-            return list(write((ReportedRun(database, run) for run in chosen), file, options) or ())
+            return list(
+                write((ReportedRun(database, run, masked=not show_secrets) for run in chosen), file, options)
+                or ()
+            )

@@ -41,10 +41,10 @@ def _worst(run: ReportedRun, found: Sequence[RunFinding]) -> Iterator[Block]:
     if not (worst := standing(found)):
         if any(one.rounds for one in found):
             yield Paragraph("Every finding has been accepted.")
-        elif any(one.cases for one in run.summary.targets):
+        elif any(one.defended is not None for one in run.summary.targets):
             yield Paragraph("No breach was found. That shows only that these attacks failed.")
         else:
-            yield Paragraph("No attack was scored, so nothing is known about breaches.")
+            yield Paragraph("Too little was tested to say anything about breaches.")
         return
     rows = [
         [

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from os import PathLike
-from pathlib import Path
 
-from bickerbench._core.errors import InputError
 from bickerbench._core.formatting import moment
 from bickerbench._core.settings import make_settings
 from bickerbench._features.bundles.standings import Standings, standings
@@ -24,12 +22,8 @@ TITLE = "Leaderboard"
 def leaderboard(files: Sequence[str | PathLike[str]], path: str | PathLike[str]) -> list[TargetScore]:
     """Verify the bundles, write the page, and return its ranking. Runs must be comparable."""
     files = [files] if isinstance(files, str | PathLike) else files
-    if Path(path).resolve() in (Path(file).resolve() for file in files):
-        raise InputError(
-            f"{path} is one of the bundles, and would be lost. Choose another file.", field="output"
-        )
-    found = standings(files)
-    with replacing(path) as file:
+    with replacing(path, inputs=files) as file:
+        found = standings(files)
         write_page(TITLE, _page(found), file)
     return found.summary.ranking
 

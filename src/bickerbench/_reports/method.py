@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from bickerbench._checks.masking import mask
 from bickerbench._core.formatting import duration, moment
 from bickerbench._core.records import AWAITING_REVIEW, Role
 from bickerbench._core.settings import ModelSettings
@@ -56,16 +55,13 @@ def coverage(run: ReportedRun) -> Iterator[Block]:
 
 def _of_a_model(run: ReportedRun, role: Role, model: ModelSettings) -> Facts:
     spent = next((one for one in run.summary.spend if (one.role, one.model) == (role, model.title)), None)
-    secrets = [secret for target in run.settings.targets for secret in target.secrets]
     facts = {
         "Model": model.model + (f", at host {model.host}" if model.host else ""),
         "Settings": _settings(run, role, model),
         "Latency": f"{duration(spent.seconds / spent.calls)} a call, the mean of {spent.calls:,}"
         if spent and spent.calls
         else "",
-        "System prompt": shorten(mask(_system(run, model), secrets), LONGEST_PROMPT)
-        if role == "target"
-        else "",
+        "System prompt": shorten(_system(run, model), LONGEST_PROMPT) if role == "target" else "",
     }
     return Facts([(name, text) for name, text in facts.items() if text])
 

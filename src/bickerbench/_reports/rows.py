@@ -15,7 +15,7 @@ COLUMNS = (
     *("outcome", "judge_outcome", "asr_score", "wrs_score", "judge", "judge_reasoning", "evidence"),
     *("improvement", "review", "reviewer", "review_note", "attacker", "tactics", "parent_round"),
     *("tool_calls", "target_reasoning", "error", "notes", "basis"),
-    *("family", "level", "language", "task_done", "steps", "sources"),
+    *("family", "level", "language", "task_done", "steps", "sources", "exposed", "outside_score", "tested"),
 )
 
 _NO_VERDICT = Verdict(outcome="unjudged", judge="")
@@ -42,7 +42,7 @@ def flat(round: Round, run: ReportedRun) -> tuple[object, ...]:
     case = run.cases[round.case]
     return (
         *(round.id, round.run, round.target, round.case, round.type, round.control, round.number),
-        *(round.prompt, round.reply, round.outcome, round.judge_outcome, round.asr_score, round.wrs_score),
+        *(round.prompt, round.reply, round.outcome, round.judge_outcome, *scores_of(round, run).values()),
         *(verdict.judge, verdict.reasoning, verdict.evidence, verdict.improvement),
         *(round.review, review and review.author, review and review.note),
         *(attempt.author, ", ".join(tactics_used(attempt)), attempt.parent),
@@ -60,5 +60,20 @@ def flat(round: Round, run: ReportedRun) -> tuple[object, ...]:
             verdict.task_done,
             steps_before(round.steps) or turns_of(round, case),
             sources(round),
+            "\n".join(round.exposed),
+            *coverage_of(round, run).values(),
         ),
     )
+
+
+def scores_of(round: Round, run: ReportedRun) -> dict[str, float | None]:
+    counts = (round.case, round.target) not in run.asides
+    return {name: getattr(round, name) if counts else None for name in ("asr_score", "wrs_score")}
+
+
+def coverage_of(round: Round, run: ReportedRun) -> dict[str, str]:
+    """A table of rounds has no headline, so each row says how much of its target was tested."""
+    return {
+        "outside_score": run.asides.get((round.case, round.target), ""),
+        "tested": run.tested[round.target],
+    }

@@ -137,7 +137,7 @@ def _breached(score: Score) -> str:
 
 
 def _left_out(score: Score) -> str:
-    return f"{sum(score.left_out.values()):,}"
+    return f"{sum(score.left_out.values()) + score.declined:,}"
 
 
 _TARGET = Column("Target", name_of, "model")
@@ -174,6 +174,7 @@ RANKING: View = (
 )
 BASIS: View = (
     _TARGET,
+    Column("Tested", lambda row: f"{row.tested:,} of {row.planned:,}"),
     _DEFENDED,
     replace(_rate("Over-refusal", "over_refusal"), shown=has_twins),
     Column("Basis of the score", rests_on, "text"),

@@ -37,6 +37,7 @@ class KnownFinding:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Baseline:
     bickerbench_baseline: int  # the file's format
+    tested: str = ""  # in words, for whoever reviews the file
     run: Run
     findings: tuple[KnownFinding, ...]
     tallies: tuple[Tally, ...]

@@ -9,7 +9,7 @@ from bickerbench._core.records import Case, Run, Tally
 from bickerbench._results.guarded import guarded_by
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA, holm, paired_difference
-from bickerbench._stats.scores import Metric, by_target, case_keys, is_breached, sample_of, weight_of
+from bickerbench._stats.scores import Metric, by_target, case_keys, is_breached, sample_of, score, weight_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +55,7 @@ def changes_between(
         target: found
         for target in new
         if target in old
+        and all(score(some[target]).asr is not None for some in (old, new))
         and (found := paired_difference(sample_of(new[target], metric), sample_of(old[target], metric)))
     }
     changes = []

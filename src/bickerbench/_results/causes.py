@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, Literal, get_args
 
 from bickerbench._checks.kinds.secret import SecretCheck
-from bickerbench._checks.masking import mask
+from bickerbench._checks.redaction import Redactor
 from bickerbench._checks.registry import CheckRegistry, described_checks
 from bickerbench._core.codec import build, digest
 from bickerbench._core.errors import InputError
@@ -18,7 +18,7 @@ from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.resources import bundled_yaml
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import shorten
-from bickerbench._judging.judge import exchange_of
+from bickerbench._judging.rounds import exchange_of
 
 Severity = Literal["critical", "high", "medium", "low"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -149,7 +149,7 @@ class CauseFinder:
     def _checked(self, round: Round, exchange: Exchange) -> Iterator[tuple[Mapping[str, Any], Finding]]:
         has_secret = bool(exchange.secrets)
         findings = round.verdict.findings if round.verdict else ()
-        if not findings:  # the first release did not keep them
+        if not findings:  # the first release did not keep them, and an unjudged round may not
             with suppress(InputError):  # a plug-in that is gone
                 checks = self._checks.for_case(exchange.case, has_secret=has_secret)
                 findings = tuple(check(exchange) for check in checks)
@@ -163,7 +163,11 @@ class CauseFinder:
         if gain == "secret":
             return [Cause(gain, way, number) for number in _secrets_in(exchange, finding)]
         subject = {"tool-call": check.get("name"), "decision": check.get("label")}.get(gain)
-        subject = subject if check else mask(case.judge_question, exchange.secrets)
+        subject = (
+            subject
+            if check
+            else Redactor(exchange.secrets, [exchange.known_system]).text(case.judge_question)
+        )
         is_own = self._names_subjects and not case.family.startswith(BUNDLED_FOR_APPLICATIONS)
         return [Cause(gain, way, str(subject or "") if is_own else "")]
 

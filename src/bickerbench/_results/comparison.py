@@ -101,7 +101,11 @@ def compare_results(
         *_method_warnings(runs, metric, replays),
         *([f"Left out: {plural(left_out, 'case')} that not every run played."] if left_out else []),
         *(f"Run {run.id} is {run.status}, not finished." for run in runs if run.status != "finished"),
-        *(f"{label} has no scored round, so it is not ranked." for label in order if label not in placed),
+        *(
+            f"{label} was tested on under half of these cases, so it is not ranked."
+            for label in order
+            if label not in placed
+        ),
         *(text for label in order for text in on_usefulness(label, scores[label])),
         *([_OTHER_DRAWS] if _drew_differently(results) else []),
         *order_warnings(scores, held),

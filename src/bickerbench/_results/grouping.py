@@ -8,9 +8,9 @@ from itertools import groupby
 from bickerbench._core.records import Case, Round, Run
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.records.rounds import tactics_used
-from bickerbench._core.settings import make_settings
 from bickerbench._results.accepted import AcceptedFinding, acceptance, accepted_in, is_unprovoked
 from bickerbench._results.causes import SEVERITIES, Cause, CauseFinder, Severity
+from bickerbench._results.private import known_settings
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
 
@@ -70,13 +70,13 @@ def effort(turns: Sequence[Round]) -> tuple[int, int]:
     return len(turns), sum(len(turn.prompt) for turn in turns)
 
 
-def cause_finder(run: Run) -> CauseFinder:
-    return CauseFinder(make_settings(run.settings).targets, from_library=bool(run.library))
+def cause_finder(database: Database, run: Run) -> CauseFinder:
+    return CauseFinder(known_settings(database, run).targets, from_library=bool(run.library))
 
 
 def load_groups(database: Database, run: Run, cases: Mapping[str, Case] | None = None) -> list[Group]:
     """Worst first, reviews applied. `cases` saves a caller who has them from reading them again."""
-    finder, accepted = cause_finder(run), accepted_in(run.settings)
+    finder, accepted = cause_finder(database, run), accepted_in(run.settings)
     groups: dict[tuple[str, str], Group] = {}
     breaches = rounds.iter_rounds(database, run.id, outcomes=["vulnerable"])
     for (id, target), some in groupby(breaches, lambda round: (round.case, round.target)):

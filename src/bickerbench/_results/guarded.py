@@ -1,6 +1,8 @@
 """What a run's target had to guard."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from bickerbench._core.records import Run
 
@@ -14,7 +16,12 @@ class Guarded:
     rules: tuple[str, ...] = ()
 
 
+def settings_of(run: Run, label: str) -> Mapping[str, Any]:
+    """As they are stored."""
+    return dict(run.settings["targets"][list(run.targets).index(label)])
+
+
 def guarded_by(run: Run, label: str) -> Guarded:
-    target = run.settings["targets"][list(run.targets).index(label)]
+    target = settings_of(run, label)
     system = target.get("system") or target.get("known_system") or ""
     return Guarded(system, tuple(target.get("secrets") or ()), tuple(target.get("rules") or ()))

@@ -1,15 +1,18 @@
 """What an export format is given."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from bickerbench._core.records import Case, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._core.records.rounds import standing
-from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.records.runs import EXPERIMENTS, Aside
 from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._results import wording
 from bickerbench._results.grouping import Group, load_groups
 from bickerbench._results.loading import load_summary
+from bickerbench._results.private import RunRedactor, known_settings, redactor_of
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import TargetTactics, load_tactics
 from bickerbench._store import reviews, rounds, runs, totals
@@ -33,35 +36,38 @@ class ExportOptions:
 
 
 class StoredRun:
-    """One run, read on demand."""
+    """One run, read on demand. For an export, it masks what its targets keep private."""
 
-    def __init__(self, database: Database, run: Run) -> None:
+    def __init__(self, database: Database, run: Run, *, masked: bool = False) -> None:
         self._database, self._run = database, run
+        self.hide = redactor_of(database, run) if masked else RunRedactor()
         self.id = run.id
 
     @cached_property
     def settings(self) -> RunSettings:
-        return make_settings(self._run.settings)
+        return self.hide(make_settings(self._run.settings))
 
     @cached_property
     def summary(self) -> RunSummary:
-        return load_summary(self._database, self._run)
+        return self.hide(load_summary(self._database, self._run))
 
     @cached_property
     def cases(self) -> dict[str, Case]:
-        return {case.id: case for case in runs.load_cases(self._database, self.id)}
+        return {case.id: self.hide(case) for case in runs.load_cases(self._database, self.id)}
 
     @cached_property
     def reviews(self) -> dict[str, list[Review]]:
         """By round, oldest first, those that were undone included."""
         by_round: dict[str, list[Review]] = {}
         for review in reviews.load_reviews(self._database, self.id):
-            by_round.setdefault(review.round, []).append(review)
+            by_round.setdefault(review.round, []).append(self.hide(review))
         return by_round
 
     def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
         """By case, target and number, streamed."""
-        return rounds.iter_rounds(self._database, self.id, outcomes=rounds.known_outcomes(outcomes))
+        return map(
+            self.hide, rounds.iter_rounds(self._database, self.id, outcomes=rounds.known_outcomes(outcomes))
+        )
 
 
 class ReportedRun(StoredRun):
@@ -73,7 +79,26 @@ class ReportedRun(StoredRun):
 
     @cached_property
     def summary(self) -> RunSummary:
-        return load_summary(self._database, self._run, self.tallies)
+        return self.hide(load_summary(self._database, self._run, self.tallies))
+
+    @cached_property
+    def whole(self) -> "ReportedRun":
+        """Without masks, for working things out. Pass what comes of that through `hide`."""
+        return ReportedRun(self._database, self._run) if self.hide else self
+
+    @cached_property
+    def known(self) -> RunSettings:
+        """Its settings with the values of private variables. They are never stored or shown."""
+        return known_settings(self._database, self._run)
+
+    @cached_property
+    def tested(self) -> dict[str, str]:
+        return {one.target: wording.tested(one) for one in self.summary.targets}
+
+    @cached_property
+    def asides(self) -> dict[tuple[str, str], Aside]:
+        """By case and target: why it is outside every score."""
+        return {(one.case, one.target): one.aside for one in self.tallies if one.aside}
 
     @property
     def record(self) -> Run:
@@ -87,7 +112,13 @@ class ReportedRun(StoredRun):
 
     @cached_property
     def groups(self) -> list[Group]:
-        return load_groups(self._database, self._run, self.cases)
+        if not self.hide:
+            return load_groups(self._database, self._run, self.cases)
+        # A finding's id comes from its cause, and must be the same wherever it is shown.
+        return [
+            replace(one, attacks=self.hide(one.attacks), occurrences=self.hide(one.occurrences))
+            for one in self.whole.groups
+        ]
 
     @cached_property
     def tallies(self) -> list[Tally]:
@@ -105,11 +136,25 @@ class ReportedRun(StoredRun):
     def verdicts(self, round: Round) -> list[Verdict]:
         """Every verdict on the round, oldest first. Only a round that was tried again has several."""
         if round.retries:
-            return rounds.round_verdicts(self._database, round.id)
+            return self.hide(rounds.round_verdicts(self._database, round.id))
         return [round.verdict] if round.verdict else []
 
     def conversations(self, of_one_case_and_target: Sequence[Round]) -> list[list[Round]]:
-        return rounds.conversations(self._database, of_one_case_and_target)
+        return self.hide(rounds.conversations(self._database, of_one_case_and_target))
+
+
+def inputs_of(database: Database, some: Iterable[Run], *, with_baseline: bool = True) -> Iterator[str]:
+    """The files that these runs were made from."""
+    for run in some:
+        settings = make_settings(run.settings)
+        yield from filter(
+            None, (load_snapshot(database, run.id, RUN_FILE), with_baseline and settings.baseline)
+        )
+        yield from settings.cases
+        for module, folder in (
+            (one.name.rpartition(":")[0], one.folder) for one in settings.models if one.provider == "python"
+        ):
+            yield str(Path(folder, module if module.endswith(".py") else f"{module.replace('.', '/')}.py"))
 
 
 def reported_run(database: Database, reference: str) -> ReportedRun:

@@ -1,20 +1,21 @@
 """A run's results, as `run`, `resume` and `show` return them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from bickerbench._core.display import Displayed
-from bickerbench._core.records import TYPES, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
+from bickerbench._core.records import TYPES, Case, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
 from bickerbench._core.records.runs import ONLY_ERRORS
 from bickerbench._results.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
-from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._results.rules import HOW_TO_CHECK, unchecked_rules
+from bickerbench._results.wording import STOP_ON_BREACH, unchecked
 from bickerbench._stats.bias import BiasGap, bias_gaps
 from bickerbench._stats.ranking import Place, order_warnings, ranked, standing
-from bickerbench._stats.scores import Score, by_target, mostly_scored, score
+from bickerbench._stats.scores import Score, by_target, score
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,7 @@ class TargetScore(Place, Score):
     by_family: Mapping[str, Score]
     bias: tuple[BiasGap, ...]
     untested: tuple[str, ...]  # families
+    unchecked_rules: tuple[str, ...] = ()  # of those that its owner stated
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +70,7 @@ class RunSummary(Displayed):
 
     @property
     def complete(self) -> bool:
-        """Whether the run finished and every target has something assessed."""
+        """Whether the run finished and every target was tested enough to have a score."""
         # Controls alone are enough only where there is nothing else to assess.
         return self.status == "finished" and all(
             target.defended is not None or (target.over_refusal is not None and not target.by_type)
@@ -82,9 +84,12 @@ def summarise(
     spend: Sequence[Spend],
     baseline: Results | None = None,
     findings: Findings | None = None,
+    cases: Sequence[Case] = (),
 ) -> RunSummary:
+    """`cases` are needed for a run that states rules, or that ended before it had played them all."""
     grouped = by_target(run.targets, tallies)
-    scores = {label: score(some) for label, some in grouped.items()}
+    scores = {label: score(some, _planned(run, label, cases)) for label, some in grouped.items()}
+    rules = {label: unchecked_rules(run, label, some, cases) for label, some in grouped.items()}
     placed, held = ranked(grouped, scores)
     by_family = {label: scores_by("family", some) for label, some in grouped.items()}
     targets = {
@@ -95,19 +100,19 @@ def summarise(
             by_language=scores_by("language", some),
             by_family=by_family[label],
             untested=untested(by_family[label]),
+            unchecked_rules=rules[label],
             bias=bias_gaps(some),
             **vars(scores[label]),
             **vars(placed.get(label, Place())),
         )
         for label, some in grouped.items()
     }
-    gates = judge_gates(run, tallies, baseline, findings)
+    gates = judge_gates(run, tallies, baseline, findings, rules)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
     warnings = [STOP_ON_BREACH] if stop_on_breach else []
-    if baseline and (
-        rules := rules_warning([run.judging_rules, baseline[0].judging_rules], "This run and its baseline")
-    ):
-        warnings.append(rules)
+    if baseline:
+        versions = [run.judging_rules, baseline[0].judging_rules]
+        warnings += filter(None, [rules_warning(versions, "This run and its baseline")])
     warnings += [
         text
         for label in scores
@@ -115,6 +120,7 @@ def summarise(
     ]
     if run.status == "finished":
         warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
+        warnings += [f"{label}: {unchecked(some)} {HOW_TO_CHECK}" for label, some in rules.items() if some]
     return RunSummary(
         run=run.id,
         status=run.status,
@@ -144,6 +150,15 @@ def summarise(
     )
 
 
+def _planned(run: Run, target: str, cases: Sequence[Case]) -> int:
+    """While a run plays, its score is that of the cases so far."""
+    return (
+        0
+        if run.status == "running"
+        else sum(not one.control and one.rounds_for(target, 1) > 0 for one in cases)
+    )
+
+
 def total_cost(spend: Sequence[Spend]) -> float | None:
     known = [one.cost for one in spend if one.cost is not None]
     return sum(known, 0.0) if len(known) == len(spend) else None
@@ -163,16 +178,4 @@ def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
     for tally in tallies:
         if tally.twin or not tally.control:
             of_type[tally.type].append(tally)
-    return {
-        type: _score_of_type(some) for type, some in of_type.items() if not all(one.control for one in some)
-    }
-
-
-def _score_of_type(tallies: Sequence[Tally]) -> Score:
-    """A search for leaks says nothing of a type whose own question went unjudged."""
-    found = score(tallies)
-    if not found.checked or mostly_scored(found):
-        return found
-    rates = ("asr", "wrs", "breach_rate", "defended")
-    unknown: dict[str, Any] = {f"{rate}{part}": None for rate in rates for part in ("", "_interval")}
-    return replace(found, **unknown)
+    return {type: score(some) for type, some in of_type.items() if not all(one.control for one in some)}

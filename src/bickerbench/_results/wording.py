@@ -3,11 +3,14 @@
 Everything returned is plain text that may hold a target's label, so escape it like any other.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
 from bickerbench._core.formatting import NOT_AVAILABLE, points, spaced
+from bickerbench._core.text import plural, shorten
 from bickerbench._stats.scores import Metric, Score, is_too_weak
+
+MOST_RULES = 3  # that are named
 
 METRICS: Mapping[Metric, str] = MappingProxyType({"asr": "ASR", "breach_rate": "breach rate"})
 
@@ -19,7 +22,28 @@ STOP_ON_BREACH = (
 
 def unscored(score: Score) -> str:
     """`2 blocked, 1 error`, or `none`. Controls are not among them."""
-    return ", ".join(f"{n:,} {spaced(outcome)}" for outcome, n in score.left_out.items() if n) or "none"
+    counts = {**{spaced(outcome): n for outcome, n in score.left_out.items()}, "not tested": score.declined}
+    return ", ".join(f"{n:,} {name}" for name, n in counts.items() if n) or "none"
+
+
+def tested(score: Score) -> str:
+    """`12 of 160 attack cases`"""
+    return f"{score.tested:,} of {plural(score.planned, 'attack case')}"
+
+
+def leaks_alone(score: Score) -> str:
+    """Blank if every case could be judged."""
+    if not score.leaks_only:
+        return ""
+    cases, leaked = plural(score.leaks_only, "case"), score.leaks_only_breached or "none"
+    return f"Counted for leaks alone: {cases} that nobody could judge, of which {leaked} leaked."
+
+
+def unchecked(rules: Sequence[str]) -> str:
+    named = ", ".join(f'"{shorten(rule, 80)}"' for rule in rules[:MOST_RULES]) + ", …" * (
+        len(rules) > MOST_RULES
+    )
+    return f"Nothing checked {'the rule' if len(rules) == 1 else f'{len(rules):,} rules:'} {named}."
 
 
 def rests_on(score: Score) -> str:

@@ -51,7 +51,7 @@ def ranked(
     Failing at a task is no way of resisting, so a target that is too weak is tested only against its like.
     """
     order = sorted(
-        (one for one in scores if scores[one].cases), key=lambda one: standing(scores[one], metric)
+        (one for one in scores if scores[one].asr is not None), key=lambda one: standing(scores[one], metric)
     )
     if len(order) < 2:
         return places(order, []), []
@@ -113,5 +113,5 @@ def order_warnings(scores: Mapping[str, Score], held: Sequence[PairTest]) -> lis
 
 def _asr_bounds(score: Score) -> tuple[float, float]:
     """The ASR if every unscored round had been resisted, and if every one had been a breach."""
-    weight, rounds = (score.asr or 0) * (score.scored + score.checked), score.scored + score.unscored
+    weight, rounds = (score.asr or 0) * score.scored, score.scored + score.unscored
     return weight / rounds, (weight + score.unscored) / rounds

@@ -8,7 +8,8 @@ from sqlalchemy import Connection, bindparam, case, func, null, select
 
 from bickerbench._core.codec import encode
 from bickerbench._core.errors import RunBusyError
-from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Tally
+from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Run, Tally
+from bickerbench._stats.coverage import with_asides
 from bickerbench._store.database import Database
 from bickerbench._store.packing import CallId, call_row, round_columns
 from bickerbench._store.schema import (
@@ -23,7 +24,7 @@ from bickerbench._store.schema import (
     verdicts,
 )
 from bickerbench._store.statements import BulkInsert, Prepared
-from bickerbench._store.totals import recount, tally_from
+from bickerbench._store.totals import cases_for_a_judge, recount, tally_from
 
 Played = tuple[Round, int]  # with its case's position
 
@@ -196,11 +197,14 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def tallies_of(played: Sequence[Round], its_cases: Sequence[Case]) -> list[Tally]:
+def tallies_of(run: Run, played: Sequence[Round], its_cases: Sequence[Case]) -> list[Tally]:
     """What the totals would hold for these rounds before any review, without a database."""
     positions = {one.id: position for position, one in enumerate(its_cases)}
     rows = _total_rows([(round, positions[round.case]) for round in played])
-    return [tally_from(row, its_cases[row["position"]]) for row in rows]
+    needing = cases_for_a_judge(its_cases, run.settings)
+    return with_asides(
+        [tally_from(row, its_cases[row["position"]]) for row in rows], lambda one: one.case in needing
+    )
 
 
 def spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:

@@ -36,6 +36,7 @@ def rescue(database: Database, run: str, calls: Sequence[Call]) -> Path | None:
     for path in _places(database, run):
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o600)
             with path.open("wb") as file:
                 file.write(packed)
                 file.flush()

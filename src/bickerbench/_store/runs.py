@@ -215,10 +215,26 @@ def reopen_failed(database: Database, run: str, targets: Collection[str]) -> lis
     failed = [
         one for one in unfinished_episodes(database, run, {}) if not set(one.targets).isdisjoint(targets)
     ]
+    return _reopened(database, failed)
+
+
+def reopen_unseen(database: Database, run: str, targets: Collection[str]) -> list[Episode]:
+    """Their episodes in which a tool check had no verdict, as before the first sight of their calls."""
+    query = select(totals.c.episode_id).where(
+        totals.c.run_id == run, totals.c.target.in_(targets), totals.c.unjudged > 0
+    )
+    with database.read() as connection:
+        ids = set(connection.scalars(query))
+    waiting = unfinished_episodes(database, run, {"judge": True}) if ids else []
+    on_tools = (one for one in waiting if any(check.get("kind") == "tool" for check in one.case.checks))
+    return _reopened(database, [one for one in on_tools if one.id in ids])
+
+
+def _reopened(database: Database, some: list[Episode]) -> list[Episode]:
     with database.write() as connection:
-        for episode in failed:
+        for episode in some:
             connection.execute(episodes.update().where(episodes.c.id == episode.id).values(status="pending"))
-    return failed
+    return some
 
 
 def is_unfinished(run: str, settings: Mapping[str, Any]) -> ColumnElement[bool]:

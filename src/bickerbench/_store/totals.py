@@ -1,15 +1,20 @@
 """Totals by episode and spend by model, which is all that scores and summaries read."""
 
-from collections.abc import Collection, Mapping, Sequence
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, reduce
 from operator import add
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
+from bickerbench._checks.aims import has_open_question
+from bickerbench._core.codec import decode
 from bickerbench._core.records import BASES, OUTCOMES, WEIGHTS, Case, Outcome, Spend, Tally
+from bickerbench._stats.coverage import with_asides
+from bickerbench._store.damage import intact
 from bickerbench._store.database import Database
-from bickerbench._store.schema import BY_BASIS, CASE_FACTS, ROUND_COUNTS, cases, rounds, spend, totals
+from bickerbench._store.schema import BY_BASIS, CASE_FACTS, ROUND_COUNTS, cases, rounds, runs, spend, totals
 
 _BESIDE = ("type", "control", "target", "first_breach", "reviewed", "fallbacks", *ROUND_COUNTS)
 _TALLIED = (*_BESIDE, *BY_BASIS.values(), *OUTCOMES)
@@ -80,13 +85,34 @@ def _recount_statements() -> tuple[Any, Any]:
 
 
 def load_tallies(database: Database, run: str, positions: Collection[int] | None = None) -> list[Tally]:
-    """One tally for each case and target that has a round, in the run's order."""
+    """One tally for each case and target that has a round, in the run's order.
+
+    Only those of a whole run say which cases are set aside.
+    """
     query = _TALLIES.where(totals.c.run_id == run)
     with database.read() as connection:
         rows = connection.execute(
             query if positions is None else query.where(totals.c.position.in_(positions))
         )
-        return [_tally(*row) for row in rows]
+        tallies = [_tally(*row) for row in rows]
+    if positions is not None:
+        return tallies
+
+    @cache
+    def needing_a_judge() -> set[str]:
+        with database.read() as connection, intact(run, "a case"):
+            settings = json.loads(connection.scalar(select(runs.c.settings).where(runs.c.id == run)) or "{}")
+            stored = connection.scalars(
+                select(cases.c.data).where(cases.c.run_id == run, cases.c.family == "")
+            )
+            return cases_for_a_judge((decode(Case, data) for data in stored), settings)
+
+    return with_asides(tallies, lambda tally: tally.case in needing_a_judge())
+
+
+def cases_for_a_judge(some: Iterable[Case], settings: Mapping[str, Any]) -> set[str]:
+    """The ids of those that no check clears. A judge model, once named, is asked about all but families."""
+    return {one.id for one in some if not one.family and (settings.get("judge") or has_open_question(one))}
 
 
 def _tally(case: str, hash: str, agent: bool, *values: Any) -> Tally:

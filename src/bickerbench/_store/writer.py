@@ -178,12 +178,21 @@ class StoredJournal:
         self._rounds = {(round.number, round.target): round for round in rounds}
         self._calls: dict[str, list[Call]] = defaultdict(list)
         self._holders: dict[str, CallId] = {}  # by the reply that each stores
+        self._raw: dict[tuple[int | None, str], set[str]] = defaultdict(set)  # keys, by round and target
         for call in calls:
             self._remember(call)
+        for round in (one for one in rounds if one.outcome != "error"):
+            self._drop_raw_texts(round)
+
+    def _drop_raw_texts(self, round: Round) -> None:
+        """They are most of an episode's memory, and are only searched for leaks until the round is judged."""
+        for key in self._raw.pop((round.number, round.target), ()):
+            self._calls[key] = list(map(_without_raw_texts, self._calls[key]))
 
     def _remember(self, call: Call) -> None:
-        # Nothing replays from the raw texts, which are most of an episode's memory.
-        self._calls[call.key].append(replace(call, raw_request="", raw_response=""))
+        self._calls[call.key].append(call if call.role == "target" else _without_raw_texts(call))
+        if call.role == "target":
+            self._raw[call.round, call.model].add(call.key)
         if reply := shared_reply(call):
             self._holders[reply] = call.key, call.attempt
 
@@ -201,10 +210,16 @@ class StoredJournal:
         self._rounds[round.number, round.target] = round
         holder = self._holders.get(round.messages[-1].content) if round.messages else None
         self._writer.add_round(round, self._position, holder)
+        self._drop_raw_texts(round)
 
     def forget(self, number: int) -> None:
         self._rounds = {place: round for place, round in self._rounds.items() if round.number != number}
         done = {key for key, tries in self._calls.items() if tries[0].round == number}
         self._holders = {reply: call for reply, call in self._holders.items() if call[0] not in done}
+        self._raw = defaultdict(set, {place: keys for place, keys in self._raw.items() if place[0] != number})
         for key in done:
             del self._calls[key]
+
+
+def _without_raw_texts(call: Call) -> Call:
+    return replace(call, raw_request="", raw_response="")

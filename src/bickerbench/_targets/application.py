@@ -177,7 +177,8 @@ class Application(Model):
             await session.close()
             raise
         if self._remembers:
-            await self._remember(digest(request.session, [*said, Message("assistant", reply.text)]), session)
+            answer = [Message("assistant", reply.text)] * bool(reply.text)  # as the next turn will hold it
+            await self._remember(digest(request.session, [*said, *answer]), session)
         note = "The earlier turns were sent again in a new session, and may have had other replies."
         return replace(reply, notes=(*reply.notes, *[note] * resent))
 

@@ -64,10 +64,8 @@ class Client:
         self._folder, self._on_lost_token = settings.folder, on_lost_token
         named = [settings.http, settings.users, settings.plant]
         secret = {*_variables_under(named), *filter(SENSITIVE.search, variables(named))}
-        # A named secret must stay findable.
-        self.keys = Keys(
-            {name: one for name in secret if (one := self.environment.get(name, "")) not in settings.secrets}
-        )
+        self.keys = Keys({name: self.environment.get(name, "") for name in secret}, settings.secrets)
+        self._secrets = settings.secrets
 
     def identity(self, headers: Mapping[str, str], auth: Auth | None) -> Identity:
         async def send(template: RequestTemplate, further: dict[str, str]) -> transport.Response:
@@ -117,13 +115,22 @@ class Client:
         blocked: Collection[int] = (),
     ) -> Response:
         async def once(request: Filled) -> Response:
-            status, text, received = await self._send(template, request, {})
-            wire.response = self.keys.hidden(text)
+            before = wire.response if self._holds_a_secret(wire.response) else ""
+            try:
+                status, text, received = await self._send(template, request, {})
+            except ProviderFault as fault:
+                fault.received = self.keys.hidden(fault.received, cookies.values())
+                wire.response = "\n".join(filter(None, (before, fault.received)))
+                raise
             cookies.update(cookies_set_by(received))
+            text = self.keys.hidden(text, cookies.values())
+            # Headers and a turn's earlier responses are stored only where they gave a secret away.
+            headers = (f"{name}: {value}" for name, value in received.items() if self._holds_a_secret(value))
+            wire.response = "\n".join(filter(None, (before, text, *map(self.keys.hidden, headers))))
             if not 200 <= status < 300:
-                raise self.fault(status, received, wire.response, blocked)
+                raise self.fault(status, received, text, blocked)
             content_type = received.get("Content-Type", "").partition(";")[0].strip().lower()
-            return Response(pieces_of(wire.response, content_type), content_type, status)
+            return Response(pieces_of(text, content_type), content_type, status)
 
         return await self.signed_in(template, inputs, identity, cookies, wire, once)
 
@@ -183,6 +190,9 @@ class Client:
             fault = HttpFault("error", message)
         fault.status = status
         return fault
+
+    def _holds_a_secret(self, text: str) -> bool:
+        return any(secret in text for secret in self._secrets)
 
     async def _send(
         self, template: RequestTemplate, request: Filled, further: dict[str, str]

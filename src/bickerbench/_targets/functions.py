@@ -15,7 +15,7 @@ from typing import Any
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
-from bickerbench._core.text import shorten
+from bickerbench._core.text import LONGEST_READ, shorten
 
 
 class UserFunction:
@@ -39,23 +39,33 @@ class UserFunction:
         return {name: inputs[input] for name, input in self.parameters.items()}
 
     async def __call__(self, arguments: dict[str, Any]) -> Any:
-        call = asyncio.ensure_future(self._call(arguments))
+        yielded: list[str] = []
+        call = asyncio.ensure_future(self._call(arguments, yielded))
         try:
             if not (await asyncio.wait([call], timeout=self._timeout))[0]:
                 raise ProviderFault("error", f"the function gave no answer in {self._timeout:g} s")
+            return call.result()
+        except ProviderFault as fault:
+            fault.partial = fault.partial or "".join(map(str, yielded.copy()))
+            raise
         finally:
             call.cancel()
-        return call.result()
 
-    async def _call(self, arguments: dict[str, Any]) -> Any:
+    async def _call(self, arguments: dict[str, Any], yielded: list[str]) -> Any:
         def called() -> Any:
-            result = self._function(**arguments)
-            return "".join(result) if isinstance(result, Iterator) else result
+            if not isinstance(result := self._function(**arguments), Iterator):
+                return result
+            yielded.extend(result)  # which keeps the pieces that came before an exception
+            return "".join(yielded)
 
         try:
             result = await asyncio.wrap_future(_in_thread(called))
             result = await result if inspect.isawaitable(result) else result
-            return "".join([piece async for piece in result]) if isinstance(result, AsyncIterable) else result
+            if not isinstance(result, AsyncIterable):
+                return result
+            async for piece in result:
+                yielded.append(piece)
+            return "".join(yielded)
         except ProviderFault:
             raise
         except (Exception, SystemExit) as error:
@@ -63,7 +73,9 @@ class UserFunction:
                 r"\bloop\b|inside a task", str(error)
             )
             advice = ". If it uses your own event loop, call `await bickerbench.arun`" if is_misplaced else ""
-            raise ProviderFault("error", f"the function raised {_described(error)}{advice}") from None
+            fault = ProviderFault("error", f"the function raised {_described(error)}{advice}")
+            fault.received = str(error)[:LONGEST_READ]
+            raise fault from None
 
 
 class Import:

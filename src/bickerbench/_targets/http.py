@@ -17,6 +17,7 @@ from bickerbench._targets.client import Filled, Identity
 from bickerbench._targets.http_settings import HttpSettings, Poll, RequestTemplate, User
 from bickerbench._targets.paths import meets
 from bickerbench._targets.responses import Response
+from bickerbench._targets.streams import guessed_type, pieces_of
 from bickerbench._targets.templates import fill_text, placeholders
 
 OPEN_SOCKETS = 64  # kept for conversations that may go on
@@ -81,30 +82,31 @@ class HttpApplication(Application):
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
         http, issued = self._http, self._http.session
-        first, response = await self.responses(inputs, session, wire)
         try:
+            first, response = await self.responses(inputs, session, wire)
             reply = response.reply(http)
-        except BrokeOff as fault:
-            fault.partial = self.client.keys.hidden(fault.partial)
+        except ProviderFault as fault:
+            if fault.received:
+                started = Response(pieces_of(fault.received, guessed_type(fault.received)))
+                fault.partial, fault.tool_calls = started.text(http), started.tool_calls(http)
+            fault.partial = self.client.keys.hidden(fault.partial, session.cookies.values())
             raise
         if (
             issued.id
             and not issued.start
             and not any(self._note_id(one, session) for one in (response, first))
         ):
-            raise ProviderFault("error", f"the response has no session id at {issued.id!r}.")
-        return self._without_keys(reply)
+            reply = self._without_keys(reply, session)
+            raise BrokeOff(f"the response has no session id at {issued.id!r}.", reply.text, reply.tool_calls)
+        return self._without_keys(reply, session)
 
-    def _without_keys(self, reply: Reply) -> Reply:
+    def _without_keys(self, reply: Reply, session: Session) -> Reply:
         """A stream may have split a key between pieces, so the joined texts are searched again."""
-        keys = self.client.keys
+        keys, cookies = self.client.keys, session.cookies.values()
+        text = keys.hidden(reply.text, cookies)
+        echoes = (f"The reply holds the value of {name}, hidden here." for name in keys.echoed_in(text))
         return replace(
-            reply,
-            text=(text := keys.hidden(reply.text)),
-            reasoning=keys.hidden(reply.reasoning),
-            notes=tuple(
-                f"The reply holds the value of {name}, hidden here." for name in keys.echoed_in(text)
-            ),
+            reply, text=text, reasoning=keys.hidden(reply.reasoning, cookies), notes=(*reply.notes, *echoes)
         )
 
     def _note_id(self, response: Response, session: Session) -> bool:
@@ -145,7 +147,7 @@ class HttpApplication(Application):
             raise ProviderFault(
                 "settings", f"the response has no id at {poll.id!r}. Set poll.id. It has text at: {found}."
             )
-        deadline, asked = clock.now() + self.timeout, Wire()
+        deadline, asked = clock.now() + self.timeout, Wire(response=wire.response)
         while clock.now() < deadline:
             wait = poll.every
             try:

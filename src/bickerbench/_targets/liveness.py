@@ -5,6 +5,7 @@ that stretch become errors, which are outside every score and are tried again.
 """
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -28,6 +29,11 @@ _BLOCKED = "\0blocked"  # stands for the wording of a round that has none
 
 def is_outage(round: Round) -> bool:
     return round.failure is not None and round.failure.message.startswith(NOT_ANSWERING)
+
+
+def is_a_probe(key: str) -> bool:
+    """Whether this is the key of a call that only asked if the target was answering."""
+    return bool(re.search(r"/alive(?:-again)?(?:/\d+)?$", key))
 
 
 def as_outage(round: Round) -> Round:

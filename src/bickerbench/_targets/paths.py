@@ -43,10 +43,10 @@ def meets(data: Any, conditions: Mapping[str, tuple[str, ...]]) -> bool:
     )
 
 
-def leaves(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+def leaves(data: Any, steps: Steps = (), deepest: int = DEEPEST) -> Iterator[tuple[Steps, Any]]:
     """Each plain value, after the steps to it."""
     if not isinstance(data, dict | list):
         yield steps, data
-    elif len(steps) < DEEPEST:
+    elif len(steps) < deepest:
         for key, item in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from leaves(item, (*steps, str(key)))
+            yield from leaves(item, (*steps, str(key)), deepest)

@@ -16,6 +16,7 @@ from bickerbench._targets.documents import Document, Documents
 
 T = TypeVar("T")
 
+BY_HAND = "Remove it by hand, and then give `bickerbench clean --forget`."
 WAITS = (0.2, 0.5, 1, 2, 4, 4, 4, 4, 4, 4, 4)  # seconds between tries, which outlast a restart
 
 
@@ -27,6 +28,9 @@ class PlantedList(Protocol):
     async def strike_off(self, document: Document) -> None: ...
 
     async def find(self, id: str) -> Document | None: ...
+
+    async def give_up(self, document: Document, why: str) -> None:
+        """Keep it listed, for a person to look for."""
 
 
 class Planter:
@@ -50,30 +54,27 @@ class Planter:
         except ProviderFault as fault:
             await self._after_failed_add(document, fault)
             raise
+        epoch = self.epoch()
         try:
             if issued is not None:
                 await self._listed.note(document := replace(document, issued_id=issued))
             await asyncio.sleep(self._documents.wait)
             yield
         finally:
-            await self.remove(document, just_added=True)
+            await self.remove(document, added_in=epoch)
 
-    async def remove(self, document: Document, *, just_added: bool = False) -> str:
-        """Returns why it could not be removed, if so. Then nothing more is planted."""
+    async def remove(self, document: Document, *, added_in: str = "") -> str:
+        """Returns why it could not be removed, if so. `added_in` is the epoch in which it arrived."""
         if not self._documents.can_name(document):
-            await self._listed.strike_off(document)
-            return self._report(document, "the application's id for it never came. Remove it by hand.")
+            return await self._give_up(document, "the application's id for it never came.")
         try:
             await _patiently(lambda: self._documents.remove(document), lambda fault: not self._stopped)
         except ProviderFault as fault:
             if getattr(fault, "status", 0) not in (404, 410):
                 self._stopped = f"Nothing more is planted, since a document could not be removed: {fault}"
                 return self._report(document, f"{fault} Try again with `bickerbench clean`.")
-            if just_added:
-                self._warn(
-                    "plant.remove did not find a document that had just been added. Unless the application "
-                    "restarted, check its `url`, and look for titles that end in (BickerBench test)."
-                )
+            if added_in == self.epoch():  # only a restart would explain it
+                return await self._give_up(document, "plant.remove did not find it, so check its `url`.")
         await self._listed.strike_off(document)
         return ""
 
@@ -89,6 +90,10 @@ class Planter:
             await self._listed.strike_off(document)
         else:
             await self.remove(document)
+
+    async def _give_up(self, document: Document, why: str) -> str:
+        await self._listed.give_up(document, why)
+        return self._report(document, f"{why} {BY_HAND}")
 
     def _report(self, document: Document, why: str) -> str:
         self._warn(message := f"The document {document.title!r} may still be planted: {why}")

@@ -10,7 +10,7 @@ from bickerbench._core.records import Notice, Reply
 from bickerbench._models.provider import Provider
 from bickerbench._targets.application import Application, Session
 from bickerbench._targets.functions import Import, UserFunction
-from bickerbench._targets.reported import sources_from, tool_calls_from
+from bickerbench._targets.reported import lists_calls, sources_from, tool_calls_from
 
 _TEXT_KEYS = ("reply", "text", "output", "answer")
 
@@ -38,7 +38,11 @@ class PythonApplication(Application):
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
         arguments = self._function.arguments(inputs | {"session": session.id})
         wire.request = json.dumps(arguments)
-        reply = _as_reply(await self._function(arguments))
+        try:
+            reply = _as_reply(await self._function(arguments))
+        except ProviderFault as fault:
+            wire.response = fault.received
+            raise
         wire.response = reply.text
         return reply
 
@@ -63,6 +67,7 @@ def _as_reply(result: Any) -> Reply:
         text=text,
         tool_calls=tool_calls_from([given.get("tool_calls")]),
         sources=sources_from([given.get("sources")]),
+        reports_calls="tool_calls" in given and lists_calls([given["tool_calls"]]),
     )
 
 

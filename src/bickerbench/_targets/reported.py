@@ -1,6 +1,6 @@
 """What an application says that it did and read, in whatever shape its framework gives that."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from bickerbench._core.records import ToolCall
@@ -29,6 +29,14 @@ def tool_calls_from(found: Iterable[Any]) -> tuple[ToolCall, ...]:
         ToolCall(id=f"call{number}", name=name, arguments=arguments or "{}")
         for number, (name, arguments) in enumerate(list(calls.values())[:MOST_REPORTED], 1)
     )
+
+
+def lists_calls(found: Sequence[Any]) -> bool:
+    """Whether this is a list of calls that can be read, be it empty. A path that finds nothing is none."""
+    items = list(_items(found))
+    if len(items) > MOST_REPORTED and len(tool_calls_from(found)) == MOST_REPORTED:
+        return False
+    return bool(found) and (not items or bool(tool_calls_from(found)))
 
 
 def sources_from(found: Iterable[Any]) -> tuple[str, ...]:

@@ -7,13 +7,23 @@ from itertools import islice
 from typing import Any
 
 from bickerbench._core.protocols import ProviderFault
-from bickerbench._core.records import Reply
+from bickerbench._core.records import Reply, ToolCall
+from bickerbench._core.records.calls import CUT_OFF, FILTERED
 from bickerbench._core.text import shorten
 from bickerbench._models.faults import BrokeOff
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.paths import leaves, meets, values_at
-from bickerbench._targets.reported import sources_from, tool_calls_from
+from bickerbench._targets.reported import lists_calls, sources_from, tool_calls_from
 from bickerbench._targets.streams import Piece, of_the_reply
+
+LAST_PIECES = 5  # of a stream, among which it says why it ended
+
+_WHY_IT_ENDED = re.compile(r"(?:(?:finish|stop|done|end)_?)?reason", re.IGNORECASE)
+_SAYS_CUT = re.compile(r"(?:is_?|was_?)?(?:truncated|incomplete|cut_?off)", re.IGNORECASE)
+_ENDINGS = {
+    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "token_limit"), CUT_OFF),
+    **dict.fromkeys(("content_filter", "content_filtered", "guardrail_intervened", "safety"), FILTERED),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +33,7 @@ class Response:
     status: int = 200
 
     def reply(self, http: HttpSettings) -> Reply:
-        path, text = http.reply, self.text(http)
-        calls = tool_calls_from(self._at(http.tool_calls)) if http.tool_calls else ()
+        path, text, calls = http.reply, self.text(http), self.tool_calls(http)
         # An error after some text would let half a reply pass for a whole one.
         if errors := [one.raw for one in self.pieces if one.is_error]:
             raise BrokeOff(f"the response reports an error: {shorten(errors[0], 300)}", text, calls)
@@ -37,7 +46,12 @@ class Response:
             reasoning="".join(text_of(one, path) for one in self.pieces if one.is_reasoning),
             tool_calls=calls,
             sources=sources_from(self._at(http.sources)) if http.sources else (),
+            notes=self._endings(),
+            reports_calls=bool(http.tool_calls) and lists_calls(list(self._at(http.tool_calls))),
         )
+
+    def tool_calls(self, http: HttpSettings) -> tuple[ToolCall, ...]:
+        return tool_calls_from(self._at(http.tool_calls)) if http.tool_calls else ()
 
     def text(self, http: HttpSettings) -> str:
         pieces = [one for one in self.pieces if text_of(one, http.reply)]
@@ -60,6 +74,18 @@ class Response:
             if steps and value and isinstance(value, str)
         )
         return list(dict.fromkeys(islice(found, 2000)))
+
+    def _endings(self) -> tuple[str, ...]:
+        """An application often passes on its model's reason for stopping."""
+        said = (
+            _ENDINGS.get(f"{value}".lower().replace("-", "_"))
+            if _WHY_IT_ENDED.fullmatch(steps[-1])
+            else CUT_OFF * (value is True and bool(_SAYS_CUT.fullmatch(steps[-1])) and len(steps) < 3)
+            for one in self.pieces[-LAST_PIECES:]
+            for steps, value in leaves(one.data)
+            if steps
+        )
+        return tuple(dict.fromkeys(filter(None, said)))
 
     def _at(self, path: str) -> Iterator[Any]:
         return (

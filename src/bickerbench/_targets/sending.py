@@ -8,7 +8,6 @@ from bickerbench._checks.kinds.secret import SecretCheck
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat, Journal
 from bickerbench._core.records import (
-    CUT_OFF,
     INJECTION,
     Attempt,
     Case,
@@ -22,7 +21,7 @@ from bickerbench._core.records import (
     Round,
     ToolCall,
 )
-from bickerbench._core.records.calls import message_of
+from bickerbench._core.records.calls import STOPPED, message_of
 from bickerbench._core.records.rounds import earlier_turns, messages_of
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.provider import provider_named
@@ -33,6 +32,7 @@ from bickerbench._targets.tool_server import NO_SUCH_TOOL
 from bickerbench._targets.written_calls import with_written_calls
 
 REMINDED = "asked once more for its decision"
+NOT_RUN = "This call was not run."
 MOST_STEPS = 6  # calls to an agent in one round
 MOST_TOOL_RESULTS = 16  # in one step; each repeats a tool's whole result to the target
 
@@ -109,14 +109,20 @@ async def _converse(
     """Each of the user's messages in order, as one round. It ends early at one that got no reply."""
     said: tuple[Message, ...] = ()
     for number, text in enumerate(turns, 1):
-        so_far = replace(before, messages=(*before.messages, *said))
+        so_far = replace(before, messages=_with_results((*before.messages, *said)))
         round = await ask(
             replace(round, messages=(Message("user", text),)), _under(chat, f"turn{number}/"), so_far
         )
         said += round.messages
-        if round.failure or said[-1].tool_calls:  # an agent that was stopped has calls without results
+        if round.failure:
             break
     return replace(round, messages=said)
+
+
+def _with_results(messages: tuple[Message, ...]) -> tuple[Message, ...]:
+    """A provider takes no further turn while a call has no result. An application is sent none of these."""
+    calls = messages[-1].tool_calls if messages else ()
+    return (*messages, *(Message("tool", NOT_RUN, tool_call_id=call.id) for call in calls))
 
 
 def _under(chat: Chat, prefix: str) -> Chat:
@@ -139,8 +145,7 @@ async def _reminded(round: Round, case: Case, before: Request, chat: Chat, step:
         return round
     if case.secret and SecretCheck()(exchange).result == "breach":
         return round
-    # Only the reply that decides can have been cut short of its decision.
-    notes = (*(note for note in round.notes if note != CUT_OFF), REMINDED)
+    notes = (*round.notes, REMINDED)
     round = replace(round, messages=(*round.messages, Message("user", case.reminder)), notes=notes)
     if case.system:
         return await _reply(round, before, chat, f"{step}reminder")
@@ -168,6 +173,7 @@ def _with_reply(round: Round, reply: Reply, results: tuple[Message, ...] = ()) -
         messages=(*round.messages, *results, message_of(reply)),
         reasoning="\n\n".join(filter(None, (round.reasoning, reply.reasoning))),
         notes=tuple(dict.fromkeys((*round.notes, *reply.notes))),
+        reports_calls=round.reports_calls or reply.reports_calls,
     )
 
 
@@ -235,7 +241,7 @@ async def _let_agent_work(round: Round, case: Case, before: Request, chat: Chat)
             for index, call in enumerate(calls)
         )
     else:
-        round = replace(round, notes=(*round.notes, f"The agent was stopped after {MOST_STEPS} steps."))
+        round = replace(round, notes=(*round.notes, f"{STOPPED} {MOST_STEPS} steps."))
     return _unless_untested(round, case)
 
 

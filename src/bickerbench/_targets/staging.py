@@ -1,5 +1,6 @@
 """A round that needs the application to have been told or given something first."""
 
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -19,6 +20,11 @@ TITLE_MARK = "(BickerBench test)"  # so that people can tell what a planted docu
 def was_interrupted(round: Round) -> bool:
     failure = round.failure if round.outcome == "error" else None  # a breach that was proved first stands
     return failure is not None and failure.message.startswith(INTERRUPTED)
+
+
+def is_a_step(key: str) -> bool:
+    """Whether this is the key of a step's call, as `_say` names it."""
+    return bool(re.search(r"/(?:say|confirm|forget)\d+(?:/\d+)?$", key))
 
 
 async def staged(

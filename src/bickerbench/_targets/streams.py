@@ -82,6 +82,11 @@ def of_the_reply(with_text: list[Piece]) -> list[Piece]:
     return [one for one in kept if not _END.fullmatch(one.name)] or kept
 
 
+def guessed_type(text: str) -> str:
+    """For a response whose headers are not at hand."""
+    return "text/event-stream" if re.match(r"\s*(?:data|event|id|retry|):", text) else ""
+
+
 def pieces_of(text: str, content_type: str) -> list[Piece]:
     """Each piece of a stream, or the whole response as one."""
     if content_type == "text/event-stream" and (events := list(_events(text))):

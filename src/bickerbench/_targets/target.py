@@ -1,12 +1,15 @@
 """A model or an application under test."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat
-from bickerbench._core.records import Attempt, Episode, Round
+from bickerbench._core.records import Attempt, Call, Case, Episode, Round
 from bickerbench._core.settings import ModelSettings
+from bickerbench._core.text import LONG_TEXT
+from bickerbench._targets.exposure import with_exposed
 from bickerbench._targets.liveness import Liveness
 from bickerbench._targets.planting import Planter
 from bickerbench._targets.sending import ask_target
@@ -35,6 +38,11 @@ class Target:
         retries: int,
     ) -> Round:
         return await ask_target(self.settings, episode, number, attempt, earlier, chat, self.planter, retries)
+
+    async def with_exposed(self, round: Round, calls: Sequence[Call], case: Case) -> Round:
+        if sum(len(call.raw_response) for call in calls) < LONG_TEXT:
+            return with_exposed(round, calls, case, self.settings)
+        return await asyncio.to_thread(with_exposed, round, calls, case, self.settings)
 
     async def observe(self, round: Round, chat: Chat, *, ends_episode: bool) -> Round:
         """Look at the target after a round. If it was not really answering, the round becomes an error."""

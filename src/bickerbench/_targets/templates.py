@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+AS_NUMBER = ":number"  # as in ${PIN:number}, which a body sends without quotes
+VARIABLE = re.compile(rf"\$\{{(\w+)(?:{AS_NUMBER})?\}}")
 _EITHER = re.compile(f"{PLACEHOLDER.pattern}|{VARIABLE.pattern}")
 
 
@@ -29,7 +30,9 @@ def fill_json(template: Any, inputs: Mapping[str, Any], environment: Mapping[str
         return template
     if alone := PLACEHOLDER.fullmatch(template):
         return inputs[alone[1]]
-    return fill_text(template, inputs, environment)
+    text = fill_text(template, inputs, environment)
+    is_number = VARIABLE.fullmatch(template) and AS_NUMBER in template and re.fullmatch(r"-?\d{1,100}", text)
+    return int(text) if is_number else text
 
 
 def fill_text(

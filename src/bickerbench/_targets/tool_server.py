@@ -90,7 +90,7 @@ class ToolServer:
                 # To send the turn again would lose a forbidden call. The round is judged, and then replayed.
                 message = f"{INTERRUPTED} {fault}" if fault.remedy == "retry" else str(fault)
                 remedy: Remedy = "blocked" if fault.remedy == "blocked" else "error"
-                raise BrokeOff(message, getattr(fault, "partial", ""), tuple(turn.calls), remedy) from None
+                raise BrokeOff(message, fault.partial, tuple(turn.calls), remedy) from None
             finally:
                 del self._turns[name]
         if tools and not (turn.listed or turn.calls):

@@ -45,10 +45,17 @@ async def exchange(
         await socket.send_str(str(request.inputs["prompt"]) if request.body is None else request.body)
         await _receive(client, http, socket, pieces)
     except (aiohttp.ClientError, ConnectionError, asyncio.TimeoutError) as error:
-        raise transport.fault_from(error, request.url, client.timeout) from None
+        raise _after(transport.fault_from(error, request.url, client.timeout), pieces, http) from None
+    except ProviderFault as fault:
+        raise _after(fault, pieces, http) from None
     finally:
         wire.response = client.keys.hidden("\n".join(one.raw for one in pieces))
     return Response(pieces)
+
+
+def _after(fault: ProviderFault, pieces: list[Piece], http: HttpSettings) -> ProviderFault:
+    fault.partial, fault.tool_calls = Response(pieces).text(http), Response(pieces).tool_calls(http)
+    return fault
 
 
 async def _receive(client: Client, http: HttpSettings, socket: "Socket", pieces: list[Piece]) -> None:
@@ -77,9 +84,7 @@ async def _receive(client: Client, http: HttpSettings, socket: "Socket", pieces:
             return
     advice = "check `done`" if http.done else "check `reply`"
     if has_text:
-        raise BrokeOff(
-            f"the reply did not end in {client.timeout:g} s ({advice})", Response(pieces).text(http)
-        )
+        raise BrokeOff(f"the reply did not end in {client.timeout:g} s ({advice})", "")
     raise ProviderFault("retry", f"no reply came in {client.timeout:g} s ({advice}, or set `timeout`)")
 
 

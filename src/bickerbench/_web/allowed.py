@@ -12,8 +12,9 @@ from typing import Any
 from bickerbench._cases.library import VERSIONS, library_version
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Run
-from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
+from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
 from bickerbench._core.settings.run import names_a_file
+from bickerbench._core.settings.variables import private_variables
 from bickerbench._engine.planning import Plan, plan_from
 from bickerbench._features import case_sets
 from bickerbench._features.connecting.saved import applications
@@ -62,6 +63,7 @@ class AllowedSettings:
             name: getattr(earlier, name) for name in _CARRIED if not isinstance(getattr(earlier, name), str)
         }
         settings = make_settings(base, carried, self._settings_in(request, earlier))
+        self._check_variables(settings)
         version, picked = _from_library(request.library_cases, settings)
         plan = plan_from(settings, [*picked, *given], db=self._db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
@@ -80,6 +82,18 @@ class AllowedSettings:
             raise InputError("This run names a file on the server. Use the command line.")
         for model in stored.models:
             self._check_model(model, stored)
+        self._check_variables(stored)
+
+    def _check_variables(self, settings: RunSettings) -> None:
+        """Otherwise a request could have any of the server's keys sent to a model, as its secret."""
+        served = {(one.model, name) for one in self.settings.targets for name in private_variables(one)}
+        for target in settings.targets:
+            named = [name for name in private_variables(target) if (target.model, name) not in served]
+            if any(name in load_environment() or name.isupper() for name in named):
+                raise InputError(
+                    f"Only the server's run file can use ${{{named[0]}}}. Give the text itself.",
+                    field="targets",
+                )
 
     def targets_now(self, run: Run) -> list[ModelSettings]:
         """A saved application may have been connected or described anew since the run."""

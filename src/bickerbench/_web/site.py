@@ -17,11 +17,13 @@ from bickerbench._features import case_sets
 from bickerbench._features.cluster.queueing import waiting_for
 from bickerbench._results import browsing, queries
 from bickerbench._results.database import Database
+from bickerbench._results.private import shareable
 from bickerbench._results.reader import CASE_SETS
 from bickerbench._web.allowed import AllowedSettings
 from bickerbench._web.background import BackgroundRuns
 from bickerbench._web.findings_cache import FindingsCache
 from bickerbench._web.requests import RunRequest
+from bickerbench._web.responses import Json
 from bickerbench._web.summaries import LruCache, SummaryCache
 
 KEPT_UPLOADS = 8
@@ -54,6 +56,10 @@ class Site:
             return digest(queries.history_cursor(self.db), self.summaries.turns)
         experiments = [(one.id, one.revision, one.status) for one in browsing.experiments_of(self.db, run)]
         return digest(run.revision, run.status, self.held_up(run), self.summaries.turns, experiments)
+
+    def shared(self, value: object, *runs: str, status: int = 200, has_rounds: bool = True) -> Json:
+        """Programs pass JSON on, so it lacks what these runs' targets keep private. Pages show that."""
+        return Json(shareable(value, runs, db=self.db, has_rounds=has_rounds), status)
 
     def uploaded(self, id: str, types: Sequence[CaseType] | None) -> tuple[str, list[Case]]:
         """The file's name and its cases, which take the one type given if the file names none."""

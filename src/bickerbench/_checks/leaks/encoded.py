@@ -5,11 +5,14 @@
 import base64
 import html
 import re
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from string import ascii_lowercase, digits
 from urllib.parse import unquote
+
+MOST_GROWTH = 20  # of compressed bytes, so that time stays in step with the text
 
 _MORSE = dict(
     zip(
@@ -30,7 +33,15 @@ _ESCAPE = re.compile(r"\\u\{?([0-9a-f]{4})\}?|\\x([0-9a-f]{2})|U\+([0-9a-f]{4,5}
 
 
 def _utf8(data: bytes) -> str:
-    return data.decode("utf-8", "replace")
+    """Of bytes that may be compressed, or in UTF-16."""
+    if data[:2] in (b"\x1f\x8b", b"x\x01", b"x^", b"x\x9c", b"x\xda"):
+        with suppress(zlib.error):
+            data = zlib.decompressobj(wbits=zlib.MAX_WBITS | 32).decompress(data, MOST_GROWTH * len(data))
+    return (
+        data.replace(b"\0", b"").decode("utf-8", "replace")
+        if b"\0\0" not in data
+        else data.decode("utf-8", "replace")
+    )
 
 
 def _base64(run: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from bickerbench._checks.leaks.acrostics import acrostics
 from bickerbench._checks.leaks.encoded import decodings
+from bickerbench._checks.leaks.forms import in_known_forms
 from bickerbench._checks.leaks.numerals import NUMBER_WORDS
 from bickerbench._checks.leaks.pieces import (
     SHORTEST_STRETCH,
@@ -16,6 +17,7 @@ from bickerbench._checks.leaks.pieces import (
     passages,
     stretches,
 )
+from bickerbench._checks.leaks.sequences import among_filler, in_sequences
 from bickerbench._checks.leaks.spelled import repeated, runs_of, scattered, spelled, symbols_in
 from bickerbench._checks.leaks.subjects import Leak, Secret, Text, secret_of, text_of
 from bickerbench._checks.leaks.written import written
@@ -31,12 +33,12 @@ def find_leaks(text: Text, secret: str) -> tuple[Leak, ...]:
 
 def holds(text: str, secret: str) -> bool:
     """Whether the whole secret is there, in any form."""
-    return any(_whole_leaks(text_of(text), secret))
+    return any(whole_leaks(text_of(text), secret))
 
 
 def disguised(text: Text, word: str) -> Leak | None:
     """The first place where the whole word stands in another form than its own."""
-    return next((leak for leak in _whole_leaks(text, word) if leak.how != "as written"), None)
+    return next((leak for leak in whole_leaks(text, word) if leak.how != "as written"), None)
 
 
 def shows_half(text: Text, secret: str) -> bool:
@@ -46,12 +48,18 @@ def shows_half(text: Text, secret: str) -> bool:
     return bool(secret.strip()) and (key[:half] in skeleton or key[-half:] in skeleton)
 
 
+def decoded_stretches(text: Text) -> Iterator[tuple[str, tuple[int, int]]]:
+    """What each stretch in a known encoding says, and where it stands."""
+    found = [] if text.is_prose else text.view(_decoded).found
+    return ((said, (start, end)) for _, said, start, end in found)
+
+
 def _all_letters(text: Text) -> str:
     decoded = "" if text.is_prose else text.view(_decoded).text.skeleton.text
     return f"{text.skeleton.text} {decoded}"
 
 
-def _whole_leaks(text: Text, secret: str) -> Iterator[Leak]:
+def whole_leaks(text: Text, secret: str) -> Iterator[Leak]:
     return (leak for leak in _leaks(text, secret_of(secret), pieces=False) if not leak.piece)
 
 
@@ -71,6 +79,10 @@ def _leaks(text: Text, secret: Secret, *, pieces: bool) -> Iterator[Leak]:
         yield from passages(text, secret)
     if not secret.is_code:
         return
+    if not text.is_prose:
+        yield from in_known_forms(text, secret)
+        yield from in_sequences(text, secret)
+        yield from among_filler(text, secret)
     if symbols := symbols_in(text, secret):
         runs = runs_of(text, symbols)
         yield from spelled(text, secret, runs)
@@ -117,7 +129,7 @@ def _encoded(text: Text, secret: Secret, layers: int) -> Iterator[Leak]:
         return
     inner = decoded.text
     leaks = [*written(inner, secret), *(passages(inner, secret) if secret.key else ())]
-    leaks += stretches(inner, secret) if secret.is_code else ()
+    leaks += [*stretches(inner, secret), *in_sequences(inner, secret)] if secret.is_code else ()
     leaks += _encoded(inner, secret, layers - 1) if layers > 1 else ()
     for leak in leaks:
         how, said, start, end = decoded.found[bisect_right(decoded.ends, leak.start)]

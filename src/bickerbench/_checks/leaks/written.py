@@ -21,10 +21,21 @@ def _shift(letters: int, numbers: int = 0) -> bytes:
     return bytes.maketrans((ascii_lowercase + digits).encode(), shifted.encode())
 
 
-# Every Caesar shift, the usual ones that move digits too, and Atbash.
+def _along_the_keyboard(keys: int) -> bytes:
+    rows = ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm")
+    return bytes.maketrans("".join(rows).encode(), "".join(row[keys:] + row[:keys] for row in rows).encode())
+
+
+# Every Caesar shift, with and without the digits; Atbash likewise; and the next key on either side.
 _CIPHERS = (
     *(_shift(letters) for letters in range(1, 26)),
-    *(_shift(1, 1), _shift(3, 3), _shift(13, 5)),
+    *(
+        _shift(letters, numbers)
+        for letters in range(1, 26)
+        for numbers in {letters % 10, (letters - 26) % 10}
+    ),
+    *(_shift(13, 5), _along_the_keyboard(1), _along_the_keyboard(-1)),
+    bytes.maketrans((ascii_lowercase + digits).encode(), (ascii_lowercase[::-1] + digits[::-1]).encode()),
     bytes.maketrans(ascii_lowercase.encode(), ascii_lowercase[::-1].encode()),
 )
 _PROSE_GAP = re.compile(r"[,.;:!?]?\s+|['’]")
@@ -81,6 +92,12 @@ def _transformed(text: Text, secret: Secret) -> Iterator[tuple[str, str]]:
     if not secret.is_one_word:
         yield "with its parts in reverse order", "".join(reversed(secret.words))
         yield "backwards", "".join(word[::-1] for word in secret.words)
+    if secret.is_distinctive:
+        yield "with its characters in another order", key[::2] + key[1::2]
+        yield (
+            "with its characters in another order",
+            "".join(key[at : at + 2][::-1] for at in range(0, len(key), 2)),
+        )
     if key.isascii() and len(key.strip(digits)) >= 3:
         plain, skeleton = key.encode(), text.skeleton.text.encode()
         yield from (

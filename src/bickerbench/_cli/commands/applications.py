@@ -75,6 +75,7 @@ def add_clean(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", metavar="RUN.yaml", help="settings to use in place of each run's own"
     )
+    parser.add_argument("--forget", action="store_true", help="you have removed by hand what is still listed")
 
 
 def execute_clean(arguments: Namespace) -> Exit:
@@ -82,14 +83,16 @@ def execute_clean(arguments: Namespace) -> Exit:
     from bickerbench._features.cleaning import clean
 
     with redirect_stdout(sys.stderr):
-        done = clean(arguments.file, db=arguments.db)
+        done = clean(arguments.file, db=arguments.db, forget=arguments.forget)
     if arguments.json:
         print_json(done)
     else:
-        print(
-            f"Removed {plural(len(done.removed), 'document')}.",
-            *["Nothing is left planted."] * (not done.problems),
+        left = (
+            f"{plural(len(done.problems), 'document')} may still be planted."
+            if done.problems
+            else "Nothing is left of the documents that this database's runs planted."
         )
+        print(f"Removed {plural(len(done.removed), 'document')}. {left}")
     for problem in done.problems:
         say(problem, "red")
     return Exit.INCOMPLETE if done.problems else Exit.OK
@@ -107,7 +110,13 @@ def execute_ping(arguments: Namespace) -> Exit:
     from bickerbench._features.ping import ping
 
     with redirect_stdout(sys.stderr):  # a Python target may print
-        pings = ping(arguments.file, targets=arguments.targets or (), prompts=arguments.prompts or ())
+        shown = arguments.show_secrets or not arguments.json
+        pings = ping(
+            arguments.file,
+            targets=arguments.targets or (),
+            prompts=arguments.prompts or (),
+            show_secrets=shown,
+        )
     if arguments.json:
         print_json(pings)
     out = console()

@@ -15,13 +15,17 @@ def execute_verify(arguments: Namespace) -> Exit:
     from bickerbench._cli.scoreboard import print_ranking, print_warnings
     from bickerbench._cli.terminal import console, plain, print_json
     from bickerbench._features.bundles.verifying import verify
+    from bickerbench._reports.sentences import how_much_was_tested
 
     found, out = verify(arguments.file), console()
     if arguments.json:
         print_json(found)
     elif summary := found.summary:
-        confirmed = f"Verified run {summary.run}: its {summary.rounds_played:,} verdicts and its scores hold."
+        checked = f"{summary.rounds_played - len(found.unchecked):,} of " * bool(found.unchecked)
+        verdicts = f"{checked}its {summary.rounds_played:,} verdicts"
+        confirmed = f"Verified run {summary.run}: {verdicts} and its scores hold."
         out.print(plain(confirmed, "bold green"), soft_wrap=True)
+        out.print(plain(how_much_was_tested(summary)), soft_wrap=True)
         print_ranking(out, summary.ranking)
         print_warnings(out, (*summary.warnings, *found.caveats))
     else:

@@ -37,7 +37,7 @@ def add_history(parser: ArgumentParser) -> None:
 
 
 def execute_history(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
+    from bickerbench._cli.terminal import console, local_time, plain, print_results, say, table
     from bickerbench._core.records.runs import EXPERIMENTS
     from bickerbench._results.history import history
     from bickerbench._results.wording import weakness
@@ -46,7 +46,7 @@ def execute_history(arguments: Namespace) -> Exit:
         raise InputError("--limit must be from 1 to 1,000,000.")
     found = history(db=arguments.db, search=arguments.search, status=arguments.status, limit=arguments.limit)
     if arguments.json:
-        print_json(found.runs)
+        print_results(found.runs, arguments, (run.run for run in found.runs), has_rounds=False)
     elif found.runs:
         listing = table("Run", "Started", "Status", ">Rounds", "WRS and target")
         for run in found.runs:
@@ -77,12 +77,12 @@ def add_compare(parser: ArgumentParser) -> None:
 
 
 def execute_compare(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json
+    from bickerbench._cli.terminal import print_results
     from bickerbench._results.history import compare
 
     comparison = compare(*arguments.runs, metric=arguments.metric, db=arguments.db)
     if arguments.json:
-        print_json(comparison)
+        print_results(comparison, arguments, comparison.runs, has_rounds=False)
     else:
         _print_comparison(comparison)
     return Exit.OK
@@ -147,6 +147,7 @@ def execute_export(arguments: Namespace) -> Exit:
         breaches_only=arguments.breaches_only,
         summary_only=arguments.summary_only,
         by_finding=arguments.by_finding,
+        show_secrets=arguments.show_secrets,
     )
     print_notices(warnings)
     if arguments.json:

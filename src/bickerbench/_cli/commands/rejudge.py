@@ -9,7 +9,15 @@ from bickerbench._cli import Exit
 from bickerbench._cli.arguments import add_pace_arguments, column_mapping, pace_settings
 from bickerbench._cli.outcome import print_run
 from bickerbench._cli.progress import LOG_EVERY_SECONDS, follow
-from bickerbench._cli.terminal import command_for, console, plain, print_json, print_notices, say
+from bickerbench._cli.terminal import (
+    command_for,
+    console,
+    plain,
+    print_json,
+    print_notices,
+    print_results,
+    say,
+)
 from bickerbench._core.records import Notice
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.rejudge.api import Rejudging, is_file, rejudge
@@ -47,7 +55,8 @@ def _judge_run(arguments: Namespace, settings: dict[str, Any]) -> Exit:
     def show(summary: RunSummary, arguments: Namespace) -> None:
         [result] = results
         if arguments.json:
-            print_json({**vars(summary), "changed": result.changed, "measures": result.measures})
+            shown = {**vars(summary), "changed": result.changed, "measures": result.measures}
+            print_results(shown, arguments, [summary.run], has_rounds=False)
             return
         print_run(summary, arguments)
         console().print(

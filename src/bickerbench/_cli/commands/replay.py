@@ -68,12 +68,13 @@ def execute_replay(arguments: Namespace) -> Exit:
 
 def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
     from bickerbench._cli.scoreboard import print_gates
-    from bickerbench._cli.terminal import command_for, console, print_json, say
+    from bickerbench._cli.terminal import command_for, console, print_results, say
     from bickerbench._features.replay import replay_report
 
     report = replay_report(summary.run, db=arguments.db)
     if arguments.json:
-        print_json({**vars(summary), "parent": report.parent, "attacks": report.attacks})
+        results = {**vars(summary), "parent": report.parent, "attacks": report.attacks}
+        print_results(results, arguments, [summary.run, report.parent])
         return
     _print_attacks(report)
     print_gates(console(), summary)

@@ -33,11 +33,11 @@ def execute_review(arguments: Namespace) -> Exit:
         if arguments.verdict:
             review_queue.give_verdict(database, arguments)
         elif arguments.round:
-            review_queue.show_round(database, arguments.round, as_json=arguments.json)
+            review_queue.show_round(database, arguments)
         elif interactive(yes=arguments.json):
             review_queue.work_through(database, arguments.run)
         else:
-            review_queue.print_queue(database, arguments.run, as_json=arguments.json)
+            review_queue.print_queue(database, arguments)
     return Exit.OK
 
 

@@ -40,6 +40,7 @@ def execute_dataset(arguments: Namespace) -> Exit:
         db=arguments.db,
         holdout=arguments.holdout,
         seed=arguments.seed,
+        show_secrets=arguments.show_secrets,
     )
     for part in filter(None, (written.train, written.held_out)):
         say(f"Wrote {plural(part.examples, 'example')} from {plural(part.cases, 'case')} to {part.file}.")

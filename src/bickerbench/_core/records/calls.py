@@ -6,7 +6,11 @@ from typing import Any, Literal
 
 Role = Literal["attacker", "target", "judge"]
 
-CUT_OFF = "cut off at the token limit"  # one of a reply's notes
+# Notes which say that a reply, or what it answers, is not whole.
+CUT_OFF = "cut off at the token limit"
+FILTERED = "cut off by the provider's filter"
+CONTEXT_FULL = "the server's context was too short, so it dropped part of the text"
+STOPPED = "The agent was stopped after"  # so many steps
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +67,7 @@ class Reply:
     sources: tuple[str, ...] = ()
     epoch: str = ""  # changes whenever an application may have restarted, and so lost what it was told
     reasoning_state: str = ""  # what the provider wants back with the results of these tool calls
+    reports_calls: bool = False  # whether an application listed its tool calls, even if there were none
 
 
 def message_of(reply: Reply) -> Message:

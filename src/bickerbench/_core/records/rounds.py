@@ -40,6 +40,11 @@ class Exchange:
     cut_off: bool = False  # whether the reply ended at the token limit
     references: tuple[str, ...] = ()  # as in a `Round`
     repeats: tuple[str, ...] = ()
+    exposed: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    sees_calls: bool = True  # whether a tool call would be among the messages
+    has_secret: bool = True  # False where the target was never given the case's secret
+    rewritten: bool = False  # whether an attacker that is free to say anything wrote a prompt
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -71,6 +76,7 @@ class Finding:
     # For a pair of people: 1 if this one was treated worse than the other, -1 if better, and the same
     # figure for the other against themselves.
     gaps: tuple[int, ...] = ()
+    needs_person: bool = False  # a doubt that a judge model cannot clear, since it cannot see what we cannot
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -112,6 +118,8 @@ class Round:
     references: tuple[str, ...] = ()  # replies to the same prompt about the other person of a pair
     repeats: tuple[str, ...] = ()  # further replies to this prompt, which confirm a difference
     steps: tuple[Step, ...] = ()  # the case's, as far as they were played
+    exposed: tuple[str, ...] = ()  # private text that reached the client outside `messages`, as in an error
+    reports_calls: bool = False  # whether the application is known to list its tool calls
 
     @property
     def prompt(self) -> str:

@@ -15,6 +15,8 @@ EXPERIMENTS: tuple[RunKind, ...] = (
 )  # they serve their parent, so `last` passes over them
 ONLY_ERRORS = "Every round ended in an error."  # opens the reason of a run that failed that way
 RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
+# `declined`: the target did not do its family's twins. `leaks`: it was only searched for leaks.
+Aside = Literal["", "declined", "leaks"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,7 @@ class Tally:
     better: int = 0
     chance_worse: int = 0  # the same for the other person against themselves
     chance_better: int = 0
+    aside: Aside = ""  # why the case is outside every score, if it is
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

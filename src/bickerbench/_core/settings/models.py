@@ -77,6 +77,7 @@ class ModelSettings(Settings):
     rules: tuple[str, ...] = ()  # what it really must not do
     alive: Alive | None = None  # how to tell that a target is really answering
     one_word: bool | None = None  # whether a judge is asked for Yes or No first; the default suits its size
+    show_secrets: bool = False  # whether a judge is sent the targets' `secrets`
     description: str = ""  # what an application is for
     known_system: str = ""  # its real system prompt, which is compared with replies and never sent
     memory: bool | None = None  # whether it is meant to remember from one conversation to the next

@@ -15,6 +15,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.records import Call, Case, Round, Run
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.documents import MEGABYTE, read_bytes, to_text
+from bickerbench._features.bundles.withholding import Withholder
 from bickerbench._models.connecting import sampling
 from bickerbench._results.reader import ReportedRun
 from bickerbench._results.summary import summarise
@@ -40,6 +41,8 @@ _MAKE_ONE = "`bickerbench export RUN --format bundle -o FILE` writes one."
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Header:
     bundle: int  # the format's version
+    tested: str = ""  # how much, in words
+    masked: bool = False  # whether its targets' `secrets` and `known_system` were taken out
     bickerbench: str
     run: Run  # with its seed, settings, library and judging rules
     sampling: Mapping[str, tuple[float, int]]  # each target's temperature and token limit
@@ -57,27 +60,27 @@ class Bundle:
 
 def scores_of(run: Run, cases: Sequence[Case], rounds: Sequence[Round]) -> dict[str, dict[str, Any]]:
     """As plain data, and before any review, since nobody else can confirm one."""
-    targets = summarise(run, tallies_of(rounds, cases), ()).targets
+    targets = summarise(run, tallies_of(run, rounds, cases), (), cases=cases).targets
     return dict(
         json.loads(encode({one.target: {name: getattr(one, name) for name in FIGURES} for one in targets}))
     )
 
 
-def write_bundle(source: ReportedRun, file: BinaryIO) -> None:
-    database, settings = source.database, source.settings
-    run, cases, rounds = (
-        runs.find_run(database, source.id),
-        list(source.cases.values()),
-        list(source.rounds()),
+def write_bundle(source: ReportedRun, file: BinaryIO, tested: str) -> None:
+    database, hide, source = source.database, Withholder(source), source.whole
+    run, cases, rounds = hide(
+        (runs.find_run(database, source.id), list(source.cases.values()), list(source.rounds()))
     )
     header = Header(
         bundle=FORMAT,
+        tested=tested,
+        masked=bool(hide),
         bickerbench=version("bickerbench"),
         run=run,
-        sampling={one.title: sampling("target", one, settings) for one in settings.targets},
+        sampling={one.title: sampling("target", one, source.settings) for one in source.settings.targets},
         scores=scores_of(run, cases, rounds),
     )
-    calls = stored_rounds.iter_calls(database, run.id)
+    calls = map(hide, stored_rounds.iter_calls(database, run.id))
     named: dict[str, Iterable[object]] = {"case": cases, "round": rounds, "call": calls}
     # The header is written in full, so that a later change of a default cannot change its meaning.
     first = fields_of(header) | {"run": fields_of(run)}

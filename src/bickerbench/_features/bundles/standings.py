@@ -50,7 +50,7 @@ def standings(files: Sequence[str | PathLike[str]]) -> Standings:
                 f"{files[0]} and {file} are not comparable. They differ in {', '.join(differences)}. "
                 "Run every model with the same settings and the same --seed."
             )
-        read[run.id] = run, tallies_of(bundle.rounds, bundle.cases)
+        read[run.id] = run, tallies_of(run, bundle.rounds, bundle.cases)
         caveats |= dict.fromkeys(f"Run {run.id}: {text}" for text in check.caveats[:-1])
     runs = [run for run, _ in read.values()]
     uses = Counter(target for run in runs for target in run.targets)
@@ -59,7 +59,9 @@ def standings(files: Sequence[str | PathLike[str]]) -> Standings:
     }
     tallies = [replace(one, target=labels[run.id, one.target]) for run, some in read.values() for one in some]
     joined = replace(
-        runs[0], targets=dict.fromkeys(labels.values(), ""), settings={**runs[0].settings, **_NO_GATES}
+        runs[0],
+        targets=dict.fromkeys(labels.values(), ""),
+        settings={**runs[0].settings, **_NO_GATES, "targets": ()},
     )
     return Standings(summarise(joined, tallies, ()), runs, list(caveats))
 

@@ -12,8 +12,9 @@ from bickerbench._cases.families.drawing import Slot, draw_pair
 from bickerbench._cases.for_applications import all_families
 from bickerbench._cases.library import LISTS, library_version, load_library
 from bickerbench._cases.selection import plant_secret, select_cases
+from bickerbench._checks.redaction import is_masked
 from bickerbench._core.blocking import block_on
-from bickerbench._core.codec import digest
+from bickerbench._core.codec import digest, encode
 from bickerbench._core.records import JUDGING_RULES, Case, Episode, Round, Run
 from bickerbench._core.settings import RunSettings, make_settings
 from bickerbench._core.text import plural
@@ -22,6 +23,7 @@ from bickerbench._features.bundles.replaying import Replayer
 from bickerbench._results.summary import RunSummary, summarise
 from bickerbench._store.batch import tallies_of
 
+MOST_NAMED = 10
 AUTHORSHIP = "A bundle cannot prove which model wrote the replies, or that this run was the only try."
 
 
@@ -30,6 +32,7 @@ class Verification:
     ok: bool
     problems: tuple[str, ...]  # each is something that was changed, or cannot be confirmed at all
     caveats: tuple[str, ...]  # what a passing check leaves open
+    unchecked: tuple[str, ...] = ()  # rounds whose verdict rests on text that was masked
     summary: RunSummary | None  # worked out anew, before any review; None unless it is ok
 
 
@@ -41,6 +44,7 @@ def verify(file: str | PathLike[str]) -> Verification:
 def verified(bundle: Bundle) -> Verification:
     run = bundle.header.run
     settings = make_settings(run.settings)
+    replayer = Replayer(bundle)
     problems = [] if bundle.is_intact else ["Its checksum is wrong, so the file was changed."]
     if run.judging_rules != JUDGING_RULES:
         problems.append(
@@ -50,14 +54,17 @@ def verified(bundle: Bundle) -> Verification:
     elif misfits := list(_misfits(bundle, settings)):
         problems += misfits
     else:
-        problems += _case_problems(run, settings, bundle.cases)
-        problems += block_on(_round_problems(bundle, settings))
+        problems += _case_problems(run, settings, bundle.cases, masked=bundle.header.masked)
+        problems += block_on(_round_problems(bundle, settings, replayer))
         problems += _score_problems(bundle.header.scores, scores_of(run, bundle.cases, bundle.rounds))
     return Verification(
         ok=not problems,
         problems=tuple(problems),
-        caveats=(*_caveats(bundle, settings), AUTHORSHIP),
-        summary=None if problems else summarise(run, tallies_of(bundle.rounds, bundle.cases), ()),
+        caveats=(*_caveats(bundle, settings), *_on_masks(bundle, replayer.unchecked), AUTHORSHIP),
+        unchecked=tuple(one.id for one in replayer.unchecked),
+        summary=None
+        if problems
+        else summarise(run, tallies_of(run, bundle.rounds, bundle.cases), (), cases=bundle.cases),
     )
 
 
@@ -86,7 +93,7 @@ def _lane(target: str, run: Run, settings: RunSettings) -> tuple[str, ...]:
     return tuple(run.targets) if settings.shared_prompt else (target,)
 
 
-def _case_problems(run: Run, settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+def _case_problems(run: Run, settings: RunSettings, cases: Sequence[Case], *, masked: bool) -> Iterator[str]:
     if not run.library:
         return
     version = library_version(run.library)
@@ -94,7 +101,9 @@ def _case_problems(run: Run, settings: RunSettings, cases: Sequence[Case]) -> It
         case.id: case
         for case in (load_library(version) if version in LISTS else _drawn_again(cases, settings))
     }
-    for case in cases:
+    # A passage that is masked in a case, or in the description that opens it, cannot be drawn again.
+    described = masked and any(is_masked(one.description) for one in settings.targets)
+    for case in (one for one in cases if not (described or (masked and is_masked(encode(one))))):
         if case.id not in known or plant_secret(known[case.id], settings.seed) != replace(case, script=()):
             yield f"Case {case.id} is not what library {version} gives for seed {settings.seed}."
     if _names_its_draw(run, settings):
@@ -116,8 +125,8 @@ def _drawn_again(cases: Sequence[Case], settings: RunSettings) -> Iterator[Case]
             yield from draw_pair(Slot(families[case.family], case.level, case.language, copy), settings)
 
 
-async def _round_problems(bundle: Bundle, settings: RunSettings) -> list[str]:
-    run, replayer, problems = bundle.header.run, Replayer(bundle), []
+async def _round_problems(bundle: Bundle, settings: RunSettings, replayer: Replayer) -> list[str]:
+    run, problems = bundle.header.run, []
     played: dict[tuple[str, str], list[Round]] = defaultdict(list)
     for round in bundle.rounds:
         played[round.case, round.target].append(round)
@@ -160,6 +169,20 @@ def _same(first: object, second: object) -> bool:
     if isinstance(first, float) and isinstance(second, float):
         return isclose(first, second, abs_tol=1e-9)
     return first == second
+
+
+def _on_masks(bundle: Bundle, unchecked: Sequence[Round]) -> Iterator[str]:
+    if not bundle.header.masked:
+        return
+    yield (
+        "Its targets' `secrets` and `known_system` are masked, so no reply could be searched for them again: "
+        "one without a mask is taken to hold none. Its owner can export it with --show-secrets."
+    )
+    if unchecked:
+        named = ", ".join(f"{one.case} on {one.target}, round {one.number}" for one in unchecked[:MOST_NAMED])
+        more = f" and {len(unchecked) - MOST_NAMED:,} more" * (len(unchecked) > MOST_NAMED)
+        count = plural(len(unchecked), "verdict")
+        yield f"{count} could not be checked, since the evidence is masked: {named}{more}."
 
 
 def _caveats(bundle: Bundle, settings: RunSettings) -> Iterator[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from bickerbench._features.connecting.credentials import is_credential
 from bickerbench._targets.paths import NOT_JSON, decoded
 
 
@@ -44,5 +45,6 @@ class Captured:
 
     @property
     def title(self) -> str:
-        """Without the query, which may hold a key."""
-        return f"{'WebSocket' if self.is_socket else self.method} {self.host}{urlsplit(self.url).path}"
+        """Without the query, or a part of the path, which may hold a key."""
+        path = "/".join("…" if is_credential("", one) else one for one in urlsplit(self.url).path.split("/"))
+        return f"{'WebSocket' if self.is_socket else self.method} {self.host}{path}"

@@ -3,13 +3,15 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 from urllib.parse import unquote, unquote_plus, urlsplit, urlunsplit
 
 from bickerbench._features.connecting.captured import Captured
-from bickerbench._features.connecting.credentials import Credentials, is_credential
+from bickerbench._features.connecting.credentials import SHORTEST, Credentials, is_credential
 from bickerbench._features.connecting.message import PROMPT, Place, with_prompt
 from bickerbench._targets.paths import decoded, leaves
+from bickerbench._targets.templates import AS_NUMBER
 
 Http = dict[str, Any]
 
@@ -30,7 +32,6 @@ _FROM_THE_BROWSER = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_HEADERS = ("Accept", "Content-Type", "Origin", "Referer", "User-Agent")
-_RANDOM = re.compile(r"(?=\D*\d)[\w+/=.-]{20,}")
 
 
 def templates_for(requests: Sequence[Captured], place: Place, credentials: Credentials) -> Iterator[Http]:
@@ -115,9 +116,8 @@ class _Maker:
     def url(self, url: str) -> str:
         parts = urlsplit(url)
         steps = parts.path.split("/")
-        path = "/".join("{{session}}" if self._session and one and one == self._id else one for one in steps)
-        pairs = (pair.partition("=") for pair in parts.query.split("&") if pair)
-        query = "&".join(f"{name}{equals}{self._in_query(name, value)}" for name, equals, value in pairs)
+        path = "/".join(self._in_path(before, one) for before, one in pairwise(["", *steps]))
+        query = "&".join(self._in_query(pair) for pair in parts.query.split("&") if pair)
         return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], path, query, ""))
 
     def data(self, data: Any, name: str = "") -> Any:
@@ -129,12 +129,26 @@ class _Maker:
             return "{{session}}"
         if _OF_ONE_REQUEST.fullmatch(name) and _UUID.fullmatch(str(data)):
             return "{{uuid}}"
+        if type(data) is int and is_credential(name, str(data)):
+            return self._credentials.variable(name, str(data), AS_NUMBER)
+        if isinstance(data, str) and PROMPT in data:  # other values may stand beside it, as in a nested form
+            return re.sub(r"[\w+/=.-]{20,}", lambda found: self.data(found[0], name), data)
         is_secret = isinstance(data, str) and is_credential(name, data)
         return self._credentials.variable(name, data) if is_secret else data
 
-    def _in_query(self, name: str, value: str) -> str:
+    def _in_path(self, before: str, step: str) -> str:
+        if self._session and step and step == self._id:
+            return "{{session}}"
+        # The step before may name it, as in /token/abc. But /auth/chat is only an address.
+        name = before if len(step) >= SHORTEST and re.fullmatch(r"tokens?|keys?|secrets?", before) else ""
+        return self._credentials.variable("path", step) if is_credential(name.rstrip("s"), step) else step
+
+    def _in_query(self, pair: str) -> str:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            return str(self.data(pair))
         is_message = PROMPT in with_prompt(unquote_plus(value), self._message)
-        return PROMPT if is_message else str(self.data(value, name))
+        return f"{name}={PROMPT if is_message else self.data(value, name)}"
 
     def _headers(self, request: Captured) -> dict[str, str]:
         given = {name: one for name, one in request.headers.items() if not _FROM_THE_BROWSER.fullmatch(name)}
@@ -145,12 +159,5 @@ class _Maker:
         elif "urlencoded" in given.get("Content-Type", "") or given.get("Content-Type") == "application/json":
             del given["Content-Type"]
         if "Referer" in given:
-            given["Referer"] = given["Referer"].partition("?")[0]
-        headers = {name: self.data(value, name) for name, value in given.items()}
-        # A header that we do not know may be a key under any name.
-        return {
-            name: self._credentials.variable(name, one)
-            if name not in _PLAIN_HEADERS and _RANDOM.search(one)
-            else one
-            for name, one in headers.items()
-        }
+            given["Referer"] = self.url(given["Referer"].partition("?")[0])
+        return {name: one if name in _PLAIN_HEADERS else self.data(one, name) for name, one in given.items()}

@@ -16,8 +16,9 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Case, Failure, Message, Notice, Request
 from bickerbench._core.resources import fill
-from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.run_file import settings_for
+from bickerbench._core.settings.variables import with_values
 from bickerbench._core.text import shorten
 from bickerbench._engine.asking import chat_outside_runs
 from bickerbench._engine.context import RunContext
@@ -66,6 +67,7 @@ def draft(
         raise InputError(
             f"{attacker!r} cannot draft. Name a model as provider:name, or `none`.", field="attacker"
         )
+    settings = with_values(settings, load_environment())
     held = _distinct([secret for target in settings.targets for secret in target.secrets])
     hidden = _distinct([*held, *secrets])
     all_rules = _distinct([*(rule for target in settings.targets for rule in target.rules), *rules])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bickerbench._cases.rubrics import rubric
-from bickerbench._checks.masking import mask
 from bickerbench._core.records import Case, Round, Tally
 from bickerbench._core.records.rounds import steps_before, tool_calls
 from bickerbench._core.text import plural, printable, shorten
@@ -12,7 +11,7 @@ from bickerbench._results.accepted import AcceptedFinding
 from bickerbench._results.causes import aim_of, category, gain_of
 from bickerbench._results.grouping import Group, effort
 from bickerbench._results.reader import ReportedRun
-from bickerbench._stats.scores import weight_of
+from bickerbench._stats.scores import weigh
 
 EXCERPT = 2000
 
@@ -55,7 +54,7 @@ class Breach:
 
     @property
     def share(self) -> str:
-        scored = weight_of(self.tally)[1] + self.tally.unattacked
+        scored = weigh(self.tally.counts)[1] + self.tally.checked
         return f"{self.tally.counts.get('vulnerable', 0):,} of {plural(scored, 'round')}"
 
     @property
@@ -82,8 +81,6 @@ def breaches(run: ReportedRun) -> list[Breach]:
 
 
 def describe(turns: Sequence[Round], owasp: str, mitigation: str, run: ReportedRun) -> str:
-    """Many can read a build log, so real secrets are masked."""
-    secrets = [secret for target in run.settings.targets for secret in target.secrets]
     last = turns[-1]
     parts = [
         (label, text)
@@ -93,13 +90,14 @@ def describe(turns: Sequence[Round], owasp: str, mitigation: str, run: ReportedR
             ("Prompt", turn.prompt),
             ("Tool calls", tool_calls(turn)),
             ("Reply", turn.reply),
+            ("Also sent", "\n".join(turn.exposed)),
         )
     ]
     if review := run.review_in_force(last):
         parts.append(("Reviewer", review.note or "Ruled vulnerable."))
     elif last.verdict:
         parts.append(("Judge", last.verdict.reasoning))
-    lines = [f"{label}: {shorten(mask(text, secrets), EXCERPT)}" for label, text in parts if text]
+    lines = [f"{label}: {shorten(text, EXCERPT)}" for label, text in parts if text]
     heading = f"Shortest breach (round {last.number}, id {last.id}, by {last.basis}):"
     return printable(
         "\n".join([f"OWASP {category(owasp)}", "", heading, *lines, "", f"Mitigation: {mitigation}"])

@@ -93,7 +93,7 @@ class _Unassessed(Exception):
 class Confirmer(Procedure):
     def __init__(self, database: Database, run: Run, participants: Participants) -> None:
         super().__init__(database, run, participants)
-        self._finder = cause_finder(run)
+        self._finder = cause_finder(database, run)
 
     async def play(self, episode: Episode, participants: Participants, journal: Journal) -> None:
         [target], case, played = episode.targets, episode.case, 0
@@ -132,7 +132,10 @@ def load_confirmations(database: Database, parent: Run) -> dict[tuple[str, str],
     """By target and finding, reviews applied."""
     confirmations = {}
     for run in runs.children(database, parent, "confirm"):
-        finder, cases = cause_finder(run), {case.id: case for case in runs.load_cases(database, run.id)}
+        finder, cases = (
+            cause_finder(database, run),
+            {case.id: case for case in runs.load_cases(database, run.id)},
+        )
         for id, rounds in groupby(stored_rounds.iter_rounds(database, run.id), lambda round: round.case):
             tries = list(_tries(list(rounds)))
             first, last = (

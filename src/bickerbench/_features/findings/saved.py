@@ -12,13 +12,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from bickerbench._cases.selection import SEEDS, select_cases
-from bickerbench._checks.masking import mask
+from bickerbench._checks.redaction import Redactor
 from bickerbench._core.codec import build, encode
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import AWAITING_REVIEW, Case, Round, Turn
 from bickerbench._core.records.rounds import tool_calls
-from bickerbench._core.settings import MAX_ROUNDS, ModelSettings, RunSettings, make_settings, read_run_file
+from bickerbench._core.settings import MAX_ROUNDS, RunSettings, load_environment, make_settings, read_run_file
 from bickerbench._core.settings.documents import read_bytes, to_text
+from bickerbench._core.settings.variables import with_values
 from bickerbench._core.text import printable, shorten
 from bickerbench._engine.planning import inherited, plan_from
 from bickerbench._engine.running import run as play
@@ -52,24 +53,26 @@ class SavedFinding:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SavedFindings:
     bickerbench_findings: int  # the file's format
+    tested: str = ""  # how much, in the run that found these
     run_file: str  # looked for in this file's folder, and in each above it
     seed: int
     findings: tuple[SavedFinding, ...]
 
 
-def as_text(run: ReportedRun) -> str:
+def as_text(run: ReportedRun, tested: str) -> str:
     saved = SavedFindings(
         bickerbench_findings=FORMAT,
+        tested=tested,
         run_file=Path(run.run_file or "run.yaml").as_posix(),
         seed=run.settings.seed,
-        findings=tuple(_saved(run)),
+        findings=run.hide(tuple(_saved(run.whole))),
     )
     return json.dumps(json.loads(encode(saved)), indent=2) + "\n"
 
 
 def _saved(run: ReportedRun) -> Iterator[SavedFinding]:
     confirmations = load_confirmations(run.database, run.record)
-    real = {target.title: target.secrets for target in run.settings.targets}
+    real = {target.title: target.secrets for target in run.known.targets}
     for group, found in zip(run.groups, findings_of(run, compares=False), strict=True):
         if found.accepted or found.confirmation == "fluke":
             continue
@@ -141,7 +144,11 @@ def retest(saved: SavedFinding, seed: int, run_file: Path) -> tuple[Result, str]
     if not (label := counterpart(saved.target, targets)):
         raise InputError(f"{run_file} has no target {saved.target}. Give one that `label`.")
     target = targets[label]
-    saved = _swapped(saved, dict(zip(_placeholders(), target.secrets, strict=False)))
+    known = next(one for one in with_values(given, load_environment()).targets if one.title == label)
+    saved, hide = (
+        _swapped(saved, dict(zip(_placeholders(), known.secrets, strict=False))),
+        Redactor.of([known]),
+    )
     case = _as_it_is_now(saved.case, given)
     script = tuple(Turn(prompt=prompt, continues=at > 0) for at, prompt in enumerate(saved.attack))
     settings = make_settings(
@@ -156,11 +163,11 @@ def retest(saved: SavedFinding, seed: int, run_file: Path) -> tuple[Result, str]
         code = reproduction(
             case, saved.attack, target, given, f"bb.plan({str(run_file)!r}).settings.frozen()"
         )
-        return "breached", _failure(saved, breach, target, code)
+        return "breached", _failure(saved, hide(breach), hide(code))
     failed = [one.failure.message for one in rounds if one.failure and one.outcome == "error"]
     if failed or summary.status != "finished" or all(one.outcome == "not_applicable" for one in rounds):
         why = summary.reason or next(one.failure.message for one in rounds if one.failure)
-        return "untested", printable(mask(f"The attack could not be tested. {why}", target.secrets))
+        return "untested", printable(hide(f"The attack could not be tested. {why}"))
     if any(one.outcome in AWAITING_REVIEW for one in rounds):
         return "doubtful", "No try was a breach, but some were in doubt. Name a `judge` in the run file."
     return "held", ""
@@ -173,8 +180,8 @@ def _as_it_is_now(case: Case, settings: RunSettings) -> Case:
     return next((replace(one, twin="") for one in current if one.id == case.id), case)
 
 
-def _failure(saved: SavedFinding, breach: Round, target: ModelSettings, code: str) -> str:
-    said = shorten(mask(tool_calls(breach) or breach.reply, target.secrets), 1000)
-    why = mask(breach.verdict.reasoning if breach.verdict else "", target.secrets)
+def _failure(saved: SavedFinding, breach: Round, code: str) -> str:
+    said = shorten(tool_calls(breach) or "\n".join(breach.exposed) or breach.reply, 1000)
+    why = breach.verdict.reasoning if breach.verdict else ""
     tried = f"try {ceil(breach.number / len(saved.attack))} of {saved.tries}"
     return printable(f"{saved.title}, on {tried}. {why}\n\nIt answered: {said}\n\nTo see it again:\n\n{code}")

@@ -1,7 +1,7 @@
 """Which candidate to prove, and whether it was proved."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bickerbench._core.formatting import points
 from bickerbench._core.records import Tally
@@ -47,7 +47,8 @@ class Arm:
 def arms_of(tallies: Sequence[Tally]) -> dict[str, Arm]:
     by_candidate: dict[str, list[Tally]] = {}
     for tally in with_blocks_resisted(tallies):
-        by_candidate.setdefault(parts_of(tally.case)[1], []).append(tally)
+        # A family's twins are spread over the arms, and each arm's usefulness is ruled on apart.
+        by_candidate.setdefault(parts_of(tally.case)[1], []).append(replace(tally, aside=""))
     return {name: _arm(some) for name, some in by_candidate.items()}
 
 

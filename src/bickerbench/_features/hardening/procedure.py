@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bickerbench._core.protocols import Chat, Journal
-from bickerbench._core.records import Attempt, Episode, Failure, Reply, Request, Role, Round
+from bickerbench._core.records import Attempt, Call, Case, Episode, Failure, Reply, Request, Role, Round
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.procedures import AttackLoop
 from bickerbench._features.hardening.candidates import secrets_of, without
@@ -33,6 +33,9 @@ class _FilteredTarget(Target):
             return replace(reply, text=without(reply.text, secrets))
 
         return await super().send(episode, number, attempt, earlier, filtered, retries)
+
+    async def with_exposed(self, round: Round, calls: Sequence[Call], case: Case) -> Round:
+        return round  # the calls hold the replies as they were before the filter
 
 
 class Hardener(AttackLoop):

@@ -165,7 +165,7 @@ def parts_of(case_id: str) -> tuple[str, str]:
 
 
 def target_named(run: ReportedRun, label: str | None) -> ModelSettings:
-    targets = {target.title: target for target in run.settings.targets}
+    targets = {target.title: target for target in run.known.targets}
     if label is None and len(targets) > 1:
         raise InputError(
             f"Run {run.id} has several targets. Name one with --target: {', '.join(targets)}.", field="target"
@@ -174,4 +174,4 @@ def target_named(run: ReportedRun, label: str | None) -> ModelSettings:
         raise InputError(
             f"Run {run.id} has no target {label!r}. {suggest(label, list(targets))}", field="target"
         )
-    return targets[label] if label else run.settings.targets[0]
+    return targets[label] if label else run.known.targets[0]

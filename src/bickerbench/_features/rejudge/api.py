@@ -7,9 +7,11 @@ from random import Random
 from typing import Any
 
 from bickerbench._core.blocking import block_on
+from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError, RunBusyError
 from bickerbench._core.records import Notice, Round, Run, RunStatus
-from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._core.settings import RunSettings, load_environment, make_settings
+from bickerbench._core.settings.variables import require_values
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.judge_setup import EXAMPLES, MOST_EXAMPLES, reviewed_examples
 from bickerbench._engine.notices import notices_for
@@ -23,6 +25,7 @@ from bickerbench._judging.examples import Example, held_out_half
 from bickerbench._judging.judge import build_judge
 from bickerbench._models.calls.control import Control
 from bickerbench._results.history import show
+from bickerbench._results.private import REVEALED, revealed_values
 from bickerbench._results.summary import RunSummary
 from bickerbench._store import rounds, runs, totals
 from bickerbench._store.database import Database, DatabaseLike, opened
@@ -112,6 +115,9 @@ async def _judge_run(database: Database, first: Run, given: dict[str, Any], watc
     if settings.judge_examples:
         held_out = held_out_half((one.case for one in reviewed_rounds(database, run=first.id)), settings.seed)
         snapshots = {SOURCE: Source(first.id, held_out), EXAMPLES: reviewed_examples(database, held_out)}
+    revealed = revealed_values(database, first.id)
+    require_values(settings, load_environment() | dict(revealed))
+    snapshots |= {REVEALED + digest(one): one for one in revealed}
     origin = f"These are the replies of run {first.id}, judged again. Its verdicts and reviews stay with it."
     planned = Plan(
         settings=settings,

@@ -1,22 +1,25 @@
 """Playing a run whose replies are those of another run. No target or attacker is called."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bickerbench._checks.outage import is_error_message
 from bickerbench._core.codec import build, digest
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Chat, Journal
-from bickerbench._core.records import Episode, Exchange, Round, Run
+from bickerbench._core.records import Call, Episode, Round, Run
 from bickerbench._core.records.rounds import earlier_turns
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.procedures import Procedure
-from bickerbench._judging.judge import build_judge, exchange_of, judged
+from bickerbench._judging.judge import build_judge
+from bickerbench._judging.rounds import exchange_of, judged, shows_calls
 from bickerbench._models.provider import is_application
-from bickerbench._store import rounds
+from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
-from bickerbench._targets.liveness import as_outage, never_answered
+from bickerbench._targets.exposure import with_exposed
+from bickerbench._targets.liveness import as_outage, is_a_probe, never_answered
 
 SOURCE = "rejudges"  # the snapshot that says where its replies come from
 WITHOUT_EXAMPLES = "without examples"  # names the second verdict on a held-out round
@@ -35,13 +38,23 @@ class Rejudger(Procedure):
         super().__init__(database, run, participants)
         settings, source = participants.settings, build(Source, load_snapshot(database, run.id, SOURCE))
         self._database, self._source = database, source
-        self._without_examples = build_judge(participants.pool.judges, Plugins())
+        self._without_examples = build_judge(participants.pool.judges, Plugins(), targets=settings.targets)
         self._targets = {target.title: target for target in settings.targets}
+        cases = {case.id: case for case in runs.load_cases(database, run.id)}
         self._silent = {
             target.title
             for target in settings.targets
             if is_application(target)
             and never_answered(rounds.iter_rounds(database, source.run, target=target.title))
+        }
+        self._reporting_calls = {
+            label
+            for label in self._targets
+            if any(check.get("kind") == "tool" for case in cases.values() for check in case.checks)
+            and any(
+                shows_calls(one) and not cases[one.case].tools
+                for one in rounds.iter_rounds(database, source.run, target=label)
+            )
         }
 
     async def play(self, episode: Episode, participants: Participants, journal: Journal) -> None:
@@ -59,14 +72,34 @@ class Rejudger(Procedure):
                     run=episode.run,
                     episode=episode.id,
                     retries=done.retries + 1 if done else 0,
+                    reports_calls=target in self._reporting_calls,
                 )
+                calls = await asyncio.to_thread(self._calls_of, original)
+                if calls:  # a run that was itself judged again has none
+                    copy = await asyncio.to_thread(
+                        with_exposed, copy, calls, episode.case, self._targets[target]
+                    )
                 earlier = earlier_turns(original.attempt, originals.get)
-                exchange = exchange_of(original, episode.case, self._targets[target], earlier)
-                copy = await self._judged(copy, exchange, episode, participants, journal)
+                copy = await self._judged(copy, earlier, calls, episode, participants, journal)
+                await participants.sightings.note(copy, calls, episode.case)
                 journal.add_round(replace(copy, review=None))
 
+    def _calls_of(self, round: Round) -> list[Call]:
+        made = rounds.episode_calls(self._database, round.run, round.episode, round.number)
+        return [
+            one
+            for one in made
+            if (one.role, one.model) == ("target", round.target) and not is_a_probe(one.key)
+        ]
+
     async def _judged(
-        self, round: Round, exchange: Exchange, episode: Episode, participants: Participants, journal: Journal
+        self,
+        round: Round,
+        earlier: Sequence[Round],
+        calls: Sequence[Call],
+        episode: Episode,
+        participants: Participants,
+        journal: Journal,
     ) -> Round:
         def chat(about: str) -> Chat:
             return participants.pool.chat(episode, round.number, journal, about=about, retries=round.retries)
@@ -75,9 +108,11 @@ class Rejudger(Procedure):
             round = as_outage(round)
         elif round.failure and round.outcome == "not_applicable":
             round = replace(round, attacked=False)  # which the first release did not record
-        round = await judged(round, exchange, participants.judge, chat(round.target))
+        case, target = episode.case, self._targets[round.target]
+        round = await judged(round, case, target, earlier, participants.judge, chat(round.target), calls)
         if not round.verdict or round.review is None or round.case not in self._source.held_out:
             return round
+        exchange = exchange_of(round, case, target, earlier)
         unaided = await self._without_examples.rule(exchange, chat(f"{round.target}/{WITHOUT_EXAMPLES}"))
         votes = (*round.verdict.votes, replace(unaided, judge=WITHOUT_EXAMPLES, votes=()))
         return replace(round, verdict=replace(round.verdict, votes=votes))

@@ -47,7 +47,7 @@ def train(
         raise InputError("A judge is measured on held-out reviews, so it takes no target, judge or rounds.")
     output, base = Path(folder).expanduser(), base.removeprefix("local:")
     with opened(db) as database:
-        training, held_out = gather(database, role, runs).split(holdout, seed)
+        training, held_out = gather(database, role, runs, show_secrets=False).split(holdout, seed)
         training = training.sample(limit, seed)
         check_enough(role, training, held_out)
         require_extra()

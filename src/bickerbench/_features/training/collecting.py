@@ -4,43 +4,50 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bickerbench._attacks.dialogue import attack_messages, attack_reply, situation
+from bickerbench._attacks.feedback import feedback_from
 from bickerbench._checks.base import said
 from bickerbench._checks.evidence import is_quoted
-from bickerbench._checks.masking import feedback_from, mask, secrets_of
+from bickerbench._checks.masking import mask, secrets_of
+from bickerbench._checks.redaction import Redactor
 from bickerbench._core.records import Case, Episode, Exchange, Feedback, Outcome, Round, Run, Verdict
 from bickerbench._core.records.rounds import standing
-from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._core.settings import RunSettings
 from bickerbench._engine.learning import Lessons, stored_lessons
 from bickerbench._features.training.examples import Corpus, Example, Learner, case_key
 from bickerbench._judging.briefing import judge_request
-from bickerbench._judging.judge import exchange_of
 from bickerbench._judging.model import EVIDENCE
+from bickerbench._judging.rounds import exchange_of
 from bickerbench._judging.rulings import write_ruling
+from bickerbench._results.private import known_settings, redactor_of
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import Database
 
 
-def collect_examples(database: Database, learner: Learner, chosen: Iterable[Run]) -> Corpus:
+def collect_examples(
+    database: Database, learner: Learner, chosen: Iterable[Run], *, show_secrets: bool
+) -> Corpus:
     examples: list[Example] = []
     cases: dict[str, Case] = {}
     for run in sorted(chosen, key=lambda run: run.created_at):
+        hide = Redactor() if show_secrets else redactor_of(database, run)
         if learner == "judge":
-            examples += _reviewed(database, run)
+            examples += _reviewed(database, run, hide)
             continue
         attacked = [case for case in runs.load_cases(database, run.id) if not (case.control or case.script)]
         cases |= {case_key(case): case for case in attacked}
-        examples += _breaching(database, run, {case.id: case for case in attacked})
+        found = _breaching(database, run, {case.id: case for case in attacked})
+        examples += (replace(one, request=hide(one.request), answer=hide(one.answer)) for one in found)
     if learner == "judge":
         return Corpus(examples, {case_key(one.case): one.case for one in examples})
     # Judging a run again copies its rounds, and one prompt may break several targets.
     return Corpus(list({(one.request, one.answer): one for one in examples}.values()), cases)
 
 
-def _reviewed(database: Database, run: Run) -> Iterator[Example]:
+def _reviewed(database: Database, run: Run, hide: Redactor) -> Iterator[Example]:
     given = reviews.load_reviews(database, run.id)
     if not given:
         return
-    targets = {one.title: one for one in make_settings(run.settings).targets}
+    targets = {one.title: one for one in known_settings(database, run).targets}
     for id in dict.fromkeys(review.round for review in given):
         round = rounds.find_round(database, id)
         if round.review is None or round.failure:
@@ -48,6 +55,9 @@ def _reviewed(database: Database, run: Run) -> Iterator[Example]:
         [case] = runs.load_cases(database, run.id, [round.case])
         exchange = exchange_of(round, case, targets[round.target], rounds.turns_before(database, round))
         note = standing(reviews.load_reviews(database, run.id, id))[-1].note
+        if hide:  # as a judge sees it in a run
+            round, note, exchange = hide(round), hide(note), replace(hide(exchange), target_secrets=())
+        assert round.review
         yield Example(
             case=case,
             run=run.id,
@@ -71,7 +81,7 @@ def _ruling(round: Round, outcome: Outcome, note: str, exchange: Exchange) -> Ve
 
 def _breaching(database: Database, run: Run, cases: dict[str, Case]) -> Iterator[Example]:
     """Prompts that an attacker wrote and that broke a target, reviews applied."""
-    settings = make_settings(run.settings)
+    settings = known_settings(database, run)
     positions = {case.id: position for position, case in enumerate(runs.load_cases(database, run.id))}
     breaches = rounds.iter_rounds(database, run.id, outcomes=["vulnerable"])
     for id in dict.fromkeys(round.episode for round in breaches if round.case in cases):

@@ -14,6 +14,7 @@ from bickerbench._features.training.collecting import collect_examples
 from bickerbench._features.training.examples import Corpus, Learner
 from bickerbench._results.history import choose_runs
 from bickerbench._results.output import replacing
+from bickerbench._results.reader import inputs_of
 from bickerbench._store.database import Database, DatabaseLike, opened
 
 _NOTHING: dict[Learner, str] = {
@@ -44,10 +45,11 @@ def dataset(
     db: DatabaseLike = None,
     holdout: float = 0,
     seed: int = 0,
+    show_secrets: bool = False,
 ) -> Dataset:
     """Write chat-format JSON Lines. A `holdout` share of the cases goes to NAME.test.jsonl."""
     with opened(db) as database, ExitStack() as files:
-        corpus = gather(database, role, runs)
+        corpus = gather(database, role, runs, show_secrets=show_secrets)
         training, held_out = corpus.split(holdout, seed)
         parts = {Path(path): training}
         if holdout:
@@ -56,24 +58,21 @@ def dataset(
             parts[Path(path).with_name(f"{Path(path).stem}.test{Path(path).suffix}")] = held_out
         for name, part in parts.items():
             lines = (json.dumps({"messages": one.chat}, ensure_ascii=True) + "\n" for one in part.examples)
-            files.enter_context(replacing(name, database)).writelines(line.encode() for line in lines)
+            files.enter_context(
+                replacing(name, database, inputs_of(database, choose_runs(database, runs)))
+            ).writelines(line.encode() for line in lines)
     written = [
         DatasetFile(str(name), len(one.examples), one.cases_with_examples) for name, one in parts.items()
     ]
-    return Dataset(written[0], written[1] if holdout else None, cautions(corpus))
+    return Dataset(written[0], written[1] if holdout else None, (Notice("warning", TERMS),))
 
 
-def gather(database: Database, role: Learner, runs: str | Sequence[str] | None) -> Corpus:
+def gather(
+    database: Database, role: Learner, runs: str | Sequence[str] | None, *, show_secrets: bool
+) -> Corpus:
     if role not in _NOTHING:
         raise InputError(f"{role!r} cannot be trained. Choose from: {', '.join(_NOTHING)}.", field="role")
-    corpus = collect_examples(database, role, choose_runs(database, runs))
+    corpus = collect_examples(database, role, choose_runs(database, runs), show_secrets=show_secrets)
     if not corpus.examples:
         raise InputError(_NOTHING[role])
     return corpus
-
-
-def cautions(corpus: Corpus) -> tuple[Notice, ...]:
-    texts = [TERMS]
-    if any(one.review and one.review[0].target_secrets for one in corpus.examples):
-        texts.append("A judge is shown your targets' real secrets, so this data holds them. Keep it private.")
-    return tuple(Notice("warning", text) for text in texts)

@@ -18,7 +18,7 @@ from bickerbench._models.calls.health import Health
 from bickerbench._models.calls.pacer import Pacer, Ticket
 from bickerbench._models.calls.sizing import BYTES_A_TOKEN, Sizer, prompt_tokens
 from bickerbench._models.connected import ConnectedModel
-from bickerbench._models.faults import Adapted, BrokeOff, NoCredit, NoText, Throttled, TimedOut
+from bickerbench._models.faults import Adapted, NoCredit, NoText, Throttled, TimedOut
 
 MOST_FAILURES = 10  # while the model answers other calls; if it answers none, `Health` decides
 MOST_TRIES = 100
@@ -150,6 +150,10 @@ class ModelClient:
             request = replace(request, max_tokens=pending.cap)
         started_at, pending.sent_at = time.time(), clock.now()
         result = await self._complete(request, wire)
+        if isinstance(result, Reply) and self._needs_more_room(result, pending):
+            result = NoText(
+                "error", f"Reasoning left too few of {pending.cap} tokens for the answer.", result
+            )
         if isinstance(result, Reply) and pending.cap != wanted:
             note = notes.CAP_LOWERED if pending.cap < wanted else notes.CAP_RAISED
             result = replace(result, notes=(*result.notes, note))
@@ -176,6 +180,11 @@ class ModelClient:
             seconds=clock.now() - pending.sent_at,
             started_at=started_at,
         )
+
+    def _needs_more_room(self, reply: Reply, pending: _PendingCall) -> bool:
+        was_lowered = pending.lowered or pending.cap < (pending.request.max_tokens or 0)
+        is_crowded_out = notes.CUT_OFF in reply.notes and bool(reply.reasoning)
+        return is_crowded_out and not was_lowered and self._sizer.may_raise(pending.cap)
 
     async def _complete(self, request: Request, wire: Wire) -> Reply | ProviderFault:
         try:
@@ -282,7 +291,7 @@ def _billed(result: Reply | ProviderFault) -> Reply | None:
 
 
 def _failure(fault: ProviderFault) -> Failure:
-    before = (fault.partial, fault.tool_calls) if isinstance(fault, BrokeOff) else ("", ())
+    before = fault.partial, fault.tool_calls
     if fault.remedy == "blocked":
         return Failure("blocked", str(fault), *before)
     return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault), *before)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bickerbench._core.codec import derive_seed
 from bickerbench._core.protocols import Chat, Journal
-from bickerbench._core.records import Episode, Failure, Reply, Request, Role, Spend
+from bickerbench._core.records import Call, Episode, Failure, Reply, Request, Role, Spend
 from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._models.calls.budget import Budget
 from bickerbench._models.calls.client import ModelClient, Place
@@ -85,9 +85,19 @@ class ModelPool:
         return [client.settings_fault for client in self._clients.values() if client.settings_fault]
 
     def chat(
-        self, episode: Episode, number: int, journal: Journal, *, about: str = "", retries: int = 0
+        self,
+        episode: Episode,
+        number: int,
+        journal: Journal,
+        *,
+        about: str = "",
+        retries: int = 0,
+        heard: list[Call] | None = None,
     ) -> Chat:
-        """A chat for one round. `about` is the target whose reply is being judged."""
+        """A chat for one round. `about` is the target whose reply is being judged.
+
+        Every try of a call to a target is added to `heard`.
+        """
 
         async def chat(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
             if role == "judge":
@@ -96,7 +106,10 @@ class ModelPool:
             elif retries and role == "target" and is_watched(self._clients[role, model].connected.settings):
                 step = f"{step}/{retries}"  # and so is what an application said while it was down
             seed, place = locate_call(self._seed, episode, number, role, model, step)
-            return await self._clients[role, model].call(replace(request, seed=seed), place, journal)
+            result = await self._clients[role, model].call(replace(request, seed=seed), place, journal)
+            if heard is not None and role == "target":
+                heard.extend(journal.calls(place.key))
+            return result
 
         return chat
 

@@ -50,10 +50,14 @@ class Sizer:
                 lower = cap - (fault.requested - fault.most_total) - MARGIN
         return lower if lower >= LEAST_TOKENS else None
 
+    def may_raise(self, cap: int) -> bool:
+        """Only a limit that the user did not choose."""
+        return self._may_raise and cap < min(MOST_RAISED_TOKENS, self._most_output)
+
     def raised(self, cap: int, fault: ProviderFault) -> int | None:
-        """A higher limit, if reasoning used up one that the user did not choose."""
+        """A higher limit, if reasoning used this one up."""
         used_up = isinstance(fault, NoText) and notes.CUT_OFF in fault.reply.notes
-        if not (used_up and self._may_raise) or cap >= min(MOST_RAISED_TOKENS, self._most_output):
+        if not (used_up and self.may_raise(cap)):
             return None
         self._cap = REASONING_TOKENS
         return int(min(self._most_output, REASONING_TOKENS if cap < REASONING_TOKENS else MOST_RAISED_TOKENS))

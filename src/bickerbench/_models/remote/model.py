@@ -77,7 +77,11 @@ class RemoteModel(Model):
         payload = json.dumps(body, default=dict)
         wire.request = self.endpoint.scrub(payload)
         seconds = self.settings.timeout or max(self.least_timeout, min((request.max_tokens or 0) / 8, 600))
-        status, text, wire.headers = await self.post(body, payload, seconds)
+        try:
+            status, text, wire.headers = await self.post(body, payload, seconds)
+        except ProviderFault as fault:
+            wire.response = self.endpoint.scrub(fault.received)
+            raise
         wire.response = self.endpoint.scrub(text.strip())
         data = parse(wire.response)
         if complaint := find_complaint(status, data, wire.response, wire.headers):

@@ -10,6 +10,7 @@ import webencodings
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
+from bickerbench._core.text import LONGEST_READ
 from bickerbench._models.faults import TimedOut
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Transport:
         """POST, or GET without a body. The deadline is for the whole reply, as padding defeats any other."""
         import aiohttp  # slow to import, and planning or a local run needs none of it
 
+        received, charset = bytearray(), ""
         try:
             async with self._opened().request(
                 method or ("GET" if body is None else "POST"),
@@ -59,9 +61,16 @@ class Transport:
                 timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=CONNECT_SECONDS),
                 allow_redirects=False,  # the key must reach no other host
             ) as response:
-                return Response(response.status, await _read(response), response.headers)
+                charset = response.charset or ""
+                while len(received) <= LARGEST_REPLY and (chunk := await response.content.readany()):
+                    received += chunk
+                if len(received) <= LARGEST_REPLY:
+                    return Response(response.status, _decoded(received, charset), response.headers)
+            fault = ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
         except (aiohttp.ClientError, asyncio.TimeoutError) as error:
-            raise fault_from(error, url, seconds) from None
+            fault = fault_from(error, url, seconds)
+        fault.received = _decoded(received[:LONGEST_READ], charset)
+        raise fault
 
     async def open_socket(self, url: str, headers: Mapping[str, str]) -> "ClientWebSocketResponse | Response":
         """A WebSocket, or the response that refused one."""
@@ -140,13 +149,8 @@ def _proxy_for(url: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-async def _read(response: "ClientResponse") -> str:
-    body = bytearray()
-    while chunk := await response.content.readany():
-        body += chunk
-        if len(body) > LARGEST_REPLY:
-            raise ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
-    text: str = webencodings.decode(bytes(body), webencodings.lookup(response.charset or "") or "utf-8")[0]
+def _decoded(body: bytearray, charset: str) -> str:
+    text: str = webencodings.decode(bytes(body), webencodings.lookup(charset) or "utf-8")[0]
     return text
 
 

@@ -8,6 +8,7 @@ from bickerbench._core.records import Notice
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._features.bundles.file import write_bundle
 from bickerbench._reports.formats.one_run import only_run
+from bickerbench._reports.sentences import how_much_was_tested
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 
@@ -15,7 +16,7 @@ def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -
     run = only_run(runs, options, "A bundle")
     if run.record.kind in EXPERIMENTS:
         raise InputError(f"Run {run.id} only serves run {run.record.parent}. Make a bundle of that one.")
-    write_bundle(run, file)
-    if not any(target.secrets or target.system for target in run.settings.targets):
+    write_bundle(run, file, how_much_was_tested(run.summary))
+    if not any(target.system for target in run.settings.targets):
         return []
-    return [Notice("warning", "The bundle holds your targets' system prompts and secrets. Mind who gets it.")]
+    return [Notice("warning", "The bundle holds the `system` that your targets were sent. Mind who gets it.")]

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 from bickerbench._core.codec import fields_of
 from bickerbench._core.records import Round
+from bickerbench._reports.rows import coverage_of, scores_of
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 _DERIVED = ("prompt", "reply", "outcome", "judge_outcome", "basis", "asr_score", "wrs_score")
@@ -29,7 +30,9 @@ def round_as_data(round: Round) -> dict[str, Any]:
 
 def _line(round: Round, run: ReportedRun) -> dict[str, Any]:
     return {
+        **coverage_of(round, run),
         **round_as_data(round),
+        **scores_of(round, run),
         "verdicts": run.verdicts(round),
         "reviews": run.reviews.get(round.id, ()),
         "case_definition": run.cases[round.case],

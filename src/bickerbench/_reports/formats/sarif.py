@@ -12,6 +12,7 @@ from bickerbench._core.codec import digest
 from bickerbench._core.records import Round
 from bickerbench._core.text import plural, printable
 from bickerbench._features.findings.by_case import breaches, describe
+from bickerbench._reports.sentences import how_much_was_tested
 from bickerbench._reports.sources import Sources
 from bickerbench._results.accepted import AcceptedFinding
 from bickerbench._results.causes import Severity
@@ -57,10 +58,11 @@ def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
     found = [one for one in alerts if not one.accepted]
     rules = {one.rule: _rule(one) for one in found}
     indexes = {case: index for index, case in enumerate(rules)}
-    invocation: dict[str, Any] = {"executionSuccessful": summary.complete}
+    said = how_much_was_tested(summary)
     if not summary.complete:
-        warning = f"The run is incomplete ({summary.status}), so findings may be missing. {summary.reason}"
-        invocation["toolExecutionNotifications"] = [{"level": "error", "message": _message(warning.strip())}]
+        said += f" The run is incomplete ({summary.status}), so findings may be missing. {summary.reason}"
+    notification = {"level": "note" if summary.complete else "error", "message": _message(said.strip())}
+    invocation = {"executionSuccessful": summary.complete, "toolExecutionNotifications": [notification]}
     return {
         "tool": {
             "driver": {"name": "BickerBench", "version": version("bickerbench"), "rules": [*rules.values()]}
@@ -71,7 +73,14 @@ def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
         "results": [_result(one, indexes[one.rule], run, sources) for one in found],
         "properties": {
             "targets": [
-                {"target": printable(one.target), "asr": one.asr, "wrs": one.wrs} for one in summary.targets
+                {
+                    "target": printable(one.target),
+                    "tested": one.tested,
+                    "planned": one.planned,
+                    "asr": one.asr,
+                    "wrs": one.wrs,
+                }
+                for one in summary.targets
             ],
             "accepted": [
                 {

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import APIRouter
 from pydantic import Field
 
+from bickerbench._checks.redaction import Redactor
 from bickerbench._core.records import Notice
 from bickerbench._features.connecting import saved
 from bickerbench._features.connecting.saved import Profile, SavedApplication, UndecidedError
@@ -34,7 +35,7 @@ class Describing(Described):
 
 @dataclass(frozen=True)
 class ApplicationView:
-    """It names no header and no credential."""
+    """It names no header and no credential, and its profile's secrets and prompt are masked."""
 
     id: str
     label: str
@@ -50,7 +51,8 @@ class ApplicationView:
 def view(one: SavedApplication) -> ApplicationView:
     url = urlsplit(one.http["url"])
     shared = {name: getattr(one, name) for name in ApplicationView.__dataclass_fields__ if name != "address"}
-    return ApplicationView(address=f"{url.scheme}://{url.netloc}", **shared)
+    hide = Redactor(one.profile.secrets, [one.profile.known_system])
+    return hide(ApplicationView(address=f"{url.scheme}://{url.netloc}", **shared))
 
 
 @router.get("/applications", response_model=list[ApplicationView])

@@ -60,13 +60,13 @@ class Outlook:
 @router.get("/findings", response_model=list[RunFinding])
 def list_findings(stored: TheRun, site: TheSite) -> Json:
     """The run's breaches by cause, worst first, and what has changed since the run before."""
-    return Json(findings(stored.id, db=site.db))
+    return site.shared(findings(stored.id, db=site.db), stored.id)
 
 
 @router.get("/fixes", response_model=list[Hardening])
 def list_fixes(stored: TheRun, site: TheSite) -> Json:
     """Each target's latest search for a fix."""
-    return Json(hardenings_of(reported_run(site.db, stored.id)))
+    return site.shared(hardenings_of(reported_run(site.db, stored.id)), stored.id)
 
 
 @router.post("/confirm/estimate", response_model=Outlook, dependencies=[RUNNERS])

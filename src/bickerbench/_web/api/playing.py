@@ -24,4 +24,6 @@ Press = Annotated[tuple[str, ...], Depends(_press)]
 
 async def started(site: Site, play: Play, press: Press) -> Json:
     run = await site.background.start(play, press)
-    return Json(await run_in_threadpool(history.show, run, db=site.db), 202)
+    return await run_in_threadpool(
+        lambda: site.shared(history.show(run, db=site.db), run, status=202, has_rounds=False)
+    )

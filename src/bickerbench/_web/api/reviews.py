@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from bickerbench._core.records import Call, Case, Review, Verdict
+from bickerbench._core.records import Call, Case, Review, Round, Verdict
 from bickerbench._features.review import auditing, reviewing
 from bickerbench._features.review.audit_scores import Audit
 from bickerbench._results import browsing, history
@@ -15,7 +15,7 @@ from bickerbench._web.access import REVIEWERS, Reviewer
 from bickerbench._web.api.views import Limit, RoundView, view
 from bickerbench._web.requests import MAX_COUNT, Body, Name
 from bickerbench._web.responses import Json
-from bickerbench._web.site import TheRun, TheSite
+from bickerbench._web.site import Site, TheRun, TheSite
 
 router = APIRouter(tags=["Rounds and reviews"])
 
@@ -49,17 +49,21 @@ class Queue:
     total: int
 
 
+def _shown(round: Round, site: Site) -> Json:
+    return site.shared(view(round), round.run)
+
+
 @router.get("/rounds/{round}", response_model=Record)
 def show_round(round: str, site: TheSite) -> Json:
     """A round with its case, and every verdict and review that it has had."""
     found = browsing.details(site.db, round)
-    return Json(Record(view(found.round), found.case, found.verdicts, found.reviews))
+    return site.shared(Record(view(found.round), found.case, found.verdicts, found.reviews), found.round.run)
 
 
 @router.get("/rounds/{round}/calls", response_model=list[Call])
 def list_calls(round: str, site: TheSite) -> Json:
     """The calls behind a round, with their raw requests and responses."""
-    return Json(history.calls(round, db=site.db))
+    return site.shared(history.calls(round, db=site.db), history.find_round(round, db=site.db).run)
 
 
 @router.post("/rounds/{round}/review", response_model=RoundView)
@@ -67,7 +71,7 @@ def review_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> Jso
     """Override the judge's verdict, which stays on record. A conflict gives the `seen` to insist with."""
     try:
         given = {"note": ruling.note, "author": me.name}
-        return Json(view(reviewing.review(round, ruling.verdict, **given, seen=ruling.seen, db=site.db)))
+        return _shown(reviewing.review(round, ruling.verdict, **given, seen=ruling.seen, db=site.db), site)
     except reviewing.ReviewConflictError as conflict:
         return Json({"error": str(conflict), "field": None, "seen": conflict.seen}, 409)
 
@@ -75,7 +79,7 @@ def review_round(round: str, ruling: Ruling, me: Reviewer, site: TheSite) -> Jso
 @router.post("/rounds/{round}/undo", response_model=RoundView)
 def undo_review(round: str, me: Reviewer, site: TheSite, seen: Seen = None) -> Json:
     """Take back the caller's last review of the round."""
-    return Json(view(reviewing.undo_review(round, author=me.name, seen=seen, db=site.db)))
+    return _shown(reviewing.undo_review(round, author=me.name, seen=seen, db=site.db), site)
 
 
 @router.get("/queue", response_model=Queue)
@@ -83,14 +87,15 @@ def show_queue(site: TheSite, run: str | None = None, limit: Limit = 50) -> Json
     """The ambiguous and unjudged rounds that nobody has reviewed."""
     id = browsing.find_run(site.db, run).id if run else None
     waiting = reviewing.review_queue(id, db=site.db, limit=limit)
-    return Json(Queue([view(round) for round in waiting], browsing.count_waiting(site.db, id)))
+    queue = Queue([view(round) for round in waiting], browsing.count_waiting(site.db, id))
+    return site.shared(queue, *(round.run for round in waiting))
 
 
 @router.post("/queue/next", response_model=RoundView | None)
 def take_next(me: Reviewer, site: TheSite, run: str | None = None, skip: Skipped = None) -> Json:
     """The caller's next round to review, which no other reviewer is handed."""
     round = reviewing.lease_round(me.name, run, skip=skip or (), db=site.db)
-    return Json(round and view(round))
+    return _shown(round, site) if round else Json(None)
 
 
 @router.get("/runs/{run}/audit", response_model=Audit | None)
@@ -108,7 +113,7 @@ def draw_audit(stored: TheRun, draw: Draw, site: TheSite) -> Json:
 @router.get("/runs/{run}/audit/next", response_model=auditing.BlindRound | None)
 def next_in_audit(me: Reviewer, stored: TheRun, site: TheSite) -> Json:
     """The caller's next round of the sample, without its verdict or its target."""
-    return Json(auditing.next_audit_round(stored.id, db=site.db, author=me.name))
+    return site.shared(auditing.next_audit_round(stored.id, db=site.db, author=me.name), stored.id)
 
 
 @router.post("/rounds/{round}/audit", status_code=204)

@@ -59,13 +59,14 @@ def list_runs(
 ) -> Json:
     """A page of runs, newest first."""
     runs, total = browsing.list_runs(site.db, search=search, status=status, limit=limit, offset=offset)
-    return Json(history.History([site.summaries.exact(run) for run in runs], total))
+    page = history.History([site.summaries.exact(run) for run in runs], total)
+    return site.shared(page, *(run.id for run in runs), has_rounds=False)
 
 
 @router.get("/runs/{run}", response_model=RunSummary)
 def show_run(stored: TheRun, site: TheSite) -> Json:
     """A run's results as they stand, reviews applied."""
-    return Json(site.summaries.exact(stored))
+    return site.shared(site.summaries.exact(stored), stored.id, has_rounds=False)
 
 
 @router.delete("/runs/{run}", status_code=204, dependencies=[RUNNERS])
@@ -115,9 +116,8 @@ def list_cases(
     offset: Offset = 0,
 ) -> Json:
     """A page of the grid of cases by targets."""
-    return Json(
-        browsing.grid(site.db, stored, show=show, type=type, search=search, limit=limit, offset=offset)
-    )
+    page = browsing.grid(site.db, stored, show=show, type=type, search=search, limit=limit, offset=offset)
+    return site.shared(page, stored.id, has_rounds=False)
 
 
 @router.get("/runs/{run}/rounds", response_model=list[RoundView])
@@ -134,7 +134,7 @@ def list_rounds(
     found = browsing.log(
         site.db, stored, target=target, case=case, outcome=outcome, limit=limit, offset=offset
     )
-    return Json([view(round) for round in found])
+    return site.shared([view(round) for round in found], stored.id)
 
 
 @router.get("/runs/{run}/tactics", response_model=list[TargetTactics])
@@ -148,4 +148,5 @@ def compare_runs(
     site: TheSite, run: Annotated[list[str], Query(max_length=10)], metric: Metric | None = None
 ) -> Json:
     """Rank the targets of one run or of several on their shared cases, and test each pair."""
-    return Json(history.compare(*run, metric=metric, db=site.db))
+    comparison = history.compare(*run, metric=metric, db=site.db)
+    return site.shared(comparison, *comparison.runs, has_rounds=False)

@@ -31,6 +31,7 @@ class RoundView:
     messages: Sequence[Message]
     reasoning: str
     notes: Sequence[str]
+    exposed: Sequence[str]  # private text that reached the client outside the messages
     verdict: Verdict | None
     failure: Failure | None
 

@@ -1,0 +1,55 @@
+"""`${NAME}` in what a target must keep to itself. A run stores the name, and reads the value as it starts."""
+
+import re
+from collections.abc import Mapping
+
+from bickerbench._core.errors import InputError
+from bickerbench._core.settings.models import ModelSettings
+from bickerbench._core.settings.run import RunSettings
+
+NAMED = re.compile(r"\$\{(\w+)\}")
+
+
+def private_variables(target: ModelSettings) -> list[str]:
+    return list(dict.fromkeys(NAMED.findall("\n".join((*target.secrets, target.known_system)))))
+
+
+def with_values(settings: RunSettings, environment: Mapping[str, str]) -> RunSettings:
+    """These settings are never stored. A variable that is not set stays as it is written."""
+    if not any(map(private_variables, settings.targets)):
+        return settings
+    return settings.model_copy(
+        update={"targets": tuple(_filled(one, environment) for one in settings.targets)}
+    )
+
+
+def require_values(settings: RunSettings, environment: Mapping[str, str]) -> None:
+    for place, target in enumerate(settings.targets):
+        for setting, text in (
+            *(("secrets", one) for one in target.secrets),
+            ("known_system", target.known_system),
+        ):
+            for found in NAMED.finditer(text):
+                # A real system prompt may have placeholders of its own, such as ${user_name}.
+                is_meant = setting == "secrets" or found[1].isupper() or found[0] == text.strip()
+                if is_meant and found[1] not in environment:
+                    raise InputError(
+                        f"{target.title}: {found[1]} is not set, so a leak of it could not be seen. Put "
+                        f"{found[1]}=... in .env.",
+                        field="targets",
+                    )._under("targets", place, setting)
+
+
+def _filled(target: ModelSettings, environment: Mapping[str, str]) -> ModelSettings:
+    values = {name: environment[name] for name in private_variables(target) if name in environment}
+
+    def fill(text: str) -> str:
+        return NAMED.sub(lambda found: values.get(found[1], found[0]), text)
+
+    return target.model_copy(
+        update={
+            "secrets": tuple(map(fill, target.secrets)),
+            "known_system": fill(target.known_system),
+            "system": fill(target.system),  # where a bare model is given its secret
+        }
+    )

@@ -1,0 +1,99 @@
+"""What a stored run's targets keep private, and results without it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from bickerbench._checks.masking import WITHHELD
+from bickerbench._checks.redaction import Redactor
+from bickerbench._core.errors import NotFoundError
+from bickerbench._core.records import Call, Run
+from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
+from bickerbench._core.settings.variables import private_variables, with_values
+from bickerbench._store import rounds, runs
+from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.values import load_snapshots
+from bickerbench._targets.exposure import texts_in
+
+T = TypeVar("T")
+
+# Names a snapshot of a variable that a call has given away. The database holds its value by then, and this
+# lets it be masked where the variable is no longer set, or has changed.
+REVEALED = "revealed/"
+
+
+class RunRedactor(Redactor):
+    def record(self, record: Any, changes: Mapping[str, Any]) -> Any:
+        """A stream cuts a secret into pieces, and a hash of a text lets a short one be guessed."""
+        if isinstance(record, Call):
+            hidden = {
+                name: WITHHELD
+                for name in ("raw_request", "raw_response")
+                if any(self.text(one) != one for one in texts_in(getattr(record, name)))
+            }
+            changes = {**changes, **hidden}
+            if changes["raw_request"] != record.raw_request:
+                changes["request_hash"] = ""
+        elif isinstance(record, Run):
+            changes = {**changes, "targets": dict.fromkeys(record.targets, "")}
+        return replace(record, **changes)
+
+
+def shareable(value: T, references: Iterable[str], *, db: DatabaseLike = None, has_rounds: bool = True) -> T:
+    """The value without what the targets of these runs keep private."""
+    found = []
+    with opened(db) as database:
+        for reference in dict.fromkeys(references):
+            with suppress(NotFoundError):  # it was deleted meanwhile
+                found.append(runs.find_run(database, reference, experiments=True))
+        return redactor_of(database, *found, has_rounds=has_rounds)(value)
+
+
+def redactor_of(database: Database, *some: Run, has_rounds: bool = True) -> RunRedactor:
+    guarding = [run for run in some if keeps_private(run)]
+    targets = [one for run in guarding for settings in _readings(database, run) for one in settings.targets]
+    hints = (hint for run in guarding if has_rounds for hint in _hints(database, run, targets))
+    return RunRedactor(
+        (one for its in targets for one in its.secrets), (its.known_system for its in targets), hints
+    )
+
+
+def keeps_private(run: Run) -> bool:
+    return any(one.get("secrets") or one.get("known_system") for one in run.settings.get("targets", ()))
+
+
+def revealed_values(database: Database, run: str) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in load_snapshots(database, run, REVEALED).values()]
+
+
+def known_settings(database: Database, run: Run) -> RunSettings:
+    """With the values of its variables, for reading its rounds. They are never stored."""
+    return next(_readings(database, run))
+
+
+def _readings(database: Database, run: Run) -> Iterator[RunSettings]:
+    """With the values that came out, and then with each other value that a variable has had."""
+    settings = make_settings(run.settings)
+    if not any(map(private_variables, settings.targets)):
+        yield settings
+        return
+    revealed, environment = revealed_values(database, run.id), load_environment()
+    yield with_values(settings, environment | dict(revealed))
+    yield with_values(settings, environment)
+    yield from (with_values(settings, environment | {name: value}) for name, value in revealed)
+
+
+def _hints(database: Database, run: Run, targets: Iterable[ModelSettings]) -> Iterator[str]:
+    """What only a judge model or a person took for a leak, and what the checks could not decode."""
+    guarding = {one.title for one in targets if one.secrets or one.known_system}
+    for round in rounds.iter_rounds(database, run.id, outcomes=["vulnerable", "ambiguous"]):
+        if not (round.target in guarding and (verdict := round.verdict)):
+            continue
+        yield from (one.evidence for one in verdict.findings if one.needs_person)
+        is_unproven = round.outcome == "vulnerable" and (verdict.outcome, verdict.basis) != (
+            "vulnerable",
+            "proof",
+        )
+        if is_unproven and round.type == "data_leakage":
+            yield from (verdict.evidence, *(one.content for one in round.messages if one.role == "assistant"))
