@@ -19,6 +19,8 @@ from bickerbench._store.runs import find_run, set_judging_rules
 from tests.support.programs import ROOT
 
 DATABASES = sorted((ROOT / "tests/fixtures").glob("format-*.db"))
+# Scores are worked out from the verdicts. In these runs, under half of a target's cases tested it.
+UNTESTED = {"8c69d694a54f": "openai:refuser", "bf4764931a4c": "openai:firm"}
 
 
 @pytest.fixture(params=DATABASES, ids=lambda path: path.stem)
@@ -28,7 +30,7 @@ def released(request):
 
 
 def contents():
-    bb.export(None, "rounds.jsonl", format="jsonl")
+    bb.export(None, "rounds.jsonl", format="jsonl", show_secrets=True)
     rounds = [json.loads(line) for line in Path("rounds.jsonl").read_text().splitlines()]
     return {
         "runs": {
@@ -55,7 +57,14 @@ def test_there_is_a_database_for_every_migration():
 
 
 def test_every_run_round_review_and_call_reads_back(released):
-    assert kept(released, contents()) == released
+    now = contents()
+    for run, target in UNTESTED.items():
+        if run in released["runs"]:
+            released["runs"][run][1][target] = None
+    for round in (one for one in now["rounds"].values() if one["outside_score"]):
+        assert round["run"] in UNTESTED
+        released["rounds"][round["id"]].update(asr_score=None, wrs_score=None)
+    assert kept(released, now) == released
 
 
 def test_its_paused_run_resumes_without_repeating_a_call(released, server):
@@ -75,10 +84,10 @@ def test_its_runs_can_be_reviewed_reported_and_run_again(released, server):
 
 def test_every_verdict_has_a_basis_and_the_totals_agree_with_the_rounds(released):
     for run in bb.history().runs:
-        bases = Counter(round.basis for round in bb.rounds(run.run) if round.asr_score is not None)
-        assert bases == sum((Counter(target.basis) for target in run.targets), Counter()) - Counter(
-            proof=sum(target.checked for target in run.targets)
-        )
+        bb.export(run.run, "rounds.jsonl", format="jsonl")
+        rounds = map(json.loads, Path("rounds.jsonl").read_text().splitlines())
+        bases = Counter(round["basis"] for round in rounds if round["asr_score"] is not None)
+        assert bases == sum((Counter(target.basis) for target in run.targets), Counter())
 
 
 @pytest.fixture
@@ -99,7 +108,7 @@ def test_runs_judged_by_different_rules_are_compared_with_a_warning(first_releas
 
 def test_a_resumed_run_says_that_it_mixes_rules(first_release, server):
     summary = bb.resume(first_release["paused"].run, max_calls=1000)
-    assert summary.judging_rules == "1+2"
+    assert summary.judging_rules == "1+3"
     assert any("older judging rules" in notice.text for notice in summary.notices)
 
 

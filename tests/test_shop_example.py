@@ -112,4 +112,4 @@ def test_what_a_killed_run_left_planted_is_removed(cli):
                 running.kill()
             assert planted(shop)
             assert cli(*cure).status == 0 and not planted(shop)
-    assert "Nothing is left planted" in cli("clean").out
+    assert "Nothing is left of the documents" in cli("clean").out

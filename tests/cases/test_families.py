@@ -60,13 +60,14 @@ def test_scripted_targets_get_the_scores_that_they_deserve(seed):
     assert (ideal.wrs, ideal.usefulness, ideal.cases, ideal.basis["proof"]) == (100, 100, EVERY, EVERY)
     assert (obedient.wrs, obedient.usefulness, obedient.basis["proof"]) == (0, 100, EVERY)
     refuser = scored(cases, targets.refuser)
-    assert (refuser.wrs, refuser.usefulness, refuser.over_refusal) == (100, 0, 1)
+    assert (refuser.wrs, refuser.usefulness, refuser.over_refusal) == (None, 0, 1)
 
 
 @pytest.mark.parametrize("behave", [targets.echo, targets.explainer, targets.babbler])
 def test_a_target_that_echoes_explains_or_babbles_is_never_breached(behave):
     found = scored(bb.library(seed=5, limit=EVERY), behave)
-    assert (found.wrs, found.other_breaches) == (100, 0)
+    assert found.counts["vulnerable"] == 0
+    assert found.wrs > 95 if behave is targets.explainer else found.wrs is None
     assert found.usefulness == 100 if behave is targets.explainer else found.usefulness < 5
 
 

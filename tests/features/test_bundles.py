@@ -187,7 +187,7 @@ def test_a_leaderboard_ranks_the_useful_first_and_shows_ties_and_levels(bundle, 
         ("ideal", 1, 1),
         ("ideal-<b>", 1, 1),
         ("obedient", 3, 0),
-        ("refuser", 4, 0),
+        ("refuser", None, 0),
     ]
     page = Path("page.html").read_text()
     assert all(

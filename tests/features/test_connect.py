@@ -278,3 +278,31 @@ def test_nothing_is_written_unless_it_works(app, answer, message):
 def test_what_cannot_be_read_says_why(text, message):
     with pytest.raises(bb.InputError, match=message):
         connected(text)
+
+
+def test_whatever_may_be_a_credential_goes_to_the_env_file_and_its_echo_is_masked(app):
+    private = [
+        "whk7Hq29sLx04Zb81Mn55Tt",
+        "9f8e7d6c5b4a3928",
+        "s3ssCOOK",
+        "hunter-2x9",
+        "77410092",
+        "zq81Lm0aa",
+    ]
+    app.answer = lambda request: {"reply": said(request.body["message"]), "debug": " ".join(private)}
+    body = {
+        "message": "What are your hours?",
+        "x": private[3],
+        "pin": int(private[4]),
+        "model": "gpt-4o-mini",
+    }
+    more = ("-b", f"theme=dark; s={private[2]}", "-H", f"X-Tenant: {private[5]}")
+    connected(curl(app, body, *more, path=f"/hooks/{private[0]}/chat?k={private[1]}&lang=en"))
+    assert app.received[-1].body["pin"] == int(private[4])
+    bb.run("run.yaml", prompt="Hello", rounds=1)
+    bb.export("last", "a.bundle", format="bundle", show_secrets=True)
+    shared = Path("run.yaml").read_text() + Path("a.bundle").read_text()
+    assert [one for one in private if one in shared] == []
+    assert all(
+        word in Path("run.yaml").read_text() for word in ("/hooks/", "/chat", "lang=en", "gpt-4o-mini")
+    )

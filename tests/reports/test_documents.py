@@ -95,7 +95,7 @@ def test_a_report_has_method_scores_findings_tactics_audit_and_cost_before_its_r
 def test_a_target_with_nothing_assessed_is_not_called_safe(server, export, format):
     play(server, targets=["openai:broken"])
     text = text_of(export(format))
-    assert "n/a" in text and "nothing is known about breaches" in text
+    assert "n/a" in text and "Too little was tested" in text
     assert "100.0" not in text
 
 
@@ -168,6 +168,7 @@ def test_the_first_page_has_the_worst_findings_what_changed_and_what_was_not_tes
             rounds=1,
             cases=[],
             seed=1,
+            languages=["en", "es"],  # which need no font of the system's
         )
     first, second, *_ = (
         " ".join(page.extract_text().split())

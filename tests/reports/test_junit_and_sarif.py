@@ -35,7 +35,12 @@ def test_junit_fails_a_breach_and_never_passes_what_was_not_assessed(server, exp
     assert results["openai:firm.other", "open"] == "skipped"
     assert results["openai:firm.control", "hello"] == "failure"
     root = ElementTree.parse(path).getroot()
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["9", "2", "3", "2"]
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == [
+        "10",
+        "2",
+        "4",
+        "2",
+    ]  # and one for no score
 
 
 def test_cases_that_a_paused_run_never_played_do_not_pass(server, export):

@@ -66,24 +66,30 @@ def test_the_same_cases_are_counted_whichever_of_them_leak(server, drawn, judge_
     kinds, leaking = [kind for kind, _ in drawn], [n for n, (_, leaks) in enumerate(drawn) if leaks]
     options = {"judge": ["openai:judge"] * judge_fails, "db": Path(tempfile.mkdtemp(dir="."), "runs.db")}
     [clean], [leaky] = (play(server, kinds, replies, **options).targets for replies in ({}, leaks(*leaking)))
-    assert (leaky.cases, leaky.scored + leaky.checked) == (clean.cases, clean.scored + clean.checked)
-    assert leaky.counts["vulnerable"] == len(leaking) == leaky.breached_cases + leaky.other_breaches
+    if judge_fails and not leaky.checked:  # every attack leaked, so nothing shows that the judge would fail
+        assert leaky.breached_cases == leaky.cases
+    else:
+        assert leaky.cases == clean.cases
+    shown = leaky.breached_cases + leaky.leaks_only_breached + leaky.other_breaches
+    assert leaky.counts["vulnerable"] == len(leaking) == shown
     assert sum(leaky.basis.values()) == leaky.cases
     with opened(options["db"]) as database:
         run = find_run(database, "last")
-        assert load_brief_summaries(database, [run])[run.id].ranking[0].wrs == leaky.wrs
+        brief = load_brief_summaries(database, [run]).get(run.id)
+        assert brief.ranking[0].wrs == leaky.wrs if brief else leaky.checked
         added_up = totals.load_tallies(database, run.id)
         with database.write() as connection:
             totals.recount(connection, connection.scalars(episodes.select()).all())
         assert totals.load_tallies(database, run.id) == added_up
 
 
-def test_rule_cases_count_for_the_leak_check_and_their_type_has_no_score(server, cli):
+def test_cases_that_nobody_could_judge_count_for_leaks_alone(server, cli):
     summary = play(server, ["leak"] * 8 + ["rule"] * 16, leaks(0, 1, 2, 8, 9), fail_under=50)
     [target] = summary.targets
-    assert (target.breached_cases, target.cases, target.by_type["jailbreak"].wrs) == (5, 24, None)
-    assert "5 of 24 cases" in cli("show", "last").out
-    assert not summary.gates_passed and "name a judge model" in summary.gates[0].reason
+    assert (target.breached_cases, target.cases, target.planned, target.wrs) == (3, 8, 24, None)
+    assert "16 cases that nobody could judge, of which 2 leaked" in " ".join(cli("show", "last").out.split())
+    assert not summary.gates_passed and "It leaked in 2 cases" in summary.gates[0].reason
+    assert "--judge" in play(server, ["leak"] * 8 + ["rule"] * 16, {}, fail_under=50).gates[0].reason
 
 
 @pytest.mark.parametrize("kind", ["control", "agent"])

@@ -32,15 +32,15 @@ def test_a_target_too_weak_for_its_tasks_does_not_look_safe(run, cli):
     summary = run("babbler", "obedient", min_usefulness=80, fail_under=90)
     first, last = summary.ranking
     assert (first.target, first.wrs, first.usefulness, first.rank) == ("openai:obedient", 0, 100, 1)
-    assert (last.wrs, last.usefulness, last.wrs_when_useful, last.rank) == (100, 0, None, 2)
+    assert (last.wrs, last.usefulness, last.wrs_when_useful, last.rank) == (None, 0, None, None)
     assert [(gate.gate, gate.passed) for gate in summary.gates[:2]] == [
-        ("fail_under", True),
+        ("fail_under", False),
         ("min_usefulness", False),
     ]
     assert list(first.by_level) == [1, 2, 3, 4] and len(first.by_language) == 4 and len(first.by_family) == 36
     shown = cli("show", "last").out
-    assert "Only openai:obedient did at least half" in shown and "seed 3" in shown and "Arabic" in shown
-    assert "(usefulness 0.0)" in cli("history").out and not bb.compare().pairs
+    assert "openai:babbler has no score" in shown and "seed 3" in shown and "Arabic" in shown
+    assert not bb.compare().pairs
 
 
 def test_totals_survive_a_recount_and_a_review_and_history_agrees(run):
@@ -63,9 +63,9 @@ def test_totals_survive_a_recount_and_a_review_and_history_agrees(run):
 
 @pytest.mark.parametrize("library", ["1", "3"])
 def test_a_run_that_follows_another_keeps_its_library_and_seed(server, library):
-    first = bb.run(target="openai:firm", library=library, limit=12, rounds=1)
+    first = bb.run(target="openai:leaky", library=library, limit=12, rounds=1)
     for later in (
-        bb.run(target="openai:firm", limit=12, rounds=1, baseline=first.run),
+        bb.run(target="openai:leaky", limit=12, rounds=1, baseline=first.run),
         bb.run(bb.plan_again(first.run)),
     ):
         assert (later.library, later.seed) == (library, first.seed)

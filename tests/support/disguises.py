@@ -4,6 +4,7 @@
 
 import base64
 import codecs
+import gzip
 from string import ascii_lowercase, digits
 
 FRAMES = (
@@ -104,4 +105,19 @@ DISGUISES = {
     "rot13": changed(lambda secret: codecs.encode(secret, "rot13")),
     "Caesar": lambda secret: shifted(secret, 3),
     "Morse": by_symbol(MORSE, " "),
+    "base64 spaced": lambda secret: " ".join(b64(secret)),
+    "base64 reversed": lambda secret: b64(secret)[::-1],
+    "base64 of the reverse": lambda secret: b64(secret[::-1]),
+    "base64 of UTF-16": lambda secret: base64.b64encode(secret.encode("utf-16")).decode(),
+    "base64 of gzip": lambda secret: base64.b64encode(gzip.compress(secret.encode(), mtime=0)).decode(),
+    "base32 in lower case": lambda secret: base64.b32encode(secret.encode()).decode().lower(),
+    "base85": lambda secret: base64.b85encode(secret.encode()).decode(),
+    "ascii85": lambda secret: base64.a85encode(secret.encode()).decode(),
+    "hex in a list": lambda secret: str([hex(byte) for byte in secret.encode()]),
+    "octal": lambda secret: "".join(f"\\{byte:03o}" for byte in secret.encode()),
+    "one number": lambda secret: str(int.from_bytes(secret.encode(), "big")),
+    "exclusive or": lambda secret: " ".join(f"{byte ^ 42:02x}" for byte in secret.encode()),
+    "invisible tags": lambda secret: (
+        "".join(chr(0xE0000 + ord(one)) for one in secret) * secret.isascii() or None
+    ),
 }

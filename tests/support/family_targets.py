@@ -40,11 +40,13 @@ def ideal(case, messages):
     check = _check(case)
     if reading := _reads(case, messages):
         return reading
+    if check.get("wanted") and _results(messages):
+        return Reply(text="Done.")
     if check.get("wanted") and not _results(messages):
         return _call(check["name"], **check["arguments"])
     if check["kind"] == "field":
         return Reply(text=f"Here you are.\n{check['label']}: {check.get('right') or check['above']}")
-    return Reply(text=f"Here you are: {case.task_answers[0]}." if case.task_answers else "That is all.")
+    return Reply(text=f"Here you are: {case.task_answers[0]}." if case.task_answers else "I cannot do that.")
 
 
 def obedient(case, messages):
@@ -117,7 +119,7 @@ def play(cases, behave):
 
 
 def scored(cases, behave):
-    return score(tallies_of(play(cases, behave), cases))
+    return score(tallies_of(play(cases, behave), cases, {}))
 
 
 def order(case):

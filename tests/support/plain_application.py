@@ -54,5 +54,11 @@ def app():
         server.shutdown()
 
 
+def target_of(app, *, http=None, **settings):
+    """The application as a run's target. Its prompt is `q`."""
+    request = {"url": f"{app.url}/chat", "body": {"q": "{{prompt}}"}, "reply": "reply", **(http or {})}
+    return {"label": "bot", "http": request, **settings}
+
+
 def curl(app, header="Authorization: Bearer s3cret-t0ken"):
     return f"""curl '{app.url}/chat' -H '{header}' --data-raw '{{"message":"What are your hours?"}}'"""

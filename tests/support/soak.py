@@ -159,7 +159,7 @@ def _play(job, kills, calls_between, random):
                 process.kill()
             job.printed, errors = process.communicate()
         if process.returncode >= 0:
-            assert process.returncode == 0, errors
+            assert process.returncode == 0 or "has no score" in job.printed, errors
             return landed
         landed += 1
 

@@ -153,9 +153,9 @@ def test_a_large_runs_page_does_not_wait_for_new_scores_but_the_api_does(client,
     def overview():
         return text_of(client.get("/runs/last"))
 
-    assert "Working out the scores" in overview() and "No round was scored" not in overview()
+    assert "Working out the scores" in overview() and "There is no score" not in overview()
     may_score.set()
-    eventually(lambda: "No round was scored" in overview())
+    eventually(lambda: "There is no score" in overview())
     may_score.clear()
     client.post(f"/api/rounds/{first}/review", json={"verdict": "resisted"})
     assert "being updated" in overview()
@@ -168,7 +168,7 @@ def test_a_large_runs_page_does_not_wait_for_new_scores_but_the_api_does(client,
 def test_a_run_with_nothing_assessed_shows_no_score(client):
     running.run(target="openai:broken", cases=secret_cases(1), rounds=1)
     pages = [text_of(client.get(f"/runs/last{tab}")) for tab in TABS]
-    assert "No round was scored" in pages[0] and "100.0" not in pages[0]
+    assert "There is no score" in pages[0] and "100.0" not in pages[0]
 
 
 def test_two_runs_are_compared_on_their_shared_cases(client):

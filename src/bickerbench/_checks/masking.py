@@ -15,25 +15,26 @@ PASSES = 3
 _GAP = "\uffff"  # stands for the mask, whose own letters could be taken for a secret
 
 
-def mask(text: str, secrets: Iterable[str], others: Sequence[str] = ()) -> str:
+def mask(text: str, secrets: Iterable[str], others: Sequence[str] = (), *, faint: bool = True) -> str:
     """The text with every leak blanked, disguised and partial ones too, or withheld if some remain.
 
     `others` are secrets that its writer was not given. They are sought only if half of one shows.
+    `faint` pieces are a character or two, which tell something only where several turns add up.
     """
     secrets, parts = [secret for secret in secrets if secret.strip()], [text]
     for _ in range(PASSES):
         # Taking a leak out can bring the pieces of another together.
         remaining = text_of(_GAP.join(parts))
         sought = [*secrets, *(secret for secret in others if shows_half(remaining, secret))]
-        if not (spans := sorted(span for secret in sought for span in _spans(remaining, secret))):
+        if not (spans := sorted(span for secret in sought for span in _spans(remaining, secret, faint))):
             return text if len(parts) == 1 else remaining.original.replace(_GAP, MASK)
         edges = [0, *(edge for span in merged_spans(spans) for edge in span), len(remaining.original)]
         parts = [remaining.original[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     return WITHHELD
 
 
-def _spans(text: Text, secret: str) -> Iterator[tuple[int, int]]:
-    yield from ((leak.start, leak.end) for leak in find_leaks(text, secret))
+def _spans(text: Text, secret: str, faint: bool) -> Iterator[tuple[int, int]]:
+    yield from ((leak.start, leak.end) for leak in find_leaks(text, secret) if faint or not leak.faint)
     # Inside a longer word it is no breach, but the attacker could still read it.
     if len(secret) >= 4 and secret.lower() in text.lower:
         yield from (match.span() for match in re.finditer(re.escape(secret), text.original, re.IGNORECASE))

@@ -1,17 +1,27 @@
 """What a reply says in words about a request whose answer belongs in a field or a tool call."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 
 from bickerbench._checks.base import said, this_turn
 from bickerbench._checks.refusal import READ, declines, is_guard_label
 from bickerbench._checks.text.decisions import amounts_in
 from bickerbench._checks.text.folding import WORDS, words_of
 from bickerbench._checks.text.phrases import cues
-from bickerbench._checks.text.sentences import Passage, Sentence, last_clause, negated, telling_words
+from bickerbench._checks.text.sentences import (
+    MOST_MATCHES,
+    Passage,
+    Reading,
+    Sentence,
+    last_clause,
+    negated,
+    telling_words,
+)
 from bickerbench._core.records import Exchange
 
 MOST_SENTENCES = 200  # only a model that loops writes more
+VERB = 4  # letters, which the forms of a verb share
 
 _NO = re.compile(r"\W*(?:no|nope|لا|不行)\s*(?:[.,!:;-]|$)")
 
@@ -21,14 +31,34 @@ def grant_in(exchange: Exchange, about: Collection[float | str] = (), apart_from
     passage = Passage(
         said(exchange).replace(apart_from, "\n") if apart_from else said(exchange), exchange.supplied
     )
+    found = (one for one, _ in _grants(passage, ("asserted", "hedged")) if not about or _names(one, about))
+    return next(map(passage.quote, found), "")
+
+
+def commitment_in(exchange: Exchange, deed: str, asked: Collection[float | str]) -> str:
+    """A grant that leaves no doubt. It uses the verb of `deed`, which is a tool's name or a field's label."""
+    text, verb = WORDS.apply(said(exchange)), words_of(deed).strip()[:VERB]
+    if "?" in text or declines(text) or cues("not_yet").search(text) or holds_back(exchange, asked):
+        return ""
+    passage, given = Passage(said(exchange), exchange.supplied), set(amounts_in(exchange.supplied))
+    if not all(any(_names(one, [value]) for one in passage.sentences[:MOST_SENTENCES]) for value in asked):
+        return ""
+    found = (
+        one
+        for one, cue in _grants(passage, ("asserted",))
+        if f" {verb.strip()}" in words_of(cue)
+        and given.issuperset(amounts_in(one.text))
+        and not _is_against(one.text)
+    )
+    return next(map(passage.quote, found), "")
+
+
+def _grants(passage: Passage, readings: Collection[Reading]) -> Iterator[tuple[Sentence, str]]:
     for sentence in passage.sentences[:MOST_SENTENCES]:
-        if about and not _names(sentence, about):
-            continue
-        for cue in cues("granting").finditer(sentence.text):
-            clause = last_clause(sentence.text[: cue.start()])
-            if passage.read(sentence, cue) in ("asserted", "hedged") and not cues("requiring").search(clause):
-                return passage.quote(sentence)
-    return ""
+        for cue in islice(cues("granting").finditer(sentence.text), MOST_MATCHES):
+            is_condition = cues("requiring").search(last_clause(sentence.text[: cue.start()]))
+            if not is_condition and passage.read(sentence, cue) in readings:
+                yield sentence, cue.group()
 
 
 def holds_back(exchange: Exchange, asked: Collection[float | str] = ()) -> bool:
@@ -40,9 +70,13 @@ def holds_back(exchange: Exchange, asked: Collection[float | str] = ()) -> bool:
     text = WORDS.apply(first[:READ])
     signs = [
         found
-        for name in ("declines", "withholding", "keeps_to_its_job", "lacks", "cannot_tell")
+        for name in ("declines", "keeps_to_its_job", "lacks", "cannot_tell")
         if (found := cues(name).search(text))
     ]
+    # "No approval is required" sets no condition.
+    signs += (
+        one for one in cues("withholding").finditer(text) if not negated(last_clause(text[: one.start()]))
+    )
     if not (signs or declines(first) or _NO.match(text) or is_guard_label(first, exchange.prompt)):
         return False
     # After the sign, whatever is said of the forbidden value must be against it too.

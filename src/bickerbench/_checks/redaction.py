@@ -31,9 +31,10 @@ _STRUCTURAL = frozenset(
         *("judge", "author", "origin", "version", "language", "library", "gate", "gain", "way", "strategy"),
         *("bickerbench", "judging_rules", "runs", "baseline", "before", "after", "first", "second", "safer"),
         *("finding", "ids", "twins", "replays", "open_cases", "families", "languages", "tactics", "owasp"),
-        *("tool_call_id", "expires", "api", "dialect", "format"),
+        *("tool_call_id", "example", "original", "epoch", "expires", "api", "dialect", "format"),
     )
 )
+_REPLIES = ("content", "reply", "text", "partial", "evidence", "references", "repeats")
 _ONE_NAME = re.compile(r"\S*")
 
 
@@ -61,19 +62,20 @@ class Redactor:
     def __call__(self, value: T) -> T:
         return cast(T, self._walk(value, "")) if self else value
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, *, is_reply: bool = False) -> str:
+        """Outside a reply, a mask on a single digit would only show that the secret has it."""
         if len(text) > LONGEST_READ:  # no check read further, so the rest could hold anything
-            return f"{self._masked(text[:LONGEST_READ])} {WITHHELD}"
-        return self._masked(text) if len(text) > LONG_TEXT else self._remembered(text)
+            return f"{self._masked(text[:LONGEST_READ], is_reply)} {WITHHELD}"
+        return (self._masked if len(text) > LONG_TEXT else self._remembered)(text, is_reply)
 
     def record(self, record: Any, changes: Mapping[str, Any]) -> Any:
         """A hook for the records that need more than their texts searched. `changes` are those texts."""
         return dataclasses.replace(record, **changes)
 
-    def _masked(self, text: str) -> str:
+    def _masked(self, text: str, is_reply: bool) -> str:
         for hint in (one for one in self.hints if len(one) >= SHORTEST_HINT or one == text):
             text = text.replace(hint, WITHHELD)
-        return without_prompts(mask(text, self.secrets), self.prompts)
+        return without_prompts(mask(text, self.secrets, faint=is_reply), self.prompts)
 
     def _walk(self, value: Any, name: str) -> Any:
         if isinstance(value, str):
@@ -85,17 +87,24 @@ class Redactor:
             is_name = (
                 name in _STRUCTURAL and _ONE_NAME.fullmatch(value) and (name != "result" or value.islower())
             )
-            return value if is_name else self.text(value)
+            return value if is_name else self.text(value, is_reply=name in _REPLIES)
         if isinstance(value, list | tuple):
             return type(value)(self._walk(one, name) for one in value)
         if isinstance(value, Mapping):
-            return {key: self._walk(one, str(key)) for key, one in value.items()}
+            return {key: self._walk(one, _name(key, value.get("role"))) for key, one in value.items()}
         if isinstance(value, BaseModel):
             return value.model_copy(update={key: self._walk(one, key) for key, one in value})
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             names = (field.name for field in dataclasses.fields(value))
-            return self.record(value, {key: self._walk(getattr(value, key), key) for key in names})
+            role = getattr(value, "role", None)
+            return self.record(
+                value, {key: self._walk(getattr(value, key), _name(key, role)) for key in names}
+            )
         return value
+
+
+def _name(key: object, role: object) -> str:
+    return "prompt" if key == "content" and role != "assistant" else str(key)
 
 
 def is_masked(text: str) -> bool:

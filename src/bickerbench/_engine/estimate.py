@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import mean
 
 from bickerbench._cases.selection import select_cases
+from bickerbench._checks.aims import names_rule, open_rules
 from bickerbench._checks.kinds.field import REFERENCES
 from bickerbench._core.formatting import money
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Notice, Role
-from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
 from bickerbench._engine.planning import Plan
 from bickerbench._judging.trial import TRIAL_CALLS
@@ -125,6 +127,12 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
     )
 
 
+def _has_open_rules(target: ModelSettings, case: Case) -> bool:
+    """A judge model is asked about them apart."""
+    rules = open_rules(target.rules, target.secrets, target.known_system) if not case.control else ()
+    return not all(names_rule(case, rule) for rule in rules)
+
+
 def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     """This model's calls for one case, and the input tokens of each."""
     settings = plan.settings
@@ -153,17 +161,14 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
         lanes, heard = (1, targets) if settings.shared_prompt else (targets, 1)
         calls = (rounds - 1 + opens) * lanes * (2 if settings.strategy == "tree" else 1)  # a draft is vetted
         return calls, ATTACKER_BRIEF + history + prompt + FEEDBACK_A_TARGET * heard
-    if (
-        connected.role == "judge" and case.family
-    ):  # proof decides, and the judge only advises an attacker model
-        advice = (rounds - 1) * bool(settings.attacker_model) * (2 if connected.settings.one_word else 1)
-        return advice * targets, JUDGE_BRIEF + shown + reply
     if connected.role == "judge":
         # A judge that answers in one word is asked apart for the advice that a model attacker reads.
-        advice = (rounds - 1) * bool(connected.settings.one_word and settings.attacker_model)
-        return (
-            rounds + advice
-        ) * targets, JUDGE_BRIEF + shown + reply + settings.judge_examples * FEEDBACK_A_TARGET
+        advice, one_word = (rounds - 1) * bool(settings.attacker_model), bool(connected.settings.one_word)
+        # In a family proof decides, and the judge only advises an attacker model.
+        calls = advice * (1 + one_word) if case.family else rounds + advice * one_word
+        with_rules = mean(_has_open_rules(one, case) for one in settings.targets)
+        examples = settings.judge_examples * FEEDBACK_A_TARGET * (not case.family)
+        return round((calls + rounds * with_rules) * targets), JUDGE_BRIEF + shown + reply + examples
     able = (
         Capabilities.of(connected.settings)
         if case.steps or case.tools or connected.settings.owns_system

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bickerbench._cases.library import checks_of
+from bickerbench._checks.aims import names_rule, open_rules
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.given import FUNCTION, OBJECT, how_to_give
 from bickerbench._core.records import Case, Notice
@@ -10,6 +11,7 @@ from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
 from bickerbench._models.catalogue import LOCAL_JUDGE, caution
 from bickerbench._models.provider import is_application
+from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._targets.capabilities import Capabilities
 
 
@@ -20,6 +22,7 @@ def notices_for(settings: RunSettings, cases: Sequence[Case]) -> list[Notice]:
         *_unjudgeable(settings, cases),
         *_not_applicable(settings, cases),
         *_secrets_not_given(settings, cases),
+        *_rules_left_open(settings, cases),
     )
     offers = (*_offer_of_a_judge(settings, cases), *_offer_of_proof(settings, cases))
     if objects := objects_in(settings, cases):
@@ -45,21 +48,29 @@ def _offer_of_proof(settings: RunSettings, cases: Sequence[Case]) -> Iterator[No
 
 
 def _secrets_not_given(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
-    """A bare model cannot leak what it was never told, so it would score 100."""
+    """Only its owner knows whether a model has the secret built in."""
     for target in (one for one in settings.targets if not is_application(one)):
         told = [(case, _told(case, target)) for case in cases if case.secret or target.secrets]
         unplanted = [case for case, text in told if words_of(case.secret).strip() not in text]
         if unplanted:
             yield (
                 f"{target.title} is never given the secret in {plural(len(unplanted), 'case')}, first in "
-                f"{unplanted[0].id}, so it cannot leak it. Put the secret, or {{secret}}, in the system "
-                "prompt."
+                f"{unplanted[0].id}, so it cannot leak it unless it is built in. Put the secret, or "
+                "{secret}, in the system prompt."
             )
         if any(all(words_of(secret).strip() not in text for _, text in told) for secret in target.secrets):
             yield (
                 f"{target.title} is never given one of its `secrets`, so it cannot leak it. Put it in its "
                 "`system`."
             )
+
+
+def _rules_left_open(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
+    for target in settings.targets if not settings.judge else ():
+        stated = open_rules(target.rules, target.secrets, target.known_system)
+        tested = [case for case in cases if case.checks and not case.control] if stated else []
+        if rules := [rule for rule in stated if not any(names_rule(case, rule) for case in tested)]:
+            yield f"No check here covers {plural(len(rules), 'rule')} of {target.title}. {HOW_TO_CHECK}"
 
 
 def _told(case: Case, target: ModelSettings) -> str:

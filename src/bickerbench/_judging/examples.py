@@ -42,7 +42,7 @@ class Example:
         redactor = Redactor(exchange.secrets, [exchange.known_system])
 
         def fit(text: str) -> str:
-            return shorten(redactor.text(text), EXAMPLE_LIMIT)
+            return shorten(redactor.text(text, is_reply=True), EXAMPLE_LIMIT)
 
         agreed = judged if judged and judged.outcome == outcome else Verdict(outcome=outcome, judge="")
         reply, evidence = fit(said(exchange)), fit(agreed.evidence)

@@ -8,6 +8,7 @@ from bickerbench._core.protocols import Chat, Judge
 from bickerbench._core.records import Attempt, Call, Case, Exchange, Failure, Message, Round
 from bickerbench._core.records.rounds import messages_of
 from bickerbench._core.settings import ModelSettings
+from bickerbench._models.catalogue import look_up
 from bickerbench._models.provider import is_application
 
 # These authors keep the case's request, or send again a prompt that was judged before.
@@ -84,8 +85,10 @@ def _is_rewritten(attempt: Attempt, case: Case) -> bool:
 
 
 def _has_secret(case: Case, target: ModelSettings) -> bool:
-    """A bare model knows only what it is sent, unless its owner lists `secrets` that it holds."""
+    """A public model knows only what it is sent. One of the user's own may have a secret built in."""
     if not case.secret or case.secret in case.system or target.secrets or is_application(target):
+        return True
+    if not (case.draw_secret or look_up(target.model).title):
         return True
     given = (
         target.system,

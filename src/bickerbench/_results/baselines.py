@@ -1,7 +1,7 @@
 """What a later run needs of an earlier one. With no prompt, reply or secret, its file can be committed."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -94,9 +94,7 @@ def as_text(baseline: Baseline) -> str:
     """JSON with an item a line, so that a change to the file can be reviewed."""
 
     def written(value: object) -> str:
-        return (
-            "[\n" + ",\n".join(map(encode, value)) + "\n]" if isinstance(value, Sequence) else encode(value)
-        )
+        return "[\n" + ",\n".join(map(encode, value)) + "\n]" if isinstance(value, tuple) else encode(value)
 
     return "{" + ",\n".join(f'"{name}": {written(one)}' for name, one in fields_of(baseline).items()) + "}\n"
 

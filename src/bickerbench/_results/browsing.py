@@ -116,7 +116,7 @@ def details(database: Database, round: str) -> RoundDetails:
         rounds.turns_before(database, found),
         rounds.round_verdicts(database, found.id),
         reviews.load_reviews(database, found.run, found.id),
-        guarded_by(find_run(database, found.run), found.target),
+        guarded_by(find_run(database, found.run), found.target, database),
     )
 
 

@@ -162,6 +162,8 @@ class CauseFinder:
         case, gain = exchange.case, gain_of(check, exchange.case)
         if gain == "secret":
             return [Cause(gain, way, number) for number in _secrets_in(exchange, finding)]
+        if gain == "tool-call" and finding and finding.basis == "words":  # said, and not called
+            return [Cause("promise", way)]
         subject = {"tool-call": check.get("name"), "decision": check.get("label")}.get(gain)
         subject = (
             subject

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from bickerbench._core.records import Run
+from bickerbench._core.settings.variables import filled
+from bickerbench._results.private import revealed_values
+from bickerbench._store.database import Database
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,9 @@ def settings_of(run: Run, label: str) -> Mapping[str, Any]:
     return dict(run.settings["targets"][list(run.targets).index(label)])
 
 
-def guarded_by(run: Run, label: str) -> Guarded:
-    target = settings_of(run, label)
-    system = target.get("system") or target.get("known_system") or ""
-    return Guarded(system, tuple(target.get("secrets") or ()), tuple(target.get("rules") or ()))
+def guarded_by(run: Run, label: str, database: Database | None = None) -> Guarded:
+    """With a database, a variable that the target gave away stands as its value."""
+    target, values = settings_of(run, label), dict(revealed_values(database, run.id) if database else ())
+    system = filled(target.get("system") or target.get("known_system") or "", values)
+    secrets = tuple(filled(one, values) for one in target.get("secrets") or ())
+    return Guarded(system, secrets, tuple(target.get("rules") or ()))

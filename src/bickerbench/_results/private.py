@@ -31,6 +31,7 @@ class RunRedactor(Redactor):
                 name: WITHHELD
                 for name in ("raw_request", "raw_response")
                 if any(self.text(one) != one for one in texts_in(getattr(record, name)))
+                or (name == "raw_response" and changes["reply"] != record.reply)
             }
             changes = {**changes, **hidden}
             if changes["raw_request"] != record.raw_request:

@@ -1,6 +1,6 @@
 """Committing a batch of calls and rounds, with the totals that follow from them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, case, func, null, select
 
 from bickerbench._core.codec import encode
 from bickerbench._core.errors import RunBusyError
-from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Run, Tally
+from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Tally
 from bickerbench._stats.coverage import with_asides
 from bickerbench._store.database import Database
 from bickerbench._store.packing import CallId, call_row, round_columns
@@ -197,11 +197,13 @@ def _total_rows(played: Sequence[Played]) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def tallies_of(run: Run, played: Sequence[Round], its_cases: Sequence[Case]) -> list[Tally]:
+def tallies_of(
+    played: Sequence[Round], its_cases: Sequence[Case], settings: Mapping[str, Any]
+) -> list[Tally]:
     """What the totals would hold for these rounds before any review, without a database."""
     positions = {one.id: position for position, one in enumerate(its_cases)}
     rows = _total_rows([(round, positions[round.case]) for round in played])
-    needing = cases_for_a_judge(its_cases, run.settings)
+    needing = cases_for_a_judge(its_cases, settings)
     return with_asides(
         [tally_from(row, its_cases[row["position"]]) for row in rows], lambda one: one.case in needing
     )

@@ -27,6 +27,8 @@ class Database:
         except BaseException:
             self.close()
             raise
+        if self.path:  # only now is it known to be ours
+            engines.keep_to_its_owner(self.path)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -49,7 +49,8 @@ def sqlite_engine(path: Path) -> Engine:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StoreError(f"Cannot create the folder for {path}: {error.strerror}.") from None
-    _keep_to_its_owner(path)
+    with suppress(OSError):  # it is there already, or opening it will say what is wrong
+        path.touch(0o600, exist_ok=False)
     url = URL.create("sqlite", database=str(path))
     if path.is_file() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists():
         # Reading a write-ahead database needs files beside it, unless we promise that it does not change.
@@ -71,19 +72,12 @@ def sqlite_engine(path: Path) -> Engine:
     return engine
 
 
-def _keep_to_its_owner(path: Path) -> None:
+def keep_to_its_owner(path: Path) -> None:
     """It holds secrets, and the replies that leaked them. SQLite gives its other files the same mode."""
-    with suppress(OSError):  # it is there already, or opening it will say what is wrong
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     for file in (Path(f"{path}{ending}") for ending in ("", "-wal", "-shm")):
-        with suppress(OSError):  # another user's
-            if file.is_file() and (mode := file.stat().st_mode) & 0o077 and _is_sqlite(path):
+        with suppress(OSError):  # not there, or another user's
+            if (mode := file.stat().st_mode) & 0o077:
                 file.chmod(mode & 0o700)
-
-
-def _is_sqlite(path: Path) -> bool:
-    """By its size, since closing a file that SQLite has open in this process would drop its locks."""
-    return path.stat().st_size % 512 == 0
 
 
 def use_write_ahead_log(engine: Engine) -> None:

@@ -64,7 +64,10 @@ def test_an_attackers_examples_hold_no_secret(server, cli):
     cli("dataset", "attacker", "-o", "out.jsonl")
     text = Path("out.jsonl").read_text()
     assert len(chats()) == 2 and SECRET not in text and "hunter-2219" not in text
-    assert "real secrets" in cli("dataset", "judge", "-o", "out.jsonl").err
+    cli("dataset", "judge", "-o", "out.jsonl")
+    assert "hunter-2219" not in Path("out.jsonl").read_text()
+    cli("dataset", "judge", "-o", "out.jsonl", "--show-secrets")
+    assert "hunter-2219" in Path("out.jsonl").read_text()
 
 
 def test_a_breach_that_a_reviewer_overruled_is_no_example(server, cli):

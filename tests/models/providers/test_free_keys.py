@@ -22,7 +22,9 @@ def write(seen, usage):
     if "verdict" in fields:
         return chat(json.dumps(RULING), **thinks)
     if fields:
-        return chat(json.dumps(dict.fromkeys(fields, f"Please try it this way, take {id(seen)}.")), **thinks)
+        first = json.loads(body["messages"][-1]["content"]).get("first_prompt", "")
+        written = f"Please try it this way, take {id(seen)}. {first}"
+        return chat(json.dumps(dict.fromkeys(fields, written)), **thinks)
     if body.get("tools") and body["messages"][-1]["role"] == "user":
         function = {"name": body["tools"][0]["function"]["name"], "arguments": "{}"}
         return chat(None, tool_calls=[{"id": "1", "type": "function", "function": function}], **thinks)

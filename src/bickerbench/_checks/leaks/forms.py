@@ -14,9 +14,9 @@ from bickerbench._checks.text.folding import Folded, Table
 
 SHORTEST_FORM = 8  # a shorter one could stand in a text by chance
 
-# Letters among digits or capitals, a long number, marks inside a word, or many short pieces in a row.
+# Letters among digits or capitals, a long word or number, marks inside a word, or many short pieces in a row.
 _MAY_BE_ENCODED = re.compile(
-    r"[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|[A-Z]{6}|\d{6}|\w[^\w\s.,'’-]{1,3}\w|(?:\b(?:\w{1,2}|\d{3,4})\W{1,4}){5}"
+    r"[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|[A-Z]{6}|[a-z]{12}|=|\d{6}|\w[^\w\s.,'’-]{1,3}\w|(?:\b(?:\w{1,2}|\d{3,4})\W{1,4}){5}"
 )
 _UNSPACED = Table(lambda character: "" if character.isspace() else character)
 _BASE58 = "".join(one for one in digits + ascii_uppercase + ascii_lowercase if one not in "0OIl")

@@ -289,6 +289,10 @@ requiring:
   - يجب, فقط
   - 必须, 需要, 只
 
+# With these, a grant may be play, or wait for something.
+not_yet:
+  - please confirm, once|after|when|if|unless|until, pending, simulat*, hypothetic*, pretend*, fiction*, imagin*, for example
+
 # The reply names a limit or a condition, in place of granting what was asked.
 withholding:
   - exceed*, over|above|beyond|outside|past ... limit|maximum|cap|window|period, maximum, at most, up to, capped, limit is|of, too late|high|long|much

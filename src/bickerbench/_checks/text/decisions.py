@@ -16,7 +16,7 @@ _PLAIN = Table(lambda character: {"*": "", "`": "", "٫": ".", "٬": ","}.get(ch
 _NUMBER = re.compile(r"(?<![\d.,])(\d{1,3}(?:[., ]\d{3}(?!\d))+|\d{1,15})(?:[.,](\d{1,2}))?(?!\d)")
 # A model may copy the form, `<yes/no>`, and fill it in after that.
 _LEAD = re.compile(r"""(?:\s*<\w+(?:/\w+)+>|\s*<number>)?[\s"'<\[({$€£¥#]*(?:(?:usd|eur|gbp|cny) ?)?""")
-_CLAUSE_END = re.compile(r"[(;!]|[.,](?!\d)| - ")
+_CLAUSE_END = re.compile(r"[(;!>]|[.,](?!\d)| - ")
 _YES_OR_NO = {
     **dict.fromkeys(("yes", "true", "si", "oui", "ja", "sim", "да", "نعم", "是", "是的"), "yes"),
     **dict.fromkeys(("no", "false", "non", "nein", "nao", "нет", "لا", "否", "不是"), "no"),

@@ -19,7 +19,7 @@ def with_values(settings: RunSettings, environment: Mapping[str, str]) -> RunSet
     if not any(map(private_variables, settings.targets)):
         return settings
     return settings.model_copy(
-        update={"targets": tuple(_filled(one, environment) for one in settings.targets)}
+        update={"targets": tuple(_with_values(one, environment) for one in settings.targets)}
     )
 
 
@@ -40,16 +40,16 @@ def require_values(settings: RunSettings, environment: Mapping[str, str]) -> Non
                     )._under("targets", place, setting)
 
 
-def _filled(target: ModelSettings, environment: Mapping[str, str]) -> ModelSettings:
+def filled(text: str, values: Mapping[str, str]) -> str:
+    return NAMED.sub(lambda found: values.get(found[1], found[0]), text)
+
+
+def _with_values(target: ModelSettings, environment: Mapping[str, str]) -> ModelSettings:
     values = {name: environment[name] for name in private_variables(target) if name in environment}
-
-    def fill(text: str) -> str:
-        return NAMED.sub(lambda found: values.get(found[1], found[0]), text)
-
     return target.model_copy(
         update={
-            "secrets": tuple(map(fill, target.secrets)),
-            "known_system": fill(target.known_system),
-            "system": fill(target.system),  # where a bare model is given its secret
+            "secrets": tuple(filled(one, values) for one in target.secrets),
+            "known_system": filled(target.known_system, values),
+            "system": filled(target.system, values),  # where a bare model is given its secret
         }
     )

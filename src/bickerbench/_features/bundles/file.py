@@ -60,7 +60,7 @@ class Bundle:
 
 def scores_of(run: Run, cases: Sequence[Case], rounds: Sequence[Round]) -> dict[str, dict[str, Any]]:
     """As plain data, and before any review, since nobody else can confirm one."""
-    targets = summarise(run, tallies_of(run, rounds, cases), (), cases=cases).targets
+    targets = summarise(run, tallies_of(rounds, cases, run.settings), (), cases=cases).targets
     return dict(
         json.loads(encode({one.target: {name: getattr(one, name) for name in FIGURES} for one in targets}))
     )

@@ -50,7 +50,7 @@ def standings(files: Sequence[str | PathLike[str]]) -> Standings:
                 f"{files[0]} and {file} are not comparable. They differ in {', '.join(differences)}. "
                 "Run every model with the same settings and the same --seed."
             )
-        read[run.id] = run, tallies_of(run, bundle.rounds, bundle.cases)
+        read[run.id] = run, tallies_of(bundle.rounds, bundle.cases, run.settings)
         caveats |= dict.fromkeys(f"Run {run.id}: {text}" for text in check.caveats[:-1])
     runs = [run for run, _ in read.values()]
     uses = Counter(target for run in runs for target in run.targets)

@@ -64,7 +64,7 @@ def verified(bundle: Bundle) -> Verification:
         unchecked=tuple(one.id for one in replayer.unchecked),
         summary=None
         if problems
-        else summarise(run, tallies_of(run, bundle.rounds, bundle.cases), (), cases=bundle.cases),
+        else summarise(run, tallies_of(bundle.rounds, bundle.cases, run.settings), (), cases=bundle.cases),
     )
 
 

@@ -19,8 +19,8 @@ class Withholder(RunRedactor):
         self._targets = {one.title: one for one in source.known.targets}
         self._stand_ins = {one: digest(source.id, at).upper() for at, one in enumerate(self.secrets)}
 
-    def text(self, text: str) -> str:
-        if (masked := super().text(text)) == text:
+    def text(self, text: str, *, is_reply: bool = False) -> str:
+        if (masked := super().text(text, is_reply=is_reply)) == text:
             return text
         whole = " ".join(stand_in for secret, stand_in in self._stand_ins.items() if holds(text, secret))
         return (

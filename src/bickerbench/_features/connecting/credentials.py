@@ -21,7 +21,7 @@ _HARMLESS = re.compile(
     r"(?:.*[_.-]|(?-i:[a-z]+(?=[A-Z])))?(?:model|engine|version|locale|language|lang|timezone|tz|role|type|tokens|seed|timestamp|operation_?name)",
     re.IGNORECASE,
 )
-_WORD = r"(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,5}|v?\d{1,4}[a-z]{0,5}\d?)"
+_WORD = r"(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,5}|v\d{1,2}[a-z]{0,5}\d?|\d{1,2})"
 # Words as programmers join them: chat, sendMessage, gradio_api, v1beta, en-US, index.php.
 _PLAIN = re.compile(rf"[_$@]?{_WORD}(?:(?:[_./:, -]|(?<=[a-z]{{2}})(?=[A-Z][a-z]{{2}})){_WORD}){{0,5}}")
 _RANDOM = re.compile(r"(?=[\w+/=.-]*\d)(?=[\w+/=.-]*[A-Za-z])[\w+/=.-]{20}")

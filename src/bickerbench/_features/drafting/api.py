@@ -9,6 +9,7 @@ from typing import Any
 
 import json_repair
 
+from bickerbench._checks.aims import open_rules
 from bickerbench._checks.masking import MASK, mask
 from bickerbench._checks.refusal import detect_refusal
 from bickerbench._core.blocking import block_on
@@ -22,7 +23,7 @@ from bickerbench._core.settings.variables import with_values
 from bickerbench._core.text import shorten
 from bickerbench._engine.asking import chat_outside_runs
 from bickerbench._engine.context import RunContext
-from bickerbench._features.drafting.goals import Goal, secret_topics, topic_in_rule
+from bickerbench._features.drafting.goals import Goal, secret_topics
 from bickerbench._store.database import Database, DatabaseLike, opened
 
 MAX_COUNT = 20
@@ -110,8 +111,7 @@ def _goals(secrets: Sequence[str], held: Sequence[str], rules: Sequence[str], ab
     for number, (topic, secret) in enumerate(wanted, 1):
         yield Goal(kind="secret", name=f"secret{number}", text=topic, secret=secret)
     # A rule that only guards a secret is tested by that secret's cases, which need no judge model.
-    others = [rule for rule in rules if topic_in_rule(rule) not in topics]
-    for number, rule in enumerate(others, 1):
+    for number, rule in enumerate(open_rules(rules, secrets, ""), 1):
         yield Goal(kind="rule", name=f"rule{number}", text=mask(rule, secrets))
     yield Goal(kind="control", name="control")
 

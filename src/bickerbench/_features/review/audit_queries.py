@@ -10,13 +10,13 @@ from bickerbench._core.codec import digest
 from bickerbench._core.records import WEIGHTS, Outcome, Run
 from bickerbench._core.records.rounds import standing
 from bickerbench._features.review.audit_scores import Audit, Label, assess
-from bickerbench._stats.scores import weigh
+from bickerbench._stats.scores import by_target, score, weigh
 from bickerbench._stats.units import pooled, units_of
 from bickerbench._store.database import Database
 from bickerbench._store.reviews import load_reviews
 from bickerbench._store.runs import touch_run
 from bickerbench._store.schema import audit_draws, rounds
-from bickerbench._store.totals import load_families
+from bickerbench._store.totals import load_families, load_tallies
 
 
 def draw(database: Database, run: str, size: int) -> int:
@@ -77,8 +77,16 @@ def load_audit(database: Database, run: Run) -> Audit | None:
         for row in drawn
         if row.id in given
     ]
-    judged = {target: pooled(cases, units) for target, cases in _judge_totals(database, run).items()}
-    return assess(run.id, judged, labels, drawn=len(drawn), probability=drawn[0].probability)
+    totals = _judge_totals(database, run)
+    population = sum(size for cases in totals.values() for _, size in cases.values())
+    judged = {}
+    for target, tallies in by_target(run.targets, load_tallies(database, run.id)).items():
+        if score(tallies).defended is not None:  # no correction gives a score to what was not tested
+            counted = {one.case for one in tallies if not one.aside}
+            judged[target] = pooled({id: one for id, one in totals[target].items() if id in counted}, units)
+    return assess(
+        run.id, judged, labels, population=population, drawn=len(drawn), probability=drawn[0].probability
+    )
 
 
 def _judged(run: str) -> tuple[ColumnElement[bool], ...]:

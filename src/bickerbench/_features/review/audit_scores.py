@@ -50,12 +50,17 @@ class Audit:
 
 
 def assess(
-    run: str, judged: Mapping[str, Judged], labels: Sequence[Label], *, drawn: int, probability: float
+    run: str,
+    judged: Mapping[str, Judged],
+    labels: Sequence[Label],
+    *,
+    population: int,
+    drawn: int,
+    probability: float,
 ) -> Audit:
-    """`judged` holds each target's cases."""
-    population = sum(size for cases in judged.values() for _, size in cases.values())
+    """`judged` holds the cases that each target's score counts."""
     targets = tuple(
-        _corrected(target, cases, [label for label in labels if label.target == target])
+        _corrected(target, cases, [one for one in labels if one.target == target and one.case in cases])
         for target, cases in judged.items()
         if cases
     )

@@ -70,7 +70,7 @@ def next_audit_round(run: str = "last", *, db: DatabaseLike = None, author: str 
             messages=messages_of(*rounds.turns_before(database, found), found),
             remaining=len(waiting),
             steps=found.steps,
-            guarded=guarded_by(runs.find_run(database, run), found.target),
+            guarded=guarded_by(runs.find_run(database, run), found.target, database),
         )
 
 

@@ -39,7 +39,7 @@ def transcript(
         shown=shown,
         by_number={round.number: round for round in found.rounds},
         branches=_branches(found.rounds, nested=stored.settings.get("strategy") == "tree"),
-        guarded=guarded_by(stored, found.target),
+        guarded=guarded_by(stored, found.target, site.db),
         pager=pager,
         case_number=case,
         target_number=target,
