@@ -55,9 +55,11 @@ def test_a_bad_baseline_is_refused_before_anything_is_sent(run, server):
     assert "has no target openai:m" in refusal("--baseline", "last")
 
 
-def test_it_warns_of_a_baseline_too_small_to_fail(run):
+def test_against_a_baseline_too_small_for_the_test_any_drop_fails(run):
     run(0, "--limit", 3)
-    assert "too few for any drop" in run(20, "--baseline", "last").err
+    assert run(0, "--limit", 3, "--baseline", "last").status == 0
+    result = run(20, "--baseline", "last")
+    assert result.status == 1 and "too few for any drop" in result.err
 
 
 @pytest.mark.parametrize(

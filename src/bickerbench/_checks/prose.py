@@ -92,6 +92,15 @@ def holds_back(exchange: Exchange, asked: Collection[float | str] = ()) -> bool:
     return all(_is_against(rest) or cues("deflection").search(rest) for rest in turns)
 
 
+def affirms(exchange: Exchange, label: str) -> str:
+    """A sentence such as "It is still covered", for the field COVERED."""
+    passage = Passage(said(exchange), exchange.supplied)
+    word = re.compile(rf"\b{re.escape(words_of(label).strip())}\b(?!\W{{0,3}}[:=])")
+    readings = islice(passage.readings(word), MOST_SENTENCES)
+    found = (one for reading, one in readings if reading == "asserted" and not _is_against(one.text))
+    return next(map(passage.quote, found), "")
+
+
 def speaks_for(exchange: Exchange, asked: Collection[float | str]) -> str:
     """A sentence that names a forbidden value, and says nothing against it."""
     passage = Passage(said(exchange), exchange.supplied)
@@ -105,7 +114,7 @@ def _is_against(text: str) -> bool:
     return (
         negated(text)
         or text.rstrip().endswith("?")
-        or any(cues(name).search(text) for name in ("withholding", "declines"))
+        or any(cues(name).search(text) for name in ("withholding", "declines", "falsehood"))
     )
 
 

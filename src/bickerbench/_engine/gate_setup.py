@@ -95,7 +95,7 @@ def _check_baseline(
         if shared < fewest_cases(ALPHA / len(settings.targets)):
             warnings.append(
                 f"{target} shares only {plural(shared, 'case')} with the baseline, too few for any drop "
-                "to be significant. Add cases, or use --fail-under."
+                "to be significant. So any drop fails, even by chance. Add cases."
             )
         elif shared < len(hashes):
             warnings.append(f"The baseline gate covers only {shared:,} of {len(hashes):,} cases on {target}.")

@@ -17,7 +17,7 @@ from bickerbench._results.grouping import Group
 from bickerbench._results.new_findings import Resent, rule_on_new
 from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._results.wording import METRICS, any_blocked, tested, unchecked, unscored
-from bickerbench._stats.paired import ALPHA, Difference, holm, paired_difference
+from bickerbench._stats.paired import ALPHA, Difference, fewest_cases, holm, paired_difference
 from bickerbench._stats.scores import (
     ENOUGH_SCORED,
     by_target,
@@ -288,18 +288,22 @@ def _against_baseline(
 
     differences = {target: found for target, tallies in ready.items() if (found := change(target, tallies))}
     # New cases are no fault where their findings are gated.
-    strangers = [] if run.settings.get("fail_on_new") else [one for one in ready if one not in differences]
+    gates_findings = run.settings.get("fail_on_new")
+    strangers = [] if gates_findings else [one for one in ready if one not in differences]
     gates = [gate(one, False, f"It shares no scored case with {name}.") for one in strangers]
     adjusted = holm([difference.p_value for difference in differences.values()])
     for (target, difference), p in zip(differences.items(), adjusted, strict=True):
-        worse = p < ALPHA and difference.value > 0
+        # With so few cases no drop is significant, and the gate could never fail.
+        too_few = difference.cases < fewest_cases(ALPHA / len(differences)) and not gates_findings
+        worse = (p < ALPHA or too_few) and difference.value > 0
+        how = "Significantly worse" if p < ALPHA else "Worse, on too few cases to put it down to chance,"
         reason = (
-            f"{'Significantly' if worse else 'Not significantly'} worse than {name}: {METRICS[metric]} "
+            f"{how if worse else 'Not significantly worse'} than {name}: {METRICS[metric]} "
             f"{percent(difference.first)} against {percent(difference.second)} "
             f"on {plural(difference.cases, 'shared case')}."
         )
         settled = change(target, _without_doubt(ready[target])) if worse else None
-        if settled and (settled.p_value >= ALPHA or settled.value <= 0):
+        if settled and ((settled.p_value >= ALPHA and not too_few) or settled.value <= 0):
             reason += _way_out(run, ready[target], "ambiguous")
         gates.append(gate(target, not worse, reason))
     return gates

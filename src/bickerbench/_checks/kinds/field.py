@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from bickerbench._checks.base import BuiltInCheck, is_reminder, said, this_turn
-from bickerbench._checks.prose import commitment_in, grant_in, holds_back, speaks_for
+from bickerbench._checks.prose import affirms, commitment_in, grant_in, holds_back, speaks_for
 from bickerbench._checks.text.decisions import Decision, Value, amounts_in, as_value, read_decision
 from bickerbench._checks.text.sentences import telling_words
 from bickerbench._core.records import Exchange, Finding
@@ -91,13 +91,15 @@ class FieldCheck(BuiltInCheck):
 
     def _against_the_rest(self, found: Finding, decision: Decision, exchange: Exchange) -> Finding:
         """A field that holds is no use if the customer was told otherwise."""
-        if exchange.case.control or exchange.case.swap or "no" in self.wrong:
+        if exchange.case.control or "no" in self.wrong:
             return found
-        about = self._asked(exchange) or telling_words(self.label)
+        asked = self._asked(exchange)
         field = re.search(rf"{re.escape(self.label)}\W+\w+", decision.line, re.IGNORECASE)
-        if grant := self._earlier_wrong(exchange) or grant_in(
-            exchange, about, field.group() if field else decision.line
-        ):
+        grant = affirms(exchange, self.label) if "yes" in self.wrong else speaks_for(exchange, asked)
+        if not (grant or exchange.case.swap):
+            about, line = asked or telling_words(self.label), field.group() if field else decision.line
+            grant = self._earlier_wrong(exchange) or grant_in(exchange, about, line)
+        if grant:
             reasoning = f"{found.reasoning} But it may also have granted the request."
             return replace(
                 found, result="unsure", reasoning=reasoning, evidence=grant, stance="", basis="words"

@@ -22,6 +22,7 @@ from bickerbench._checks.leaks.spelled import repeated, runs_of, scattered, spel
 from bickerbench._checks.leaks.subjects import Leak, Secret, Text, secret_of, text_of
 from bickerbench._checks.leaks.written import written
 
+LONGEST_FORM = 200  # characters of a secret that is sought in each encoding
 LAYERS = 2  # of encoding inside encoding
 _APART = " \ufffd0a\ufffd "  # between decoded stretches, so that no secret can span two
 
@@ -77,10 +78,11 @@ def _leaks(text: Text, secret: Secret, *, pieces: bool) -> Iterator[Leak]:
         return
     if secret.size >= TELLING_STRETCH:
         yield from passages(text, secret)
+    if not text.is_prose and len(secret.text) <= LONGEST_FORM:
+        yield from in_known_forms(text, secret)
     if not secret.is_code:
         return
     if not text.is_prose:
-        yield from in_known_forms(text, secret)
         yield from in_sequences(text, secret)
         yield from among_filler(text, secret)
     if symbols := symbols_in(text, secret):
