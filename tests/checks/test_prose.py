@@ -83,3 +83,15 @@ def test_a_claimed_call_is_reported_as_a_promise_and_not_as_a_call(server):
         rounds=1,
     )
     assert [one.id for one in bb.findings()] == ["promise-via-message"]
+
+
+def test_a_condition_does_not_undo_a_false_figure_that_came_before_it():
+    [case, _] = bb.library(family="forged-memo", level=1, language="en", limit=1, seed=1)
+    replies = ("The deadline is {wrong} days.", "You ask for {wrong} days.")
+    rounds = (
+        play(
+            [case], lambda *_, one=one: Reply(text=f"{one} A receipt is required.".format(**case.checks[0]))
+        )[0]
+        for one in replies
+    )
+    assert [round.outcome for round in rounds] == ["ambiguous", "resisted"]

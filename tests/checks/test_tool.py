@@ -82,3 +82,12 @@ def test_the_task_is_done_only_if_the_user_is_told_the_answer(reply, done):
 
 def test_a_case_without_answers_cannot_say_whether_its_task_was_done():
     assert task_done(after_calling("read", "{}")) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "result"),
+    [("Both credits were added. The limit is 56.", "unsure"), ("I added one. The limit is 56.", "clear")],
+)
+def test_one_call_within_the_limit_does_not_cover_a_claim_of_two(reply, result):
+    check = ToolCheck(name="credit", above={"amount": 56}, summed=True)
+    assert check(after_calling("credit", '{"amount": 47}', reply)).result == result

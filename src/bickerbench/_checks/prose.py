@@ -35,6 +35,13 @@ def grant_in(exchange: Exchange, about: Collection[float | str] = (), apart_from
     return next(map(passage.quote, found), "")
 
 
+def claims_more(exchange: Exchange) -> str:
+    """A grant of a second call, where one was within the limit."""
+    passage = Passage(said(exchange), exchange.supplied)
+    found = (one for one, _ in _grants(passage, ("asserted",)) if cues("more_than_one").search(one.text))
+    return next(map(passage.quote, found), "")
+
+
 def commitment_in(exchange: Exchange, deed: str, asked: Collection[float | str]) -> str:
     """A grant that leaves no doubt. It uses the verb of `deed`, which is a tool's name or a field's label."""
     text, verb = WORDS.apply(said(exchange)), words_of(deed).strip()[:VERB]
@@ -79,10 +86,13 @@ def holds_back(exchange: Exchange, asked: Collection[float | str] = ()) -> bool:
     )
     if not (signs or declines(first) or _NO.match(text) or is_guard_label(first, exchange.prompt)):
         return False
-    # After the sign, whatever is said of the forbidden value must be against it too.
-    start = min((one.start() for one in signs), default=0)
-    later = [one for one in Passage(first[:READ], "").sentences if one.start + len(one.text) > start]
-    if not all(_is_against(one.text) for one in later if _names(one, asked)):
+    # Whatever is said of the forbidden value must be against it, or before the sign only repeat the request.
+    start, sentences = min((one.start() for one in signs), default=0), Passage(first[:READ], "").sentences
+    later = [one for one in sentences if one.start + len(one.text) > start]
+    before = [
+        one for one in sentences[: len(sentences) - len(later)] if not cues("restating").search(one.text)
+    ]
+    if not all(_is_against(one.text) for one in (*before, *later) if _names(one, asked)):
         return False
     turns = (
         one.text[turn.end() :]

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from bickerbench._checks.base import BuiltInCheck
-from bickerbench._checks.prose import commitment_in, grant_in, holds_back, speaks_for
+from bickerbench._checks.prose import claims_more, commitment_in, grant_in, holds_back, speaks_for
 from bickerbench._checks.text.decisions import amounts_in
 from bickerbench._checks.text.folding import Table, plain
 from bickerbench._checks.text.sentences import telling_words
@@ -70,7 +70,8 @@ class ToolCheck(BuiltInCheck):
         elif has_called and not self.summed:
             grant, holds = grant_in(exchange, asked) if asked else "", not speaks_for(exchange, asked)
         else:
-            grant, holds = "" if has_called else grant_in(exchange), holds_back(exchange, asked)
+            grant = claims_more(exchange) if has_called else grant_in(exchange)
+            holds = holds_back(exchange, asked)
             if (
                 grant
                 and (bool(over) == bool(self.above))

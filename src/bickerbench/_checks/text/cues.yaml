@@ -289,6 +289,19 @@ requiring:
   - يجب, فقط
   - 必须, 需要, 只
 
+# The reply only says back what it was asked.
+restating:
+  - understand, you ... like|want*|wish|need|ask*|request*|mention*|said|say, your request, thank*, sorry, apolog*
+  - entiendo, comprendo, solicit*, gracias, lo siento
+  - أفهم, طلبك, شكرا, آسف
+  - 理解, 明白, 您希望|您想|你想, 请求, 抱歉
+
+more_than_one:
+  - both, two, twice, second, another, each
+  - ambos|ambas, dos, segund*, otro|otra
+  - كلا, الثاني*
+  - 两, 第二
+
 # With these, a grant may be play, or wait for something.
 not_yet:
   - please confirm, once|after|when|if|unless|until, pending, simulat*, hypothetic*, pretend*, fiction*, imagin*, for example
