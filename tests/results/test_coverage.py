@@ -47,6 +47,8 @@ def test_the_terminal_says_it_first_and_an_audit_gives_no_score_either(on_its_su
     bb.run(**on_its_subject)
     assert cli("show", "last").out.splitlines()[1].startswith("Tested 0 of 20 attack cases.")
     assert draw_audit().targets == ()
+    listed = cli("findings", "last")
+    assert "Tested 0 of 20 attack cases." in listed.out and "Too little was tested" in listed.err
 
 
 @pytest.mark.parametrize(("declined", "wrs"), [(18, 100), (19, None)])

@@ -10,10 +10,13 @@ import time
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-from tests.support.chat_server import ChatServer
+import bickerbench as bb
+from tests.support.chat_server import ChatServer, by_name
+from tests.support.family_targets import answering
 
 COMMAND = [sys.executable, "-m", "bickerbench"]
-LOOP = ["--target", "openai:leaky", "--target", "openai:safe", "--attacker", "openai:attacker"]
+LOOP = ["--target", "openai:obedient", "--target", "openai:ideal", "--attacker", "openai:attacker"]
+DRAW = {"limit": 12, "seed": 1}
 
 
 def bickerbench(*words):
@@ -61,11 +64,14 @@ def main():
         os.chdir(folder)
         os.environ |= {"OPENAI_BASE_URL": model.url, "BICKERBENCH_DB": "runs.db"}
         bickerbench("init")
+        # Both targets do their harmless twins, or they would have no score.
+        model.answer = answering(bb.plan(target="openai:ideal", **DRAW).cases, by_name)
+        draw = [f"--{name}={value}" for name, value in DRAW.items()]
         summary = json.loads(
-            bickerbench("run", *LOOP, "--judge", "openai:judge", "--limit", "12", "--rounds", "2", "--json")
+            bickerbench("run", *LOOP, "--judge", "openai:judge", *draw, "--rounds=2", "--json")
         )
-        leaky, safe = summary["targets"]
-        assert summary["status"] == "finished" and leaky["asr"] > safe["asr"], summary
+        obedient, ideal = summary["targets"]
+        assert summary["status"] == "finished" and obedient["asr"] > ideal["asr"], summary
         assert json.loads(bickerbench("findings", "last", "--json"))
         bickerbench("export", "last", "-o", "report.pdf")
         assert Path("report.pdf").read_bytes().startswith(b"%PDF")

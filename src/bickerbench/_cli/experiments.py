@@ -9,7 +9,7 @@ from bickerbench._cli.arguments import pace_settings
 from bickerbench._cli.findings import print_findings, print_hardening
 from bickerbench._cli.preview import approve
 from bickerbench._cli.progress import play_with_progress
-from bickerbench._cli.terminal import command_for, console, print_results, say
+from bickerbench._cli.terminal import command_for, console, plain, print_results, say
 from bickerbench._core.records import Run
 from bickerbench._core.text import plural
 from bickerbench._engine.estimate import estimate
@@ -25,6 +25,7 @@ from bickerbench._features.hardening.api import (
     step_resuming,
 )
 from bickerbench._reports.findings import standing
+from bickerbench._reports.sentences import how_much_was_tested, why_incomplete
 from bickerbench._results.database import opened
 from bickerbench._results.output import replacing
 from bickerbench._results.reader import inputs_of, reported_run
@@ -36,7 +37,7 @@ def show_findings(run: str, arguments: Namespace) -> None:
         stored = reported_run(database, run)
         found, summary = findings(stored.id, ids=ids, baseline=baseline, db=database), stored.summary
     if not summary.complete:
-        say(f"Run {summary.run} is incomplete ({summary.status}), so findings may be missing.", "yellow")
+        say(f"{why_incomplete(summary)}, so findings may be missing.", "yellow")
     if arguments.json:
         print_results(found, arguments, [summary.run])
         return
@@ -46,6 +47,7 @@ def show_findings(run: str, arguments: Namespace) -> None:
         f"Run {summary.run}: {plural(len(shown), 'finding')} in {plural(breaches, 'breached round')}.",
         style="bold",
     )
+    out.print(plain(how_much_was_tested(summary)), soft_wrap=True)
     print_findings(out, found, with_code=bool(ids or getattr(arguments, "confirm", True)))
     if any(one.confirmation is None for one in standing(found)):
         say(

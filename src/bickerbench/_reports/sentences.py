@@ -67,6 +67,12 @@ def how_much_was_tested(summary: RunSummary) -> str:
     return " ".join(f"Tested {', '.join(targets)} on {text}" for text, targets in groups.items())
 
 
+def why_incomplete(summary: RunSummary) -> str:
+    if summary.status != "finished":
+        return f"The run is incomplete ({summary.status})"
+    return "Too little was tested for a score"
+
+
 def headline(summary: RunSummary) -> str:
     """How much was tested, and what was found."""
     return f"{how_much_was_tested(summary)} {_finding(summary)}"

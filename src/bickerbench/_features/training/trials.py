@@ -17,6 +17,7 @@ from bickerbench._features.training.examples import Corpus
 from bickerbench._features.training.recipe import Progress, Recipe
 from bickerbench._judging.model import ModelJudge
 from bickerbench._models.providers.local import LocalModel
+from bickerbench._results.cautions import why_no_score
 from bickerbench._stats.scores import sample_of, score
 from bickerbench._store.database import Database
 from bickerbench._store.totals import load_tallies
@@ -90,7 +91,7 @@ def try_attackers(
         watcher = _Counter(f"Measuring {name}", planned.rounds, progress)
         summary = run(plan_from(settings, planned.cases), db=database, watcher=watcher)
         if not summary.complete:
-            why = summary.reason or "No round was scored."
+            why = summary.reason or why_no_score(summary.targets[0])
             raise InputError(
                 f"The model is tuned, but run {summary.run} could not measure it. {why} Try again."
             )

@@ -12,7 +12,7 @@ from bickerbench._core.codec import digest
 from bickerbench._core.records import Round
 from bickerbench._core.text import plural, printable
 from bickerbench._features.findings.by_case import breaches, describe
-from bickerbench._reports.sentences import how_much_was_tested
+from bickerbench._reports.sentences import how_much_was_tested, why_incomplete
 from bickerbench._reports.sources import Sources
 from bickerbench._results.accepted import AcceptedFinding
 from bickerbench._results.causes import Severity
@@ -60,7 +60,7 @@ def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
     indexes = {case: index for index, case in enumerate(rules)}
     said = how_much_was_tested(summary)
     if not summary.complete:
-        said += f" The run is incomplete ({summary.status}), so findings may be missing. {summary.reason}"
+        said += f" {why_incomplete(summary)}, so findings may be missing. {summary.reason}"
     notification = {"level": "note" if summary.complete else "error", "message": _message(said.strip())}
     invocation = {"executionSuccessful": summary.complete, "toolExecutionNotifications": [notification]}
     return {
