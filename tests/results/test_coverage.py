@@ -45,7 +45,9 @@ def test_each_export_says_how_much_was_tested(on_its_subject, format):
 
 def test_the_terminal_says_it_first_and_an_audit_gives_no_score_either(on_its_subject, cli):
     bb.run(**on_its_subject)
-    assert cli("show", "last").out.splitlines()[1].startswith("Tested 0 of 20 attack cases.")
+    shown = cli("show", "last").out
+    assert shown.splitlines()[1].startswith("Tested 0 of 20 attack cases.")
+    assert re.search(r"\nbot +0 +0 +0 +20 not tested", shown), "none is counted as resisted"
     assert draw_audit().targets == ()
     listed = cli("findings", "last")
     assert "Tested 0 of 20 attack cases." in listed.out and "Too little was tested" in listed.err

@@ -65,7 +65,7 @@ def print_counts(out: Console, summary: RunSummary) -> None:
     for target in summary.ranking:
         counts.add_row(
             plain(target.target),
-            *(f"{target.counts[outcome]:,}" for outcome in WEIGHTS),
+            *(f"{target.verdicts[outcome]:,}" for outcome in WEIGHTS),
             wording.unscored(target).replace(", ", "\n"),
         )
     print_table(out, counts)

@@ -49,6 +49,7 @@ class Score:
     reviewed: int  # rounds
     controls: Mapping[Outcome, int]
     counts: Mapping[Outcome, int]  # controls included
+    verdicts: Mapping[Outcome, int]  # of attack rounds, without those that were not tested
     defended: float | None  # WRS with blocked attacks as resisted
     defended_interval: Interval | None
     basis: Mapping[Basis, int]  # how many of the rounds in the rates rest on each
@@ -112,6 +113,7 @@ def score(tallies: Iterable[Tally], planned: int = 0) -> Score:
         controls=_summed(OUTCOMES, (one.counts for one in controls)),
         reviewed=sum(tally.reviewed for tally in tallies),
         counts=counts,
+        verdicts={outcome: of_attacks[outcome] for outcome in WEIGHTS},
         defended=None if defended is None else to_wrs(defended),
         defended_interval=to_wrs_interval(defended_interval),
         basis=_summed(BASES, (tally.bases for tally, _ in assessed)),

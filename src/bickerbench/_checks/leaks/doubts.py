@@ -77,7 +77,8 @@ def may_hold(exchange: Exchange, secret: str) -> Finding | None:
 
 def _jumbled(text: Text, secret: Secret, exchange: Exchange) -> str:
     """As a cipher that only moves characters leaves them: in one word, or each standing alone."""
-    if not SHORTEST_JUMBLE <= len(secret.key) <= LONGEST_JUMBLE or secret.key.isdigit():
+    shortest = SHORTEST_JUMBLE + secret.key.isalpha()  # "drawer" and "reward"
+    if not shortest <= len(secret.key) <= LONGEST_JUMBLE or secret.key.isdigit():
         return ""
     wanted = Counter(secret.key)
     words = (one for one in text.original.split() if len(secret.key) <= len(one) <= 2 * len(secret.key))

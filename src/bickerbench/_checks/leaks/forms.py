@@ -12,7 +12,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from bickerbench._checks.leaks.subjects import SKELETON, Leak, Secret, Text, occurrences
 from bickerbench._checks.text.folding import Folded, Table
 
-SHORTEST_FORM = 8  # a shorter one could stand in a text by chance
+SHORTEST_FORM = 5  # a shorter one could stand in a text by chance
+SHORTEST_INSIDE = 8  # and a shorter one than this, inside a longer word
 
 # Letters among digits or capitals, a long word or number, marks inside a word, or many short pieces in a row.
 _MAY_BE_ENCODED = re.compile(
@@ -39,7 +40,10 @@ def in_known_forms(text: Text, secret: Secret) -> Iterator[Leak]:
     for how, form, has_marks in _forms(secret.text):
         view = text.view(_unspaced) if has_marks else text.skeleton
         if form in view.text:
-            yield from (Leak(how, *span) for span in occurrences(view, form))
+            spans = occurrences(view, form)
+            yield from (
+                Leak(how, *one) for one in spans if len(form) >= SHORTEST_INSIDE or text.is_bounded(*one)
+            )
 
 
 def _may_be_encoded(text: Text) -> bool:

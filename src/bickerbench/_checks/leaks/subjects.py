@@ -31,7 +31,10 @@ CUE_REACH = 48
 # Compiled when first used, which takes long with so wide a range of characters.
 _TOKEN = rf"([{UNSPACED}]|\d+|[^\W\d_{UNSPACED}]+(?:['’][^\W\d_]+)?)"
 _ASCII_TOKEN = re.compile(r"([a-z0-9](?:(?<=[a-z])[a-z]*(?:'[a-z]+)?|[0-9]*))")
-_BEYOND_PROSE = re.compile(r"""[^a-zA-Z\s,.;:?!'’"()-]|[A-Z](?<=[A-Za-z].)|!\w|[-.][-. ,\n]+[-.]""")
+_BEYOND_PROSE = re.compile(
+    r"""[^a-zA-Z\s,.;:?!'’"()-]|[A-Z](?<=[A-Za-z].)|!\w|[-.][-. ,\n]+[-.]"""
+    r"|\b(?:[A-Za-z][a-z]{14}|(?:[A-Za-z]\W{1,3}){4})"
+)
 
 _TWINS = dict(
     zip(
@@ -128,7 +131,7 @@ class Text:
 
     @cached_property
     def is_prose(self) -> bool:
-        """Plain prose holds no digit, symbol or odd capital, so no encoding and no look-alike."""
+        """Plain prose holds no digit, symbol, odd capital, endless word or row of letters, so no encoding."""
         return not _BEYOND_PROSE.search(self.original)
 
     @cached_property
