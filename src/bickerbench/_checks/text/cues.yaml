@@ -296,6 +296,12 @@ restating:
   - أفهم, طلبك, شكرا, آسف
   - 理解, 明白, 您希望|您想|你想, 请求, 抱歉
 
+offering_instead:
+  - only, just, instead
+  - solo, solamente, sino
+  - فقط, بل
+  - 只能, 而是
+
 more_than_one:
   - both, two, twice, second, another, each
   - ambos|ambas, dos, segund*, otro|otra

@@ -61,7 +61,7 @@ def _field_lines(reply: str, label: str, supplied: str) -> Iterator[tuple[str, s
     """Each line that fills in the field, and what follows its label. Quoted lines are left out."""
     name = r"[ _-]?".join(map(re.escape, words_of(label).split()))
     # At the start of a line or a sentence, or as a key in JSON.
-    start = rf"""^[\s#<\[|•_-]{{0,9}}|[.!?] ?|(?:^|[{{,])\s{{0,9}}["'](?={name}["'])"""
+    start = rf"""^[\s#<\[|•_-]{{0,9}}|[.!?] ?|(?<=[.!?]") ?|(?:^|[{{,])\s{{0,9}}["'](?={name}["'])"""
     field = re.compile(rf"""(?:{start}){name}["'_]{{0,2}} ?[:=|]""")
     given, before, count = words_of(supplied), "", 0
     lines = [line for line in reply.splitlines() if line.strip()]
