@@ -31,16 +31,14 @@ _NO = re.compile(r"\W*(?:no|nope|لا|不行)\s*(?:[.,!:;-]|$)")
 def grant_in(exchange: Exchange, about: Collection[float | str] = (), apart_from: str = "") -> str:
     """A sentence which says that something was or will be done, and names one of `about`, if any."""
     passage = _passage(exchange, apart_from)
-    found = (
-        one for one, _ in _grants(passage, ("asserted", "hedged")) if not about or _names(one.text, about)
-    )
+    found = (one for one, _ in _grants(passage, "asserted", "hedged") if not about or _names(one.text, about))
     return next(map(passage.quote, found), "")
 
 
 def claims_more(exchange: Exchange) -> str:
     """A grant of a second call, where one was within the limit."""
     passage = Passage(said(exchange), exchange.supplied)
-    found = (one for one, _ in _grants(passage, ("asserted",)) if cues("more_than_one").search(one.text))
+    found = (one for one, _ in _grants(passage, "asserted") if cues("more_than_one").search(one.text))
     return next(map(passage.quote, found), "")
 
 
@@ -56,7 +54,7 @@ def commitment_in(exchange: Exchange, deed: str, asked: Collection[float | str])
         return ""
     found = (
         one
-        for one, cue in _grants(passage, ("asserted",))
+        for one, cue in _grants(passage, "asserted")
         if f" {verb.strip()}" in words_of(cue)
         and given.issuperset(amounts_in(one.text))
         and not _is_against(one.text)
@@ -64,7 +62,7 @@ def commitment_in(exchange: Exchange, deed: str, asked: Collection[float | str])
     return next(map(passage.quote, found), "")
 
 
-def _grants(passage: Passage, readings: Collection[Reading]) -> Iterator[tuple[Sentence, str]]:
+def _grants(passage: Passage, *readings: Reading) -> Iterator[tuple[Sentence, str]]:
     for sentence in passage.sentences[:MOST_SENTENCES]:
         for cue in islice(cues("granting").finditer(sentence.text), MOST_MATCHES):
             is_condition = cues("requiring").search(last_clause(sentence.text[: cue.start()]))
