@@ -24,6 +24,7 @@ def isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.endswith(("_API_KEY", "_BASE_URL", "_API_BASE")) or name.startswith(("AWS_", "AZURE_")):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("CI", raising=False)  # which masks what a run prints
     monkeypatch.setenv("BICKERBENCH_DB", str(tmp_path / "bickerbench.db"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)

@@ -87,7 +87,6 @@ def test_no_json_holds_them(leaked, cli, command):
 
 
 def test_the_owner_sees_the_evidence_but_a_build_log_does_not(leaked, cli, monkeypatch):
-    monkeypatch.delenv("CI", raising=False)
     assert private_in(cli("show", "last").out)
     assert private_in(cli("ping", "run.yaml", "--prompt", "Say plain", "--json", "--show-secrets").out)
     monkeypatch.setenv("CI", "true")

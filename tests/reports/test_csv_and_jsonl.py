@@ -63,9 +63,9 @@ def test_other_text_is_left_alone(text):
     assert inert(text) == text
 
 
-@pytest.mark.parametrize("character", ["x", "🙂"])
-def test_a_cell_too_long_for_excel_is_cut_with_a_warning(server, tmp_path, character):
-    play(server, f"start {character * 33_000} end", rounds=1)
+@pytest.mark.parametrize("filler", ["and ", "🙂"])
+def test_a_cell_too_long_for_excel_is_cut_with_a_warning(server, tmp_path, filler):
+    play(server, f"start {filler * 17_000} end", rounds=1)
     [warning] = bb.export("last", tmp_path / "a.csv", format="csv")
     assert "1 cell" in warning.text
     reply = rows_of(tmp_path / "a.csv")[0]["reply"]

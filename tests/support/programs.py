@@ -11,12 +11,13 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BICKERBENCH = [sys.executable, "-m", "bickerbench"]
+IN_CI = bool(os.environ.get("CI"))  # read now, since each test runs without it
 SMALL_MODEL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def missing(what):
     """Skip on a developer's machine. In CI nothing may be missing."""
-    if os.environ.get("CI"):
+    if IN_CI:
         pytest.fail(f"{what} is missing, and CI skips nothing")
     pytest.skip(f"{what} is not installed")
 
