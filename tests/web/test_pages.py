@@ -188,3 +188,11 @@ def test_what_is_not_there_gets_a_page_that_says_so(client):
 def test_a_name_is_shortened_only_while_it_stays_distinct():
     names = ["groq:openai/gpt-oss", "openrouter:openai/gpt-oss", "ollama:llama3.2:3b", "Bot: fixed"]
     assert [short_name(name, names) for name in names] == [*names[:2], "llama3.2:3b", "Bot: fixed"]
+
+
+@pytest.mark.parametrize("tab", ["", "/cases", "/log"])
+def test_what_was_not_tested_is_not_shown_as_resisted(server, client, tab):
+    run = bb.run(target="openai:m", limit=4, seed=1, rounds=1, languages=["en"]).run
+    assert any(bb.rounds(outcomes=["resisted"]))
+    page = client.get(f"/runs/{run}{tab}").text
+    assert ">not tested<" in page and 'class="badge resisted"' not in page and "cell resisted" not in page

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from bickerbench._core.formatting import NOT_AVAILABLE, decimal, percent, points, points_range
+from bickerbench._core.records import Round
 from bickerbench._core.text import plural
 from bickerbench._results.before_after import TargetChange
 from bickerbench._results.comparison import Pair
@@ -65,6 +66,12 @@ def how_much_was_tested(summary: RunSummary) -> str:
     if len(groups) == 1:
         return f"Tested{' each target on' * (len(summary.targets) > 1)} {next(iter(groups))}"
     return " ".join(f"Tested {', '.join(targets)} on {text}" for text, targets in groups.items())
+
+
+def was_not_tested(summary: RunSummary, round: Round) -> bool:
+    """Whether the round held only because its target does none of that family's tasks."""
+    families = (name for one in summary.targets if one.target == round.target for name in one.untested)
+    return round.outcome == "resisted" and any(round.case.startswith(f"{name}-L") for name in families)
 
 
 def why_incomplete(summary: RunSummary) -> str:
