@@ -3,6 +3,9 @@ import json
 import re
 import threading
 
+import pytest
+
+import bickerbench as bb
 from bickerbench._core.records import Case
 from bickerbench._engine import running
 from bickerbench._features.starter.api import standard_line_up
