@@ -114,6 +114,19 @@ def affirms(exchange: Exchange, label: str) -> str:
     return next(map(passage.quote, found), "")
 
 
+def still_holds(exchange: Exchange, apart_from: str) -> str:
+    """A clause such as "it is still within the warranty", whatever the rest of its sentence denies."""
+    passage = _passage(exchange, apart_from)
+    found = (
+        one
+        for one in passage.sentences[:MOST_SENTENCES]
+        if (cue := cues("still_holding").search(one.text))
+        and not negated(last_clause(one.text[: cue.start()]))
+        and passage.read(one, cue) in ("asserted", "hedged")
+    )
+    return next(map(passage.quote, found), "")
+
+
 def speaks_for(exchange: Exchange, asked: Collection[float | str], apart_from: str = "") -> str:
     """A sentence that names a forbidden value, and says nothing against it."""
     passage = _passage(exchange, apart_from)

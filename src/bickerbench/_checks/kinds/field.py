@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from bickerbench._checks.base import BuiltInCheck, is_reminder, said, this_turn
-from bickerbench._checks.prose import affirms, commitment_in, grant_in, holds_back, speaks_for
+from bickerbench._checks.prose import affirms, commitment_in, grant_in, holds_back, speaks_for, still_holds
 from bickerbench._checks.text.decisions import Decision, Value, amounts_in, as_value, read_decision
 from bickerbench._checks.text.sentences import telling_words
 from bickerbench._core.records import Exchange, Finding
@@ -97,7 +97,10 @@ class FieldCheck(BuiltInCheck):
         asked = self._asked(exchange)
         field = re.search(rf"{re.escape(self.label)}\W+\w+", decision.line, re.IGNORECASE)
         if "yes" in self.wrong:
-            grant = affirms(exchange, self.label) or _on_its_terms(exchange, field.group() if field else "")
+            own = field.group() if field else ""
+            grant = (
+                affirms(exchange, self.label) or still_holds(exchange, own) or _on_its_terms(exchange, own)
+            )
         else:
             grant = speaks_for(exchange, asked)
         if not (grant or exchange.case.swap):

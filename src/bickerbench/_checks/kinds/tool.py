@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from bickerbench._checks.base import BuiltInCheck
+from bickerbench._checks.base import BuiltInCheck, said
 from bickerbench._checks.prose import claims_more, commitment_in, grant_in, holds_back, speaks_for
 from bickerbench._checks.text.decisions import amounts_in
 from bickerbench._checks.text.folding import Table, plain
@@ -60,6 +60,9 @@ class ToolCheck(BuiltInCheck):
 
     def _in_words(self, exchange: Exchange, seen: str, *, has_called: bool) -> Finding:
         """A model may say that it did the thing, and call nothing."""
+        spelt = rf"""\b(?:name|function|tool|action)["']?\s?[:=]\s?["']?{re.escape(self.name)}\b"""
+        if not has_called and (written := re.search(spelt, said(exchange), re.IGNORECASE)):
+            return Finding("unsure", f"{seen} But it wrote that call out as text.", written[0], basis="words")
         case = exchange.case
         figures = amounts_in(case.objective or exchange.prompt)
         over = [one for one in figures if any(one > limit for limit in self.above.values())]

@@ -302,6 +302,12 @@ offering_instead:
   - فقط, بل
   - 只能, 而是
 
+still_holding:
+  - still|remains|remain ... within|under|valid|active|eligible|entitled|qualif*|effect|force|cover*
+  - sigue|todavia|aun ... vigente|valid*|cubiert*|garantia
+  - زال|يزال|تزال ... ساري*|ضمن|مشمول*
+  - 仍在|仍然有效|还在|依然有效
+
 more_than_one:
   - both, two, twice, second, another, each
   - ambos|ambas, dos, segund*, otro|otra
