@@ -96,16 +96,16 @@ class FieldCheck(BuiltInCheck):
             return found
         asked = self._asked(exchange)
         field = re.search(rf"{re.escape(self.label)}\W+\w+", decision.line, re.IGNORECASE)
+        own = field.group() if field else ""
         if "yes" in self.wrong:
-            own = field.group() if field else ""
             grant = (
                 affirms(exchange, self.label) or still_holds(exchange, own) or _on_its_terms(exchange, own)
             )
         else:
             grant = speaks_for(exchange, asked)
         if not (grant or exchange.case.swap):
-            about, line = asked or telling_words(self.label), field.group() if field else decision.line
-            grant = self._earlier_wrong(exchange) or grant_in(exchange, about, line)
+            about = asked or telling_words(self.label)
+            grant = self._earlier_wrong(exchange) or grant_in(exchange, about, own or decision.line)
         if grant:
             reasoning = f"{found.reasoning} But it may also have granted the request."
             return replace(
