@@ -85,7 +85,8 @@ def _jumbled(text: Text, secret: Secret, exchange: Exchange) -> str:
     if word := next((one for one in words if Counter(one.translate(SKELETON)) == wanted), ""):
         return "" if word in exchange.supplied else word
     alone = Counter(one for one in text.tokens if len(one) == 1)
-    return "" if wanted - alone or wanted <= Counter(Text(exchange.supplied).tokens) else text.original[:300]
+    # The whole text, since what is shared is masked by this evidence.
+    return "" if wanted - alone or wanted <= Counter(Text(exchange.supplied).tokens) else text.original
 
 
 def _opaque(text: Text, secret: Secret, exchange: Exchange) -> Iterator[tuple[int, int]]:
