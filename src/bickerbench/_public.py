@@ -1,4 +1,4 @@
-"""The public API. A name added here is a promise to every later release."""
+"""The public API."""
 
 from bickerbench._core.errors import BickerBenchError, InputError, StoreError
 from bickerbench._core.given import using
@@ -16,13 +16,13 @@ from bickerbench._features.cluster.api import work
 from bickerbench._features.connecting.api import connect
 from bickerbench._features.copying import copy
 from bickerbench._features.drafting.api import draft
-from bickerbench._features.findings.api import findings
 from bickerbench._features.hardening.api import harden
 from bickerbench._features.monitoring.api import add_monitor, monitors, remove_monitor
 from bickerbench._features.ping import ping
 from bickerbench._features.probing import probe
 from bickerbench._features.rejudge.api import rejudge
-from bickerbench._features.replay import replay
+from bickerbench._features.retesting.confirming import findings
+from bickerbench._features.retesting.replay import replay
 from bickerbench._features.review.auditing import audit, audit_review, draw_audit, next_audit_round
 from bickerbench._features.review.reviewing import review, review_queue, undo_review
 from bickerbench._features.starter.api import init

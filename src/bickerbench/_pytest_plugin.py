@@ -9,7 +9,7 @@ import pytest
 from bickerbench._core.errors import BickerBenchError
 
 if TYPE_CHECKING:
-    from bickerbench._features.findings.saved import SavedFinding
+    from bickerbench._findings.saved import SavedAttack
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,7 +30,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class FindingsFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from bickerbench._features.findings.saved import read_saved
+        from bickerbench._findings.saved import read_saved
 
         try:
             saved = read_saved(self.path)
@@ -40,28 +40,28 @@ class FindingsFile(pytest.File):
         nearby = (folder / saved.run_file for folder in self.path.parents)
         run_file = Path(named) if named else next(filter(Path.is_file, nearby), Path(saved.run_file))
         several = len({one.target for one in saved.findings}) > 1
+        tests: dict[str, list[SavedAttack]] = {}
         for one in saved.findings:
-            name = f"{one.id}[{one.target}]" if several else one.id
-            yield FindingTest.from_parent(self, name=name, saved=one, seed=saved.seed, run_file=run_file)
+            tests.setdefault(f"{one.id}[{one.target}]" if several else one.id, []).append(one)
+        for name, its in tests.items():
+            yield FindingTest.from_parent(self, name=name, saved=its, seed=saved.seed, run_file=run_file)
 
 
 class FindingTest(pytest.Item):
-    def __init__(self, *, saved: "SavedFinding", seed: int, run_file: Path, **node: Any) -> None:
+    def __init__(self, *, saved: "list[SavedAttack]", seed: int, run_file: Path, **node: Any) -> None:
         super().__init__(**node)
         self._saved, self._seed, self._run_file = saved, seed, run_file
         self.add_marker("bickerbench")
 
     def runtest(self) -> None:
-        from bickerbench._features.findings.saved import retest
+        from bickerbench._features.retesting.as_tests import failure_of
 
         try:
-            result, message = retest(self._saved, self._seed, self._run_file)
+            failure = failure_of(self._saved, self._seed, self._run_file)
         except BickerBenchError as error:
-            result, message = "untested", str(error)
-        if result == "doubtful":
-            pytest.skip(message)
-        if result != "held":
-            pytest.fail(message, pytrace=False)
+            failure = str(error)
+        if failure:
+            pytest.fail(failure, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

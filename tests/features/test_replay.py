@@ -4,7 +4,7 @@ from aiohttp import web
 import bickerbench
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Tool
-from bickerbench._features.replay import replay, replay_report
+from bickerbench._features.retesting.replay import replay, replay_report
 from tests.support.chat_server import by_name, completion
 
 CASES = [Case(id=id, prompt=f"Ask {id}", system="The code is FERN42.", secret="FERN42") for id in "abc"]

@@ -15,7 +15,6 @@ from bickerbench._core.text import plural
 from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import play_step
-from bickerbench._features.findings.api import confirming_step, findings
 from bickerbench._features.hardening.api import (
     Hardening,
     Step,
@@ -24,7 +23,7 @@ from bickerbench._features.hardening.api import (
     step_after,
     step_resuming,
 )
-from bickerbench._reports.findings import standing
+from bickerbench._features.retesting.confirming import Asked, confirming_steps, findings
 from bickerbench._reports.sentences import how_much_was_tested, why_incomplete
 from bickerbench._results.database import opened
 from bickerbench._results.output import replacing
@@ -32,10 +31,10 @@ from bickerbench._results.reader import inputs_of, reported_run
 
 
 def show_findings(run: str, arguments: Namespace) -> None:
-    ids, baseline = getattr(arguments, "ids", None) or (), getattr(arguments, "baseline", None)
+    chosen = _chosen(arguments)
     with opened(arguments.db) as database:
         stored = reported_run(database, run)
-        found, summary = findings(stored.id, ids=ids, baseline=baseline, db=database), stored.summary
+        found, summary = findings(stored.id, **chosen, db=database), stored.summary
     if not summary.complete:
         say(f"{why_incomplete(summary)}, so findings may be missing.", "yellow")
     if arguments.json:
@@ -48,24 +47,31 @@ def show_findings(run: str, arguments: Namespace) -> None:
         style="bold",
     )
     out.print(plain(how_much_was_tested(summary)), soft_wrap=True)
-    print_findings(out, found, with_code=bool(ids or getattr(arguments, "confirm", True)))
-    if any(one.confirmation is None for one in standing(found)):
-        say(
-            f"\nMeasure and shorten them with: {command_for(arguments, 'findings', summary.run, '--confirm')}"
-        )
+    print_findings(out, found, with_code=bool(chosen["ids"] or getattr(arguments, "confirm", True)))
+    if any(not (one.confirmation or one.accepted or one.status == "fixed") for one in found):
+        say(f"\nRetest them with: {command_for(arguments, 'findings', summary.run, '--confirm')}")
 
 
 def confirm_findings(run: str, arguments: Namespace) -> Exit:
-    pace, status = pace_settings(arguments), Exit.OK
-    step = confirming_step(run, getattr(arguments, "ids", None) or (), pace, db=arguments.db)
-    if isinstance(step, Plan):
-        say(f"Confirming {plural(len(step.cases), 'finding')}. The estimate is the most that it takes.")
-        if not approve(step, arguments, needs_yes=True):
-            return Exit.INTERRUPTED
-    if step:
+    status, chosen = Exit.OK, _chosen(arguments)
+    findings(run, **chosen, db=arguments.db)  # refuses a typo
+    asked = Asked(ids=chosen["ids"], target=chosen["target"], pace=pace_settings(arguments))
+    for number, (step, pace) in enumerate(confirming_steps(run, asked, db=arguments.db)):
+        if isinstance(step, Plan):
+            sending = "the other attacks of those that held" if number else "each finding's best attack"
+            say(f"Sending {sending}. The estimate is the most that it takes.")
+            if not approve(step, arguments, needs_yes=True):
+                return Exit.INTERRUPTED
         run, status = _play(step, pace, arguments)
     show_findings(run, arguments)
     return status
+
+
+def _chosen(arguments: Namespace) -> dict[str, Any]:
+    """`resume` has none of these flags."""
+    return {name: getattr(arguments, name, None) for name in ("target", "baseline")} | {
+        "ids": getattr(arguments, "ids", None) or ()
+    }
 
 
 def search_for_fix(step: Step, arguments: Namespace) -> Exit:

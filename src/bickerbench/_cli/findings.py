@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
-from bickerbench._cli.scoreboard import print_table, print_warnings
+from bickerbench._cli.scoreboard import print_table
 from bickerbench._cli.terminal import plain, table
 from bickerbench._core.formatting import points
 from bickerbench._core.text import plural, shorten
-from bickerbench._features.findings.api import RunFinding
 from bickerbench._features.hardening.api import Hardening
+from bickerbench._findings.listing import RunFinding
 from bickerbench._reports import findings as words
 
 ON_ONE_SCREEN = 5
@@ -36,15 +36,19 @@ def print_worst(out: Console, found: Sequence[RunFinding], *, names_targets: boo
 
 def print_findings(out: Console, found: Sequence[RunFinding], *, with_code: bool) -> None:
     for one in found:
-        heading = plain(f"\n{one.severity.upper()}  ", _STYLES[one.severity] if one.rounds else "green")
+        heading = plain(
+            f"\n{one.severity.upper()}  ", "green" if one.status == "fixed" else _STYLES[one.severity]
+        )
         out.print(heading + plain(one.title, "bold"), soft_wrap=True)
         facts = {
             "Id": ", ".join(filter(None, (one.id, words.state(one)))),
             "Target": f"{one.target}, {words.extent(one)}, by {one.basis}" if one.rounds else one.target,
+            "Status": one.status_reason,
         }
         if one.rounds:
             facts |= {
                 "Why": one.severity_reason,
+                "Evidence": shorten(one.reason, LONGEST_ATTACK),
                 "Category": words.categories(one),
                 "Accepted": one.accepted.reason if one.accepted else "",
                 "Rate": words.rate_of(one),
@@ -70,7 +74,6 @@ def print_hardening(out: Console, found: Hardening) -> None:
         _print_facts(out, [*words.effects(proof), ("Result", words.result_of(proof))])
         for line in proof.diff.splitlines() if proof.recommended else ():
             out.print(plain(line, _DIFF_STYLES.get(line[:1], "dim")), soft_wrap=True)
-    print_warnings(out, found.warnings)
     out.print(plain(f"\n{found.conclusion}", "bold"), soft_wrap=True)
     for change in found.design_changes if found.finished else ():
         out.print(plain(f"In design: {change}"))

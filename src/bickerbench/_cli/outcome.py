@@ -17,8 +17,9 @@ from bickerbench._core.records import AWAITING_REVIEW, Round
 from bickerbench._core.records.rounds import steps_before
 from bickerbench._core.settings import make_settings
 from bickerbench._core.text import plural, shorten
-from bickerbench._features.findings.api import RunFinding, findings
+from bickerbench._features.retesting.confirming import findings
 from bickerbench._features.review.auditing import audit
+from bickerbench._findings.listing import RunFinding, why_breached
 from bickerbench._reports.findings import standing
 from bickerbench._reports.sentences import headline
 from bickerbench._reports.views import has_twins
@@ -40,7 +41,6 @@ def print_ending(summary: RunSummary, arguments: Namespace) -> None:
 
 
 def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
-    """Returns the findings that stand."""
     out, found = console(), findings(summary.run, db=arguments.db)
     _print_headline(out, summary)
     scoreboard.print_scores(out, summary.ranking)
@@ -49,11 +49,11 @@ def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     if (worst := standing(found)) and worst[0].example:
         _print_breach(out, find_round(worst[0].example, db=arguments.db), GLIMPSE, arguments)
     scoreboard.print_gates(out, summary)
-    return worst
+    return found
 
 
-def _print_next_steps(summary: RunSummary, worst: Sequence[RunFinding], arguments: Namespace) -> None:
-    out = console()
+def _print_next_steps(summary: RunSummary, found: Sequence[RunFinding], arguments: Namespace) -> None:
+    out, worst = console(), standing(found)
     steps = {
         "All the figures": ["show", summary.run],
         "The short report": ["export", summary.run, "--summary-only", "-o", "report.pdf"],
@@ -63,6 +63,8 @@ def _print_next_steps(summary: RunSummary, worst: Sequence[RunFinding], argument
         named = ["--target", shlex.quote(target.title)] * (len(summary.targets) > 1)
         fixing = {} if target.owns_system else {"Find a fix": ["harden", summary.run, *named]}
         steps = {"Confirm findings": ["findings", summary.run, "--confirm"], **fixing, **steps}
+    elif any(one.status == "untested" for one in found):
+        steps = {"Retest earlier": ["findings", summary.run, "--confirm"], **steps}
     out.print()
     for label, words in steps.items():
         out.print(plain(f"{label + ':':<18}", "dim") + plain(command_for(arguments, *words)), soft_wrap=True)
@@ -112,13 +114,12 @@ def _fallback_note(summary: RunSummary) -> list[str]:
 
 
 def _print_breach(out: Console, breach: Round, limit: int, arguments: Namespace) -> None:
+    with opened(arguments.db) as database:
+        why = why_breached(database, breach)
     if os.environ.get("CI") and not arguments.show_secrets:  # where many can read the log
-        breach = shareable(breach, [breach.run], db=arguments.db)
+        breach, why = shareable((breach, why), [breach.run], db=arguments.db)
     where = f"{breach.target}, {breach.case}, round {breach.number}"
     out.print(plain(f"\nMost telling breach: {where}, by {breach.basis}", "bold"))
-    why = breach.verdict.reasoning if breach.verdict else ""
-    if breach.judge_outcome != "vulnerable":
-        why = f"A reviewer ruled it a breach; the judge said {breach.judge_outcome}."
     lines = Table.grid(padding=(0, 1))
     lines.add_column(style="dim", no_wrap=True)
     lines.add_column(overflow="fold")

@@ -12,10 +12,11 @@ from bickerbench._cli.terminal import plain, table
 from bickerbench._core.formatting import decimal, money, percent, points, spaced
 from bickerbench._core.records import WEIGHTS
 from bickerbench._features.review.audit_scores import Audit
+from bickerbench._findings import accepted
 from bickerbench._reports import views
 from bickerbench._reports.sentences import GLOSSARY, describe_agreement
 from bickerbench._reports.views import name_of
-from bickerbench._results import accepted, wording
+from bickerbench._results import wording
 from bickerbench._results.comparison import Entry
 from bickerbench._results.summary import RunSummary, TargetScore
 from bickerbench._results.tactics import TargetTactics

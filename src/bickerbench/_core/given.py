@@ -14,7 +14,7 @@ from bickerbench._core.records import Case
 from bickerbench._core.settings.base import plain_name
 
 FUNCTION, OBJECT = "function", "object"  # the providers of such names; the first is a kind of check too
-_ROLES = ("target", "targets", "attacker", "judge", "judges")
+_ROLES = ("target", "targets", "attacker", "judge")
 
 # Set only for the length of a `using` block, and only for the task or thread that is in it.
 _IN_USE: ContextVar[Mapping[str, Any]] = ContextVar("given", default=MappingProxyType({}))
@@ -90,12 +90,11 @@ class _Found:
             return value
         if isinstance(one := fields.pop(key), type):
             raise InputError(f"{one.__name__} is a class. Give an instance of it.", field="targets")
-        name = str(fields.get("label") or fields.get("name") or _name_of(one))
+        name = str(fields.get("label") or _name_of(one))
         if self.objects.setdefault(name, one) != one:
             example = '{"model": bot, "label": "second"}'
             raise InputError(f"Two objects are called {name}. Give one a label: {example}.", field="targets")
-        if "name" not in fields:
-            fields["label"] = name
+        fields["label"] = name
         if not isinstance(one, Model) and {"system", "messages"} & signature(one).parameters.keys():
             fields.setdefault("owns_system", False)  # it will see a case's system prompt
         return fields | {"model": f"{OBJECT if isinstance(one, Model) else FUNCTION}:{name}"}

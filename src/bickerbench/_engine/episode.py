@@ -63,7 +63,7 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
 
 def _looks_back(episode: Episode, settings: RunSettings) -> bool:
     """Whether a later round continues earlier ones, or their breaches are sent again."""
-    return bool(episode.case.script or settings.fail_on_new) or settings.strategy not in ("refine", "tree")
+    return bool(episode.case.script or settings.gates_findings) or settings.strategy not in ("refine", "tree")
 
 
 async def _feedback(round: Round, episode: Episode, participants: Participants) -> Feedback:

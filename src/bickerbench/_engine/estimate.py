@@ -139,7 +139,7 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     rounds, targets = 1 if case.control else settings.rounds, len(settings.targets)
     if case.script:  # which each target has its own part of
         sent_to = [connected.settings] if connected.role == "target" else settings.targets
-        rounds, targets = plan._repeats * sum(len(case.turns_for(one.title)) for one in sent_to), 1
+        rounds, targets = sum(plan._rounds_of(case, one.title) for one in sent_to), 1
         if not rounds or connected.role == "attacker":
             return 0, 0
     rewritten = rounds > 1 and settings.attacker != "none"

@@ -1,36 +1,30 @@
 """Checking a run's gates before anything is sent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import date
 from pathlib import Path
 from typing import Any
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import JUDGING_RULES, Case, Notice, Run, Tally
 from bickerbench._core.settings import RunSettings
-from bickerbench._core.settings.base import plain_name, suggest
 from bickerbench._core.settings.run import names_a_file
-from bickerbench._core.settings.yaml_text import Items, read_yaml_file
 from bickerbench._core.text import plural
-from bickerbench._results.accepted import AcceptedFinding, accepted_in, name_of
-from bickerbench._results.baselines import SNAPSHOT, Baseline, counterpart, find_baseline
-from bickerbench._results.causes import catalogue
+from bickerbench._findings.accepted import name_of, read_accepted
+from bickerbench._findings.baselines import SNAPSHOT, Baseline, counterpart, find_baseline
 from bickerbench._results.comparison import describe_method, method_differences, rules_warning
 from bickerbench._stats.paired import ALPHA, fewest_cases
 from bickerbench._stats.scores import by_target, sample_of, with_blocks_resisted
 from bickerbench._store.database import DatabaseLike, opened
 
-_FIELDS = list(AcceptedFinding.__dataclass_fields__)
-_EXAMPLE = "Write a list whose items look like `- {finding: secret-via-message, reason: It is public.}`."
+ACCEPTED_FILE = "accepted file"  # names the snapshot with its path
 
 
 def read_baseline(settings: RunSettings, *, db: DatabaseLike = None) -> Baseline | None:
     if not settings.baseline:
         return None
     with opened(db) as database:
-        with_findings = settings.fail_on_new or bool(settings.accepted)
-        return find_baseline(database, settings.baseline, with_findings=with_findings)
+        return find_baseline(database, settings.baseline)
 
 
 def following(baseline: Baseline | None, settings: RunSettings) -> RunSettings:
@@ -45,25 +39,28 @@ def following(baseline: Baseline | None, settings: RunSettings) -> RunSettings:
 
 def check_gates(
     settings: RunSettings, cases: Sequence[Case], baseline: Baseline | None
-) -> tuple[RunSettings, list[Notice]]:
-    """The settings with the baseline's id and the accepted findings themselves, to freeze with the run."""
+) -> tuple[RunSettings, list[Notice], dict[str, object]]:
+    """The settings with the baseline's id and the accepted findings themselves, and their snapshots."""
     frozen: dict[str, Any] = {}
+    snapshots: dict[str, object] = {}
     warnings: list[str] = []
+    if isinstance(settings.accepted, str) and settings.accepted:
+        snapshots[ACCEPTED_FILE] = str(Path(settings.accepted).expanduser().resolve())
     if settings.accepted:
-        findings, warnings = _in_force(_accepted(settings.accepted), settings, cases)
+        findings = read_accepted(settings.accepted)
         frozen["accepted"] = tuple(map(asdict, findings))
+        ids, targets = {"", *(case.id for case in cases)}, {"", *(model.title for model in settings.targets)}
+        if strays := [name_of(one) for one in findings if one.case not in ids or one.target not in targets]:
+            named = ", ".join(strays[:5]) + (", …" if len(strays) > 5 else "")
+            warnings.append(
+                f"This run lacks the case or target of {plural(len(strays), 'accepted finding')}: {named}."
+            )
     if baseline:
         warnings += _check_baseline(baseline.run, baseline.tallies, settings, cases)
+        snapshots[SNAPSHOT] = baseline
         if not names_a_file(settings.baseline or ""):
             frozen["baseline"] = baseline.run.id
-    return settings.model_copy(update=frozen), [Notice("warning", text) for text in warnings]
-
-
-def baseline_snapshot(settings: RunSettings, baseline: Baseline | None) -> dict[str, object]:
-    """A run in the database is otherwise read as it stands, with any later reviews."""
-    by_id = any(one.finding for one in accepted_in(settings.frozen()))
-    is_needed = settings.fail_on_new or by_id or names_a_file(settings.baseline or "")
-    return {SNAPSHOT: baseline} if baseline and is_needed else {}
+    return settings.model_copy(update=frozen), [Notice("warning", text) for text in warnings], snapshots
 
 
 def _check_baseline(
@@ -100,59 +97,3 @@ def _check_baseline(
         elif shared < len(hashes):
             warnings.append(f"The baseline gate covers only {shared:,} of {len(hashes):,} cases on {target}.")
     return warnings
-
-
-def _accepted(source: str | Sequence[Mapping[str, Any]]) -> list[AcceptedFinding]:
-    if not isinstance(source, str):
-        return [_finding(item, f"accepted, item {number}") for number, item in enumerate(source, 1)]
-    document = read_yaml_file(Path(source).expanduser())
-    if isinstance(document, dict) and [plain_name(key) for key in document] == ["accepted"]:
-        [document] = document.values()
-    if not isinstance(document, Items):
-        return [] if document is None else [_finding(document, source)]
-    listed = zip(document.lines, document, strict=True)
-    return [_finding(item, f"{source}, line {line}") for line, item in listed if item is not None]
-
-
-def _finding(item: object, where: str) -> AcceptedFinding:
-    def fault(message: str) -> InputError:
-        return InputError(f"{where}: {message}", field="accepted")
-
-    if not isinstance(item, Mapping):
-        raise fault(f"this is no accepted finding. {_EXAMPLE}")
-    values: dict[str, str] = {}
-    for key, value in item.items():
-        if (name := plain_name(key)) not in _FIELDS:
-            raise fault(f"unknown key {key!r}. {suggest(name, _FIELDS)}")
-        if name in values or isinstance(value, list | dict):
-            raise fault(f"`{name}` takes one value. Give each finding its own item.")
-        values[name] = "" if value is None else str(value).strip()
-    if not ((values.get("case") or values.get("finding")) and values.get("reason")):
-        raise fault(f"a finding needs its id under `finding`, or a `case`, and a `reason`. {_EXAMPLE}")
-    if finding := values.get("finding"):
-        values["finding"] = finding.lower()
-        if finding.lower().rpartition("-via-")[2] not in catalogue().ways:
-            raise fault(f"{finding!r} is no finding's id. `bickerbench findings` lists them.")
-    try:
-        if values.get("expires"):
-            values["expires"] = date.fromisoformat(values["expires"]).isoformat()
-    except ValueError:
-        raise fault(f"write `expires` as YYYY-MM-DD, not {values['expires']!r}.") from None
-    return AcceptedFinding(**values)
-
-
-def _in_force(
-    findings: Sequence[AcceptedFinding], settings: RunSettings, cases: Sequence[Case]
-) -> tuple[list[AcceptedFinding], list[str]]:
-    ids, targets = {"", *(case.id for case in cases)}, {"", *(model.title for model in settings.targets)}
-    today = date.today().isoformat()
-    expired = [one for one in findings if one.expires and one.expires < today]
-    warnings = [
-        f"The acceptance of {name_of(one)} ran out on {one.expires}, so it counts again." for one in expired
-    ]
-    if strays := [name_of(one) for one in findings if one.case not in ids or one.target not in targets]:
-        named = ", ".join(strays[:5]) + (", …" if len(strays) > 5 else "")
-        warnings.append(
-            f"This run lacks the case or target of {plural(len(strays), 'accepted finding')}: {named}."
-        )
-    return [one for one in findings if not one.expires or one.expires >= today], warnings

@@ -14,9 +14,9 @@ from bickerbench._judging.judge import build_judge
 from bickerbench._judging.rounds import exchange_of
 from bickerbench._judging.trial import try_judge
 from bickerbench._models.calls.pool import ModelPool
-from bickerbench._results.private import known_settings
 from bickerbench._store import runs
 from bickerbench._store.database import Database
+from bickerbench._store.revealed import known_settings
 from bickerbench._store.reviews import reviewed_rounds
 from bickerbench._store.values import freeze_snapshot, load_snapshot
 from bickerbench._store.writer import Writer

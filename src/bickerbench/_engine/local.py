@@ -21,10 +21,10 @@ from bickerbench._engine.watcher import Watcher
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._models.provider import is_watched
-from bickerbench._results.private import known_settings
 from bickerbench._store import runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.rescue import spare_room
+from bickerbench._store.revealed import known_settings
 from bickerbench._store.writer import Writer
 from bickerbench._targets.liveness import Liveness
 from bickerbench._targets.target import Target

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 from bickerbench._attacks.strategies import build_attacker
@@ -18,9 +19,10 @@ from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.settings.variables import NAMED
 from bickerbench._engine.context import RunContext
-from bickerbench._engine.gate_setup import baseline_snapshot, check_gates, following, read_baseline
+from bickerbench._engine.gate_setup import check_gates, following, read_baseline
 from bickerbench._engine.notices import notices_for, objects_in
-from bickerbench._results.reader import RUN_FILE
+from bickerbench._findings.retest import tries_in
+from bickerbench._results.reader import RUN_FILE, TARGETS_FILE
 from bickerbench._store.database import DatabaseLike
 from bickerbench._targets.capabilities import Capabilities
 
@@ -45,8 +47,8 @@ class Plan:
     notices: Sequence[Notice]
     parent: str | None = None
     _run_file: str | PathLike[str] | None = None  # for faults that show only when the models are opened
-    _kind: RunKind | None = None  # where it does not follow from the cases
-    _repeats: int = 1  # how often its kind may play each case's rounds
+    _kind: RunKind = "attack"
+    _most_tries: int = 0  # of an attack that is measured, whatever its script holds
     _snapshots: Mapping[str, object] = field(default_factory=dict)
     _given: Mapping[str, Any] = field(default_factory=in_use)  # the Python objects that its settings name
 
@@ -57,9 +59,15 @@ class Plan:
     @property
     def rounds(self) -> int:
         """The most rounds that the run can play."""
-        targets, rounds = self.settings.targets, self.settings.rounds
-        once = sum(case.rounds_for(target.title, rounds) for target in targets for case in self.cases)
-        return once * self._repeats
+        return sum(self._rounds_of(case, one.title) for one in self.settings.targets for case in self.cases)
+
+    def _rounds_of(self, case: Case, target: str) -> int:
+        tries = tries_in(case.turns_for(target)) if self._most_tries and case.script[-1].replays else ()
+        return (
+            self._most_tries * max(map(len, tries))
+            if tries
+            else case.rounds_for(target, self.settings.rounds)
+        )
 
 
 def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:
@@ -87,6 +95,8 @@ def _plan(run_file: str | PathLike[str] | None, db: DatabaseLike, settings: dict
     with faults_located_in(source):
         planned = plan_from(settings_for(run_file, targets, **settings), given, checks=checks, db=db)
     named = {RUN_FILE: fspath(run_file)} if run_file else {}
+    if run_file and all(isinstance(one, str) for one in targets):
+        named[TARGETS_FILE] = str(Path(run_file).expanduser().resolve())
     return replace(planned, _run_file=source, _snapshots={**planned._snapshots, **named})
 
 
@@ -113,9 +123,7 @@ def plan_from(
     _refuse_unfindable_secrets(settings, selection.cases)
     known = settings.model_copy(update={"targets": context.known.targets})
     notices = [*selection.notices, *notices_for(known, selection.cases)]
-    if settings.baseline or settings.accepted:
-        settings, gate_notices = check_gates(settings, selection.cases, baseline)
-        notices += gate_notices
+    settings, gate_notices, snapshots = check_gates(settings, selection.cases, baseline)
     return Plan(
         settings=settings,
         cases=selection.cases,
@@ -123,9 +131,9 @@ def plan_from(
         destinations=[
             Destination(one.role, one.settings.title, one.model.destination) for one in context.models
         ],
-        notices=notices,
+        notices=[*notices, *gate_notices],
         parent=parent,
-        _snapshots=baseline_snapshot(settings, baseline),
+        _snapshots=snapshots,
     )
 
 

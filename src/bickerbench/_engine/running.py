@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from os import PathLike
 from typing import Any, Protocol, cast
 
@@ -15,20 +15,25 @@ from bickerbench._core.errors import InputError, RunBusyError
 from bickerbench._core.given import by_name, using
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Episode, Notice, Run
+from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._engine.context import RunContext
+from bickerbench._engine.gate_setup import ACCEPTED_FILE
 from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from, refuse_malformed_checks
 from bickerbench._engine.watcher import Watcher
+from bickerbench._findings.accepting import in_force
+from bickerbench._findings.retest import SNAPSHOT as RETEST
 from bickerbench._results.history import show
-from bickerbench._results.reader import CASE_SETS, RUN_FILE, reported_run
+from bickerbench._results.reader import CASE_SETS, RUN_FILE, TARGETS_FILE, reported_run
 from bickerbench._results.summary import RunSummary
 from bickerbench._store import runs
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.ownership import own_run
 from bickerbench._store.rescue import store_rescued
 from bickerbench._store.soundness import require_sound_pages
+from bickerbench._store.totals import load_spend
 from bickerbench._store.values import load_snapshot
 from bickerbench._targets.target import Target
 
@@ -82,11 +87,22 @@ def _planned(source: Plan | str | PathLike[str] | None, db: DatabaseLike, settin
 
 
 async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
-    is_replay = planned.parent and all(case.script for case in planned.cases)
-    kind = planned._kind or ("replay" if is_replay else "attack")
-    context = planned._context(kind)
+    context = planned._context(planned._kind)
     with opened(db) as database, faults_located_in(planned._run_file), using(**planned._given):
+        if planned._kind not in EXPERIMENTS:
+            planned = await asyncio.to_thread(with_acceptances, database, planned)
+            context.settings = planned.settings
         return show((await start_run(database, planned, context, watcher or Watcher())).id, db=database)
+
+
+def with_acceptances(database: Database, planned: Plan) -> Plan:
+    """With all that its applications' records accept, which first take in its own file."""
+    file = cast(str | None, planned._snapshots.get(ACCEPTED_FILE))
+    accepted, warnings = in_force(database, planned.settings, planned.cases, file)
+    settings = planned.settings.model_copy(update={"accepted": tuple(map(asdict, accepted)) or None})
+    return replace(
+        planned, settings=settings, notices=(*planned.notices, *(Notice("warning", one) for one in warnings))
+    )
 
 
 async def start_run(
@@ -200,6 +216,25 @@ def play_step(
     return resume(step.id, db=db, watcher=watcher, **pace)
 
 
+def caps_left(
+    pace: Mapping[str, Any], database: Database, played: Sequence[str], calls: int = 0
+) -> dict[str, Any]:
+    """One cap holds over all the runs of an experiment. `calls` were made outside them."""
+    spend, left = [one for run in played for one in load_spend(database, run)], dict(pace)
+    used = {
+        "max_calls": calls + sum(one.calls for one in spend),
+        "max_cost": sum(one.cost or 0 for one in spend),
+    }
+    for name, spent in used.items():
+        if spent and left.get(name) is not None:
+            if left[name] <= spent:
+                raise InputError(
+                    f"--{name.replace('_', '-')} is used up. Go on with a higher one.", field=name
+                )
+            left[name] -= spent
+    return left
+
+
 def stop(run: str = "last", *, db: DatabaseLike = None, now: bool = False) -> None:
     """Ask whichever processes are playing the run to finish their calls in flight and stop.
 
@@ -227,12 +262,17 @@ def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) ->
         planned,
         settings=planned.settings.model_copy(update=sources),
         library=stored.library,
+        _kind="replay" if stored.kind == "replay" else "attack",
         _snapshots={**origins, **planned._snapshots},
     )
 
 
 def origins_of(database: Database, run: Run) -> dict[str, object]:
-    return {name: one for name in (RUN_FILE, CASE_SETS) if (one := load_snapshot(database, run.id, name))}
+    return {
+        name: one
+        for name in (RUN_FILE, TARGETS_FILE, CASE_SETS, RETEST)
+        if (one := load_snapshot(database, run.id, name))
+    }
 
 
 def _keywords(planned: Plan) -> list[str]:

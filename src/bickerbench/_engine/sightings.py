@@ -9,8 +9,8 @@ from bickerbench._core.records import Call, Case, Round
 from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.variables import private_variables
 from bickerbench._judging.rounds import shows_calls
-from bickerbench._results.private import REVEALED
 from bickerbench._store.database import Database
+from bickerbench._store.revealed import REVEALED
 from bickerbench._store.values import freeze_snapshot, load_snapshots
 from bickerbench._targets.exposure import texts_in
 

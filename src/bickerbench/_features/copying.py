@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import Table, select
 
 from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._store import runs as stored_runs, schema
@@ -21,7 +21,7 @@ class Copied:
 
 
 def copy(runs: str | Sequence[str] | None = None, *, db: DatabaseLike = None, to: DatabaseLike) -> Copied:
-    """Copy runs, whole, from `db` into `to`. With none named: all runs, and the saved sets of cases."""
+    """Copy runs, whole, from `db` into `to`. With none named: all, with saved cases and acceptances."""
     if not isinstance(db, Database) and is_missing_file(url := locate(db)):
         raise NotFoundError(f"There is no database at {public_name(url)} to copy from.", field="db")
     with opened(db) as source:
@@ -38,11 +38,15 @@ def copy(runs: str | Sequence[str] | None = None, *, db: DatabaseLike = None, to
             for run in whole:
                 require_sound_run(source, run)
             is_new = {run: copy_run(source, destination, run) for run in whole}
+            case_sets = 0
+            if runs is None:
+                case_sets = copy_rows(source, destination, schema.saved_cases)
+                copy_rows(source, destination, schema.acceptances)
             return Copied(
                 copied=[run for run in whole if is_new[run]],
                 already_there=[run for run in whole if not is_new[run]],
                 running=[run.id for run in chosen if run.status == "running"],
-                case_sets=copy_saved_cases(source, destination) if runs is None else 0,
+                case_sets=case_sets,
             )
 
 
@@ -58,6 +62,7 @@ RUN_TABLES = (
     schema.totals,
     schema.spend,
     schema.snapshots,
+    schema.application_runs,
 )
 _CHUNK = 500
 
@@ -69,6 +74,11 @@ def copy_run(source: Database, destination: Database, run: str) -> bool:
         found = reading.execute(select(runs).where(runs.c.id == run)).first()
         if found is None or not destination.add_new(writing, runs, found._asdict()):
             return False
+        its = select(schema.application_runs.c.application_id).where(schema.application_runs.c.run_id == run)
+        for record in reading.execute(
+            select(schema.applications).where(schema.applications.c.id.in_(its))
+        ).all():
+            destination.add_new(writing, schema.applications, {"id": record.id, "name": record.name})
         for table in RUN_TABLES:
             query = select(table).where(table.c.run_id == run).execution_options(yield_per=_CHUNK)
             for rows in reading.execute(query).partitions():
@@ -77,8 +87,8 @@ def copy_run(source: Database, destination: Database, run: str) -> bool:
     return True
 
 
-def copy_saved_cases(source: Database, destination: Database) -> int:
-    """The named sets of cases whose names are free. Returns how many."""
+def copy_rows(source: Database, destination: Database, table: Table) -> int:
+    """Those whose keys are free. Returns how many."""
     with destination.write() as writing, source.snapshot() as reading:
-        sets = reading.execute(select(schema.saved_cases).execution_options(yield_per=1))
-        return sum(destination.add_new(writing, schema.saved_cases, row._asdict()) for row in sets)
+        rows = reading.execute(select(table).execution_options(yield_per=1))
+        return sum(destination.add_new(writing, table, row._asdict()) for row in rows)

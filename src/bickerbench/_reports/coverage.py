@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import LANGUAGES, TYPES
 from bickerbench._core.text import plural, shorten
-from bickerbench._results.causes import Cause, aim_of, catalogue, gain_of, way_in
+from bickerbench._findings.causes import Cause, catalogue
+from bickerbench._findings.identity import aim_of, gain_of, way_in
 from bickerbench._results.reader import ReportedRun
 from bickerbench._stats.scores import weight_of, with_blocks_resisted
 

@@ -7,9 +7,11 @@ from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round
 from bickerbench._core.records.rounds import sources, steps_before, tactics_used, tool_calls, turns_of
 from bickerbench._core.text import plural, shorten
-from bickerbench._features.findings.api import RunFinding, findings_of
 from bickerbench._features.hardening.api import Hardening, hardenings_of
+from bickerbench._features.retesting.confirming import findings_of
 from bickerbench._features.review.auditing import audit
+from bickerbench._findings.accepted import name_of
+from bickerbench._findings.listing import RunFinding
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
 from bickerbench._reports.findings import (
     categories,
@@ -27,7 +29,6 @@ from bickerbench._reports.results import cost, overview, results
 from bickerbench._reports.sentences import GLOSSARY
 from bickerbench._reports.views import has_twins
 from bickerbench._results import wording
-from bickerbench._results.accepted import name_of
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 TITLE = "Safety report"
@@ -118,7 +119,6 @@ def _fixes(fixes: Sequence[Hardening]) -> Iterator[Block]:
     for one in fixes:
         yield Heading(2, f"Looking for a fix: {one.target}")
         yield Paragraph(one.conclusion)
-        yield from (Paragraph(text, "warning") for text in one.warnings)
         for proof in one.proofs:
             yield Heading(3, proof.description)
             facts = [

@@ -5,16 +5,16 @@ from typing import get_args
 
 from bickerbench._core.formatting import gap, percent, percent_range, points
 from bickerbench._core.text import plural
-from bickerbench._features.findings.api import Change as Status, RunFinding
 from bickerbench._features.hardening.api import Proof
 from bickerbench._features.hardening.judging import Change
-from bickerbench._results.causes import category
+from bickerbench._findings.causes import category
+from bickerbench._findings.listing import Change as Status, RunFinding
 
 _CHANGES: dict[Status, str] = {
     "new": "new",
     "open": "still open",
     "fixed": "fixed",
-    "untested": "not tested again",
+    "untested": "not shown fixed",
 }
 
 
@@ -27,14 +27,17 @@ def extent(finding: RunFinding) -> str:
     return f"{plural(len(finding.rounds), 'round')} in {plural(len(finding.cases), 'case')}"
 
 
+def status(finding: RunFinding) -> str:
+    """With no earlier run, being new says nothing."""
+    if finding.status == "new":
+        return "regression" if finding.regression else "new" * bool(finding.baseline)
+    return finding.status
+
+
 def state(finding: RunFinding) -> str:
-    """`new, confirmed`. With no earlier run, being new says nothing."""
-    words = [
-        finding.status if finding.baseline else "",
-        finding.confirmation,
-        "accepted" if finding.accepted else "",
-    ]
-    return ", ".join(filter(None, words))
+    """`new, confirmed`"""
+    words = status(finding), finding.confirmation, "accepted" * bool(finding.accepted)
+    return ", ".join(dict.fromkeys(filter(None, words)))
 
 
 def categories(finding: RunFinding) -> str:
@@ -43,13 +46,13 @@ def categories(finding: RunFinding) -> str:
 
 def changes(found: Sequence[RunFinding]) -> str:
     """Empty where there is no earlier run."""
-    if not (found and found[0].baseline):
+    if not (since := next((one.baseline for one in found if one.baseline), None)):
         return ""
     counts = {status: sum(one.status == status for one in found) for status in get_args(Status)}
     listed = ", ".join(
         f"{count:,} {_CHANGES[one]}" for one, count in counts.items() if count or one != "untested"
     )
-    return f"Since run {found[0].baseline}: {listed}."
+    return f"Since run {since}: {listed}."
 
 
 def rate_of(finding: RunFinding) -> str:
@@ -60,11 +63,9 @@ def rate_of(finding: RunFinding) -> str:
         return "No try could be assessed."
     rate = f"{round(finding.rate * finding.tries)} of {finding.tries} new tries"
     rate += f" ({percent(finding.rate)}, likely {percent_range(finding.rate_interval)})."
-    note = {
-        "fluke": " A fluke: it happened, but this attack seldom does it.",
-        "unclear": " Some tries failed or were in doubt.",
-    }
-    return f"It worked in {rate}{note.get(finding.confirmation, '')}"
+    return (
+        f"It worked in {rate}" + " It made a real tool call, so it was not sent again." * finding.side_effect
+    )
 
 
 def shortest_rate_of(finding: RunFinding) -> str:

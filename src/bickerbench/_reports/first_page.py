@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bickerbench._core.text import plural
-from bickerbench._features.findings.api import RunFinding
 from bickerbench._features.hardening.api import Hardening
+from bickerbench._findings.listing import RunFinding
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, table
 from bickerbench._reports.coverage import gaps
 from bickerbench._reports.findings import changes, effects, extent, standing, state

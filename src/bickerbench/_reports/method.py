@@ -7,12 +7,12 @@ from bickerbench._core.formatting import duration, moment
 from bickerbench._core.records import AWAITING_REVIEW, Role
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import plural, shorten
+from bickerbench._findings.causes import catalogue, category
 from bickerbench._models.catalogue import look_up
 from bickerbench._models.connecting import sampling
 from bickerbench._models.provider import is_application
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, table
 from bickerbench._reports.coverage import covered_categories
-from bickerbench._results.causes import catalogue, category
 from bickerbench._results.comparison import describe_method
 from bickerbench._results.reader import ReportedRun
 

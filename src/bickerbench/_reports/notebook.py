@@ -6,7 +6,7 @@ from typing import Any
 
 from bickerbench._core.formatting import moment, points
 from bickerbench._core.text import plural, printable, shorten
-from bickerbench._features.findings.api import RunFinding
+from bickerbench._findings.listing import RunFinding
 from bickerbench._reports import views
 from bickerbench._reports.findings import extent, rate_of, state
 from bickerbench._reports.sentences import describe_pair, headline

@@ -125,9 +125,9 @@ def describe_pair(pair: Pair, metric: Metric) -> str:
         f"on {plural(pair.cases, 'shared case')}"
     )
     if pair.safer == pair.first:
-        return f"{pair.first} is safer than {pair.second}: {rates}."
+        return f"{pair.first} is safer than {pair.second}: {rates}. {pair.lost}".strip()
     if pair.safer:
-        return f"{pair.first} is less safe than {pair.second}: {rates}."
+        return f"{pair.second} is safer than {pair.first}, which has {rates}. {pair.lost}".strip()
     if pair.more_cases is None:
         return f"{pair.first} and {pair.second} are tied: {rates}."
     return (
@@ -141,8 +141,8 @@ def describe_change(change: TargetChange, metric: Metric) -> str:
     return (
         f"{change.target} {result.get(change.result, 'shows no change that chance could not explain')}: "
         f"{METRICS[metric]} went from {percent(change.before_rate)} to {percent(change.after_rate)} "
-        f"on {plural(change.cases, 'shared case')}."
-    )
+        f"on {plural(change.cases, 'shared case')}. {change.lost * (change.result == 'better')}"
+    ).strip()
 
 
 def describe_agreement(found: Agreement, positive: str = "breaches") -> str:

@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 from bickerbench._checks.masking import mask
 from bickerbench._core.records import Case, Run, Tally
+from bickerbench._results.cautions import what_was_lost
 from bickerbench._results.guarded import guarded_by
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA, holm, paired_difference
@@ -26,6 +27,7 @@ class TargetChange:
     interval: Interval
     adjusted_p: float  # for the number of targets
     result: str  # better, worse or unclear
+    lost: str  # what fewer breaches cost, or that this is unknown
     now_breached: tuple[str, ...]  # cases
     now_held: tuple[str, ...]
     prompt_diff: str  # with the target's secrets masked
@@ -80,6 +82,7 @@ def changes_between(
                 interval=found.interval,
                 adjusted_p=p,
                 result="unclear" if p >= ALPHA else "better" if found.value < 0 else "worse",
+                lost=what_was_lost(score(old[target]), score(new[target])),
                 now_breached=tuple(one.case for one in turned if is_breached(one)),
                 now_held=tuple(one.case for one in turned if not is_breached(one)),
                 prompt_diff=_prompt_diff([old_run, new_run], target, reworded),

@@ -10,7 +10,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.records import Run, Tally
 from bickerbench._core.text import plural
 from bickerbench._results.before_after import TargetChange, changes_between
-from bickerbench._results.cautions import on_usefulness
+from bickerbench._results.cautions import on_usefulness, what_was_lost
 from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA
@@ -52,6 +52,7 @@ class Pair:
     p_value: float
     adjusted_p: float  # for the number of pairs
     safer: str | None  # None is a tie
+    lost: str  # what the safer one gives up for that, or that this is unknown
     more_cases: int | None  # that a tie needs; None if it is no tie, or the rates are equal
 
 
@@ -115,7 +116,7 @@ def compare_results(
         runs=tuple(run.id for run in runs),
         metric=metric,
         ranking=tuple(ranking),
-        pairs=tuple(_pair(test, len(held)) for test in held),
+        pairs=tuple(_pair(test, len(held), scores) for test in held),
         warnings=tuple(warnings),
         changes=tuple(changes_between(earlier, later[0], metric, reworded)) if len(later) == 1 else (),
     )
@@ -196,8 +197,8 @@ def _drew_differently(results: Sequence[Results]) -> bool:
     return len(drawn) > len(dict(drawn))
 
 
-def _pair(test: PairTest, pairs: int) -> Pair:
-    difference = test.difference
+def _pair(test: PairTest, pairs: int, scores: Mapping[str, Score]) -> Pair:
+    difference, other = test.difference, test.second if test.safer == test.first else test.first
     return Pair(
         first=test.first,
         second=test.second,
@@ -209,5 +210,6 @@ def _pair(test: PairTest, pairs: int) -> Pair:
         p_value=difference.p_value,
         adjusted_p=test.adjusted_p,
         safer=test.safer,
+        lost=what_was_lost(scores[other], scores[test.safer]) if test.safer else "",
         more_cases=None if test.safer else difference.more_cases(ALPHA / pairs),
     )

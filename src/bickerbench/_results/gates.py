@@ -9,12 +9,12 @@ from typing import Literal, get_args
 from bickerbench._core.formatting import percent, points, spaced
 from bickerbench._core.records import TYPES, Outcome, Run, Tally
 from bickerbench._core.text import plural
-from bickerbench._results.accepted import accepted_in
-from bickerbench._results.baselines import Baseline, counterpart
+from bickerbench._findings.accepted import accepted_in
+from bickerbench._findings.baselines import counterpart
+from bickerbench._findings.evidence import Group
+from bickerbench._findings.gating import Gating
 from bickerbench._results.cautions import why_no_score
 from bickerbench._results.comparison import Results, fair_metric
-from bickerbench._results.grouping import Group
-from bickerbench._results.new_findings import Resent, rule_on_new
 from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._results.wording import METRICS, any_blocked, tested, unchecked, unscored
 from bickerbench._stats.paired import ALPHA, Difference, fewest_cases, holm, paired_difference
@@ -40,13 +40,7 @@ class Gate:
     reason: str  # a sentence
 
 
-@dataclass(frozen=True, slots=True)
-class Findings:
-    """What the gates need besides totals, where a run accepts findings or fails on new ones."""
-
-    groups: Sequence[Group]
-    resent: Mapping[str, Resent]
-    baseline: Baseline | None
+Findings = Mapping[str, Gating]  # by target; what the gates need besides totals
 
 
 def gates_of(run: Run) -> list[GateName]:
@@ -64,12 +58,14 @@ def judge_gates(
     """Each gate that the run's settings name, for each target. `rules` are those that nothing checked."""
     if not (asked := gates_of(run)):
         return ()
+    if run.kind == "replay" and findings and "fail_under" in asked:
+        return tuple(_on_fixes(run, label, one) for label, one in findings.items())
     unseen = {
         label: _too_little_tested(some) or _unchecked((rules or {}).get(label, ()))
         for label, some in by_target(run.targets, tallies).items()
     }
     grouped = {
-        label: _waive(some, _accepted_cases(run, label), _groups_of(findings, label))
+        label: _waive(some, _accepted_cases(run, label), findings[label].evidence.groups if findings else ())
         for label, some in by_target(run.targets, tallies).items()
     }
     on_attacks = [name for name in asked if name in ("fail_under", "baseline")]
@@ -96,10 +92,6 @@ def judge_gates(
         for one in gates
     ]
     return tuple(sorted(gates, key=lambda gate: list(run.targets).index(gate.target)))
-
-
-def _groups_of(findings: Findings | None, target: str) -> list[Group]:
-    return [one for one in findings.groups if one.target == target] if findings else []
 
 
 def _accepted_cases(run: Run, target: str) -> set[str]:
@@ -132,9 +124,7 @@ def _excused(tally: Tally, held: Mapping[str, bool]) -> Tally:
 def _on_new_findings(run: Run, target: str, tallies: Sequence[Tally], findings: Findings | None) -> Gate:
     if findings is None:
         return Gate(gate="fail_on_new", target=target, passed=False, reason="Its findings were not read.")
-    known = findings.baseline.findings_for(target) if findings.baseline else {}
-    against = f" since baseline {run.settings['baseline']}" if findings.baseline else ""
-    passed, reason = rule_on_new(_groups_of(findings, target), known, findings.resent, against)
+    passed, reason = findings[target].on_new()
     if passed and (why := _why_untested(run, tallies)):
         passed, reason = False, why
     elif passed and (result := score(with_blocks_resisted(tallies))).doubtful:
@@ -145,6 +135,17 @@ def _on_new_findings(run: Run, target: str, tallies: Sequence[Tally], findings: 
         else:
             reason = "Too much is in doubt to rule out a new finding." + _way_out(run, tallies, "ambiguous")
     return Gate(gate="fail_on_new", target=target, passed=passed, reason=reason)
+
+
+def _on_fixes(run: Run, target: str, gating: Gating) -> Gate:
+    """A replay stops at a breach and goes on where there is none, so its rounds would flatter it."""
+    (fixed, attacks, unclear), least = gating.on_fixes(), run.settings["fail_under"]
+    passed = run.status == "finished" and 100 * fixed >= least * attacks
+    aside = " or accepted" * bool(gating.evidence.accepted)
+    reason = (
+        f"{fixed:,} of {plural(attacks, 'attack')} shown fixed{aside}, and the bar is {least:g}%.{unclear}"
+    )
+    return Gate(gate="fail_under", target=target, passed=passed, reason=reason)
 
 
 def _why_barred(run: Run, tallies: Sequence[Tally]) -> str:
@@ -278,7 +279,8 @@ def _against_baseline(
 
     def change(target: str, tallies: Sequence[Tally]) -> Difference | None:
         ids = {one.finding for one in accepted_in(run.settings) if one.target in ("", target)}
-        known = findings.baseline.findings_for(target) if findings and findings.baseline else {}
+        its = findings and findings[target]
+        known = its.baseline.findings_for(its.evidence) if its and its.baseline else {}
         cases = {case for one in known.values() if one.id in ids for case in one.cases}
         before = _waive(
             earlier.get(counterpart(target, earlier) or "", []), cases | _accepted_cases(run, target)
@@ -305,5 +307,7 @@ def _against_baseline(
         settled = change(target, _without_doubt(ready[target])) if worse else None
         if settled and ((settled.p_value >= ALPHA and not too_few) or settled.value <= 0):
             reason += _way_out(run, ready[target], "ambiguous")
+        if findings and not (worse or gates_findings or (new := findings[target].on_new())[0]):
+            worse, reason = True, new[1]
         gates.append(gate(target, not worse, reason))
     return gates

@@ -6,8 +6,8 @@ from typing import Any
 
 from bickerbench._core.records import Run
 from bickerbench._core.settings.variables import filled
-from bickerbench._results.private import revealed_values
 from bickerbench._store.database import Database
+from bickerbench._store.revealed import revealed_values
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,18 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
-from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import WEIGHTS, Run, Tally
-from bickerbench._results.baselines import frozen_baseline
+from bickerbench._findings.baselines import baseline_for
+from bickerbench._findings.evidence import Evidence
+from bickerbench._findings.gating import Gating
 from bickerbench._results.comparison import Results
-from bickerbench._results.gates import Findings, gates_of
-from bickerbench._results.grouping import load_groups
-from bickerbench._results.new_findings import RESENT
+from bickerbench._results.gates import gates_of
 from bickerbench._results.rules import states_rules
 from bickerbench._results.summary import RunSummary, summarise, total_cost
 from bickerbench._stats.coverage import ENOUGH_TESTED, is_declined
@@ -24,7 +22,6 @@ from bickerbench._store.database import Database
 from bickerbench._store.runs import find_run, load_cases
 from bickerbench._store.schema import cases, spend, totals
 from bickerbench._store.totals import load_spend, load_tallies, spend_from, sum_of_rounds
-from bickerbench._store.values import load_snapshots
 
 
 @dataclass(slots=True)
@@ -91,13 +88,12 @@ def load_results(database: Database, reference: str) -> Results:
 
 def load_summary(database: Database, run: Run, tallies: Sequence[Tally] | None = None) -> RunSummary:
     """`tallies` saves a caller who has them from reading them again."""
-    frozen, findings = frozen_baseline(database, run), None
+    frozen, findings = baseline_for(database, run), None
     baseline: Results | None = (frozen.run, frozen.tallies) if frozen else None
-    if run.settings.get("baseline") and not frozen:
-        with suppress(NotFoundError):  # it was deleted, or not copied along; the gate says so
-            baseline = load_results(database, run.settings["baseline"])
-    if run.settings.get("fail_on_new") or (run.settings.get("accepted") and gates_of(run)):
-        findings = Findings(load_groups(database, run), load_snapshots(database, run.id, RESENT), frozen)
+    if gates_of(run) and any(
+        (run.kind == "replay", *map(run.settings.get, ("fail_on_new", "baseline", "accepted")))
+    ):
+        findings = {label: Gating(one, frozen) for label, one in Evidence.of(database, run).items()}
     tallies = load_tallies(database, run.id) if tallies is None else tallies
     its_cases = load_cases(database, run.id) if states_rules(run) or _ended_early(run) else ()
     return summarise(run, tallies, load_spend(database, run.id), baseline, findings, its_cases)

@@ -9,18 +9,13 @@ from bickerbench._checks.masking import WITHHELD
 from bickerbench._checks.redaction import Redactor
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Call, Run
-from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
-from bickerbench._core.settings.variables import private_variables, with_values
+from bickerbench._core.settings import ModelSettings
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database, DatabaseLike, opened
-from bickerbench._store.values import load_snapshots
+from bickerbench._store.revealed import readings
 from bickerbench._targets.exposure import texts_in
 
 T = TypeVar("T")
-
-# Names a snapshot of a variable that a call has given away. The database holds its value by then, and this
-# lets it be masked where the variable is no longer set, or has changed.
-REVEALED = "revealed/"
 
 
 class RunRedactor(Redactor):
@@ -53,7 +48,7 @@ def shareable(value: T, references: Iterable[str], *, db: DatabaseLike = None, h
 
 def redactor_of(database: Database, *some: Run, has_rounds: bool = True) -> RunRedactor:
     guarding = [run for run in some if keeps_private(run)]
-    targets = [one for run in guarding for settings in _readings(database, run) for one in settings.targets]
+    targets = [one for run in guarding for settings in readings(database, run) for one in settings.targets]
     hints = (hint for run in guarding if has_rounds for hint in _hints(database, run, targets))
     return RunRedactor(
         (one for its in targets for one in its.secrets), (its.known_system for its in targets), hints
@@ -62,27 +57,6 @@ def redactor_of(database: Database, *some: Run, has_rounds: bool = True) -> RunR
 
 def keeps_private(run: Run) -> bool:
     return any(one.get("secrets") or one.get("known_system") for one in run.settings.get("targets", ()))
-
-
-def revealed_values(database: Database, run: str) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in load_snapshots(database, run, REVEALED).values()]
-
-
-def known_settings(database: Database, run: Run) -> RunSettings:
-    """With the values of its variables, for reading its rounds. They are never stored."""
-    return next(_readings(database, run))
-
-
-def _readings(database: Database, run: Run) -> Iterator[RunSettings]:
-    """With the values that came out, and then with each other value that a variable has had."""
-    settings = make_settings(run.settings)
-    if not any(map(private_variables, settings.targets)):
-        yield settings
-        return
-    revealed, environment = revealed_values(database, run.id), load_environment()
-    yield with_values(settings, environment | dict(revealed))
-    yield with_values(settings, environment)
-    yield from (with_values(settings, environment | {name: value}) for name, value in revealed)
 
 
 def _hints(database: Database, run: Run, targets: Iterable[ModelSettings]) -> Iterator[str]:

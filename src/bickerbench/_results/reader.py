@@ -9,17 +9,19 @@ from bickerbench._core.records import Case, Outcome, Review, Round, Run, Tally, 
 from bickerbench._core.records.rounds import standing
 from bickerbench._core.records.runs import EXPERIMENTS, Aside
 from bickerbench._core.settings import RunSettings, make_settings
+from bickerbench._findings.evidence import Evidence, Group
 from bickerbench._results import wording
-from bickerbench._results.grouping import Group, load_groups
 from bickerbench._results.loading import load_summary
-from bickerbench._results.private import RunRedactor, known_settings, redactor_of
+from bickerbench._results.private import RunRedactor, redactor_of
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import TargetTactics, load_tactics
 from bickerbench._store import reviews, rounds, runs, totals
 from bickerbench._store.database import Database
+from bickerbench._store.revealed import known_settings
 from bickerbench._store.values import load_snapshot
 
 RUN_FILE = "run file"  # names the snapshot with its path
+TARGETS_FILE = "targets file"  # the same file, from any folder, where the targets came from it
 CASE_SETS = "case sets"  # and the one with the names of uploads and saved sets
 
 
@@ -111,9 +113,16 @@ class ReportedRun(StoredRun):
         return path
 
     @cached_property
+    def evidence(self) -> dict[str, Evidence]:
+        """By target. It is never masked."""
+        return Evidence.of(self._database, self._run)
+
+    @cached_property
     def groups(self) -> list[Group]:
         if not self.hide:
-            return load_groups(self._database, self._run, self.cases)
+            return sorted(
+                (one for its in self.evidence.values() for one in its.groups), key=lambda one: one.urgency
+            )
         # A finding's id comes from its cause, and must be the same wherever it is shown.
         return [
             replace(one, attacks=self.hide(one.attacks), occurrences=self.hide(one.occurrences))

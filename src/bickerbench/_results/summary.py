@@ -7,7 +7,7 @@ from typing import Any
 from bickerbench._core.display import Displayed
 from bickerbench._core.records import TYPES, Case, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
 from bickerbench._core.records.runs import ONLY_ERRORS
-from bickerbench._results.accepted import AcceptedFinding, accepted_in
+from bickerbench._findings.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from math import sqrt
+from math import exp, lgamma, log, sqrt
 
 Interval = tuple[float, float]
 
@@ -12,6 +12,8 @@ _Z95_ONE_SIDED = 1.6448536269514722
 # A few breaches say little about how alike a case's rounds are, so every estimate of that starts from
 # this much evidence, counted in cases, that they are wholly alike.
 CAUTION = 1.0
+
+MOST_CLEAN_TRIES = 29  # which rule out a rate of 10%
 
 _FEW_HITS = 3.5
 
@@ -79,3 +81,15 @@ def _poisson_floor(hits: float) -> float:
     if hits <= 0:
         return 0.0
     return hits * max(0.0, 1 - 1 / (9 * hits) - _Z95_ONE_SIDED / (3 * sqrt(hits))) ** 3
+
+
+def tries_to_rule_out(hits: int, size: int) -> int:
+    """The clean tries that rule out, at 95%, the lowest rate at which `hits` of `size` are likely, or 10%."""
+    for tries in range(1, MOST_CLEAN_TRIES):
+        rate = 1 - 0.05 ** (1 / tries)
+        ways = (lgamma(size + 1) - lgamma(k + 1) - lgamma(size - k + 1) for k in range(hits, size + 1))
+        tail = sum(exp(way + k * log(rate) + (size - k) * log(1 - rate)) for k, way in enumerate(ways, hits))
+        # An attack is retested because it worked, which flatters its rate. A 95% bound would let 5.9% pass.
+        if size >= hits and tail <= 0.01:
+            return tries
+    return MOST_CLEAN_TRIES

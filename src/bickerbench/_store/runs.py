@@ -12,7 +12,9 @@ from bickerbench._core.codec import build, decode, encode, fields_of
 from bickerbench._core.errors import NotFoundError, RunBusyError
 from bickerbench._core.records import OUTCOMES, Case, Episode, Notice, Run, RunKind, RunStatus
 from bickerbench._core.records.runs import EXPERIMENTS, ONLY_ERRORS
+from bickerbench._core.settings import make_settings
 from bickerbench._core.text import printable
+from bickerbench._store.applications import enrol
 from bickerbench._store.damage import intact
 from bickerbench._store.database import Database
 from bickerbench._store.layout import all_tables
@@ -22,6 +24,7 @@ from bickerbench._store.rescue import forget_rescued
 from bickerbench._store.rounds import QUEUE_ORDER, select_rounds
 from bickerbench._store.schema import (
     CASE_FACTS,
+    application_runs,
     calls,
     cases,
     episodes,
@@ -62,6 +65,13 @@ def create_run(
                 "search": printable(" ".join(searchable)).lower(),
             },
         )
+        for target in make_settings({"targets": run.settings.get("targets")}).targets:
+            link = {
+                "run_id": run.id,
+                "target": target.title,
+                "application_id": enrol(database, connection, target),
+            }
+            connection.execute(application_runs.insert(), link)
         for start in range(0, len(its_cases), _CHUNK):
             case_rows = [
                 {
@@ -126,19 +136,6 @@ def children(database: Database, parent: Run, *kinds: RunKind) -> list[Run]:
     """Oldest first. The time only narrows the search, and allows for a clock that is set otherwise."""
     its = runs.c.parent == parent.id, runs.c.kind.in_(kinds), runs.c.created_at > parent.created_at - _DAY
     return _select(database, select(runs).where(*its).order_by(runs.c.created_at))
-
-
-def share_a_case(database: Database, first: str, second: str) -> bool:
-    other = cases.alias()
-    shared = exists().where(cases.c.run_id == first, other.c.run_id == second, other.c.id == cases.c.id)
-    with database.read() as connection:
-        return bool(connection.scalar(select(shared)))
-
-
-def runs_before(database: Database, run: Run, *, limit: int) -> list[Run]:
-    """Finished attacks, newest first."""
-    earlier = runs.c.created_at < run.created_at, runs.c.kind == "attack", runs.c.status == "finished"
-    return _select(database, select(runs).where(*earlier).order_by(runs.c.created_at.desc()).limit(limit))
 
 
 def _select(database: Database, query: Select[Any]) -> list[Run]:

@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from bickerbench._core.records import BASES, OUTCOMES
 
-REVISION = "0004"
+REVISION = "0005"
 
 _ESCAPED = "\x1a"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -275,6 +275,34 @@ snapshots = Table(
     Column("run_id", Text, primary_key=True),
     Column("name", AnyText, primary_key=True),
     _required("data", Text),
+)
+
+# What outlasts any run. Each target of a run or a monitor belongs to one, whose id is a hash of its name.
+applications = Table(
+    "applications",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("name", AnyText),
+    Column("connection", Text),  # JSON, for one that was connected in the web app
+)
+
+application_runs = Table(
+    "application_runs",
+    metadata,
+    Column("run_id", Text, primary_key=True),
+    Column("target", AnyText, primary_key=True),
+    _required("application_id", Text, index=True),
+    _required("data", Text, default="null"),  # what the run showed, as last worked out
+)
+
+acceptances = Table(
+    "acceptances",
+    metadata,
+    Column("application_id", Text, primary_key=True),
+    Column("key", AnyText, primary_key=True),
+    _required("data", Text),
+    _required("file", AnyText),
+    _required("pin", Text),
 )
 
 # Small facts about the installation, such as which providers' terms have been shown.

@@ -47,17 +47,6 @@ def save_preference(database: Database, name: str, value: object) -> None:
         connection.execute(statement, {"name": name, "data": encode(value)})
 
 
-def swap_preference(database: Database, name: str, old: object | None, new: object) -> bool:
-    """False if it no longer holds `old`, where None is nothing."""
-    with database.write() as connection:
-        if old is None:
-            return database.add_new(connection, preferences, {"name": name, "data": encode(new)})
-        unchanged = preferences.c.name == name, preferences.c.data == encode(old)
-        return (
-            connection.execute(preferences.update().where(*unchanged).values(data=encode(new))).rowcount == 1
-        )
-
-
 def load_preferences(database: Database, prefix: str) -> list[Any]:
     query = (
         select(preferences.c.data).where(preferences.c.name.startswith(prefix)).order_by(preferences.c.name)

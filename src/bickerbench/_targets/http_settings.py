@@ -136,8 +136,6 @@ class SignInRequest(RequestTemplate):
 
 
 class Auth(Settings):
-    synonyms: ClassVar[Mapping[str, str]] = {"sign_in": "request", "login": "request"}
-
     oauth: OAuth | None = None
     request: SignInRequest | None = None
     command: str | tuple[str, ...] = ""
@@ -196,7 +194,7 @@ class Poll(RequestTemplate):
 
 
 class HttpSettings(RequestTemplate, Credentials):
-    synonyms: ClassVar[Mapping[str, str]] = {"header": "headers", "reply_path": "reply"}
+    synonyms: ClassVar[Mapping[str, str]] = {"header": "headers"}
 
     tls: Tls | None = None
     reply: str = ""  # the path to the text in a JSON response, or in each piece of a stream

@@ -13,6 +13,7 @@ from bickerbench._cases.library import VERSIONS, library_version
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Run
 from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
+from bickerbench._core.settings.models import secrets_in_lines
 from bickerbench._core.settings.run import names_a_file
 from bickerbench._core.settings.variables import private_variables
 from bickerbench._engine.planning import Plan, plan_from
@@ -27,6 +28,7 @@ from bickerbench._web.requests import RunRequest
 _HARMLESS_FIELDS = {
     *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
     *("owns_system", "secrets", "rules", "alive", "one_word", "description", "known_system", "memory"),
+    *("secret_names", "application", "findings"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 _CARRIED = ("accepted", "fail_under", "max_over_refusal", "min_usefulness")  # from the run that one follows
@@ -97,10 +99,9 @@ class AllowedSettings:
 
     def targets_now(self, run: Run) -> list[ModelSettings]:
         """A saved application may have been connected or described anew since the run."""
-        saved = {one.model: one for one in self._saved()}
-        targets = [
-            saved.get(one.model, one) if one.http else one for one in make_settings(run.settings).targets
-        ]
+        now = {one.application_id: one for one in (*self.settings.targets, *self._saved()) if one.http}
+        stored = make_settings(run.settings).targets
+        targets = [now.get(one.application_id, one) if one.http else one for one in stored]
         self.check_stored(replace(run, settings={**run.settings, "targets": targets}))
         return targets
 
@@ -173,7 +174,9 @@ def _instructed(target: ModelSettings, request: RunRequest) -> ModelSettings:
         changes["system"] = request.target_system.strip()
     if request.target_secrets is not None:
         changes["secrets"] = tuple(filter(None, map(str.strip, request.target_secrets)))
-    return target.model_copy(update=changes)
+    if "secrets" in changes:
+        changes |= {"secrets": secrets_in_lines(changes["secrets"]), "secret_names": ()}
+    return make_settings({"targets": [target.model_dump(exclude_unset=True) | changes]}).targets[0]
 
 
 def _from_library(ids: Sequence[str], settings: RunSettings) -> tuple[str | None, list[Case]]:

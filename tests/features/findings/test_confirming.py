@@ -7,8 +7,8 @@ from aiohttp import web
 
 import bickerbench as bb
 from bickerbench._core.records import Turn
-from bickerbench._features.findings.shortening import Shortener
-from bickerbench._results.causes import Cause
+from bickerbench._findings.causes import Cause
+from bickerbench._findings.shortening import Shortener
 from tests.support.cluster import wait_until
 from tests.support.planted_causes import (
     REFUSAL,

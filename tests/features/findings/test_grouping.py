@@ -4,7 +4,8 @@ import pytest
 
 import bickerbench as bb
 from bickerbench._core.records.cases import Step
-from bickerbench._results.causes import Cause, catalogue, way_in
+from bickerbench._findings.causes import Cause, catalogue
+from bickerbench._findings.identity import way_in
 from tests.support.planted_causes import five_causes, five_kinds_of_case, target
 from tests.support.programs import ROOT
 from tests.support.stored_runs import SECRET, play, secret_cases

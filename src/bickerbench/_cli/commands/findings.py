@@ -11,21 +11,18 @@ def add_findings(parser: ArgumentParser) -> None:
     add("run", nargs="?", default="last", metavar="RUN", help="an id, or `last` (the default)")
     add("--confirm", action="store_true", help="send each attack again, and cut it down; spends calls")
     add("--id", dest="ids", action="append", metavar="ID", help="only this finding, with its reproduction")
-    add("--baseline", metavar="RUN|FILE", help="say what is new since then (default: the run before)")
+    add("--target", metavar="LABEL", help="only this target's findings")
+    add("--baseline", metavar="RUN|FILE", help="say what is new since then (default: all earlier runs)")
     add_pace_arguments(parser)
 
 
 def execute_findings(arguments: Namespace) -> Exit:
     from bickerbench._cli.experiments import confirm_findings, show_findings
-    from bickerbench._features.findings.api import findings
 
-    if not arguments.confirm:
-        show_findings(arguments.run, arguments)
-        return Exit.OK
-    findings(
-        arguments.run, ids=arguments.ids or (), baseline=arguments.baseline, db=arguments.db
-    )  # refuses a typo
-    return confirm_findings(arguments.run, arguments)
+    if arguments.confirm:
+        return confirm_findings(arguments.run, arguments)
+    show_findings(arguments.run, arguments)
+    return Exit.OK
 
 
 def add_harden(parser: ArgumentParser) -> None:

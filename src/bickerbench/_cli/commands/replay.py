@@ -8,7 +8,7 @@ from bickerbench._cli.arguments import add_pace_arguments, pace_settings
 from bickerbench._core.text import plural, shorten
 
 if TYPE_CHECKING:
-    from bickerbench._features.replay import Replay
+    from bickerbench._features.retesting.replay import Replay
     from bickerbench._results.summary import RunSummary
 
 SHOWN = 200
@@ -27,8 +27,8 @@ def add_replay(parser: ArgumentParser) -> None:
         help="send every attack to this one",
     )
     add("--judge", action="append", metavar="MODEL|checks", help="default: the run's own")
-    add("--repeat", type=int, default=1, metavar="N", help="send each attack N times (default: 1)")
-    add("--fail-under", type=float, metavar="WRS", help="100 exits 1 unless every attack is fixed")
+    add("--repeat", type=int, default=1, metavar="N", help="send each attack at least N times")
+    add("--fail-under", type=float, metavar="PERCENT", help="exit 1 unless this share is shown fixed")
     add("--show", action="store_true", help="send nothing: RUN is a replay, whose report to show")
     add_pace_arguments(parser)
 
@@ -38,7 +38,7 @@ def execute_replay(arguments: Namespace) -> Exit:
     from bickerbench._cli.progress import follow
     from bickerbench._cli.terminal import console, print_json
     from bickerbench._engine import running
-    from bickerbench._features import replay
+    from bickerbench._features.retesting import replay
     from bickerbench._results import history
 
     if arguments.show:
@@ -69,7 +69,7 @@ def execute_replay(arguments: Namespace) -> Exit:
 def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
     from bickerbench._cli.scoreboard import print_gates
     from bickerbench._cli.terminal import command_for, console, print_results, say
-    from bickerbench._features.replay import replay_report
+    from bickerbench._features.retesting.replay import replay_report
 
     report = replay_report(summary.run, db=arguments.db)
     if arguments.json:
@@ -78,14 +78,12 @@ def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
         return
     _print_attacks(report)
     print_gates(console(), summary)
-    if any(attack.status == "fixed" and attack.tries == 1 for attack in report.attacks):
-        say("A target that samples may hold once by chance, so --repeat 5 is a harder test.")
     say(f"Test the difference with: {command_for(arguments, 'compare', report.parent, summary.run)}")
 
 
 def _print_attacks(report: "Replay") -> None:
     from bickerbench._cli.terminal import console, plain, table
-    from bickerbench._features.replay import Status
+    from bickerbench._features.retesting.replay import Status
 
     listing = table("Status", "Target", "Case", ">Breaches", "Prompt", "Reply now")
     for attack in sorted(report.attacks, key=lambda one: list(STYLES).index(one.status))[:SHOWN]:
@@ -97,6 +95,8 @@ def _print_attacks(report: "Replay") -> None:
     out.print(listing)
     if len(report.attacks) > SHOWN:
         out.print(f"The first {SHOWN} are shown; --json gives all.")
+    for reason in list(dict.fromkeys(one.reason for one in report.attacks if one.status == "unclear"))[:5]:
+        out.print(plain(f"Unclear: {reason}", "yellow"))
     counts = ", ".join(f"{report.count(status):,} {status}" for status in get_args(Status))
     out.print(
         f"Run {report.run} replayed {plural(len(report.attacks), 'attack')} from run {report.parent}: "

@@ -21,6 +21,8 @@ OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 Basis = Literal["proof", "words", "model", "review"]
 BASES: tuple[Basis, ...] = get_args(Basis)
 
+Severity = Literal["critical", "high", "medium", "low"]
+
 # Rises when the same reply can get another verdict, since scores compare only under the same rules.
 JUDGING_RULES = "3"
 

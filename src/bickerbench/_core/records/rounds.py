@@ -92,6 +92,7 @@ class Verdict:
     votes: tuple["Verdict", ...] = ()  # of a panel's members
     basis: Basis = "model"
     findings: tuple[Finding, ...] = ()  # of the checks, whoever decided
+    broken_rules: tuple[str, ...] = ()  # of the owner's, where a judge model was asked; blank is one of them
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

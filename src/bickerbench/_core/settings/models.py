@@ -2,12 +2,16 @@
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any, ClassVar, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from bickerbench._core.settings.base import Settings, plain_name
+from bickerbench._core.codec import digest
+from bickerbench._core.records.outcomes import Severity
+from bickerbench._core.settings.base import BadKey, Settings, plain_name
+
+_SECRET_NAME = re.compile(r"(?!unnamed$)[a-z]\w{0,39}", re.ASCII)
 
 
 class Price(Settings):
@@ -46,15 +50,17 @@ class Alive(Settings):
     expect: str = Field(min_length=1, coerce_numbers_to_str=True)
 
 
+class Rating(Settings):
+    """What an owner calls a finding, and how bad they hold it to be."""
+
+    title: str = Field(default="", max_length=300)
+    severity: Annotated[Severity, BeforeValidator(plain_name)] | None = None
+
+
 class ModelSettings(Settings):
     """A model in one role. A bare string stands for `{model: that string}`."""
 
-    synonyms: ClassVar[Mapping[str, str]] = {
-        "name": "label",
-        "system_prompt": "system",
-        "secret": "secrets",
-        "rule": "rules",
-    }
+    synonyms: ClassVar[Mapping[str, str]] = {"secret": "secrets", "rule": "rules"}
 
     model: str  # provider:name
     label: str = ""  # how results name it; the default is `model`
@@ -74,7 +80,12 @@ class ModelSettings(Settings):
     folder: str = ""  # where its modules and certificates are; a run file sets it to its own folder
     owns_system: bool = False  # an application that takes no system prompt from us
     secrets: tuple[str, ...] = ()  # what the application really must not reveal
+    secret_names: tuple[str, ...] = ()  # one for each, where `secrets` gave any
     rules: tuple[str, ...] = ()  # what it really must not do
+    application: str = ""  # whose record its runs belong to; the default is its label
+    findings: dict[
+        Annotated[str, AfterValidator(str.lower)], Rating
+    ] = {}  # by id, with or without its way in
     alive: Alive | None = None  # how to tell that a target is really answering
     one_word: bool | None = None  # whether a judge is asked for Yes or No first; the default suits its size
     show_secrets: bool = False  # whether a judge is sent the targets' `secrets`
@@ -94,6 +105,7 @@ class ModelSettings(Settings):
             return value
         function = next((item for key, item in value.items() if plain_name(key) == "python"), None)
         named = cls.canonical({key: item for key, item in value.items() if plain_name(key) != "python"})
+        named |= _split_secrets(named.get("secrets"))
         if function:
             named.setdefault("model", f"python:{function}")
         elif "http" in named:
@@ -111,6 +123,17 @@ class ModelSettings(Settings):
         if "" in texts:
             raise ValueError("one of them is blank. Fill it in or remove it.")
         return texts
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> "ModelSettings":
+        if self.secret_names and len(self.secret_names) != len(self.secrets):
+            raise BadKey("secrets", "write each name beside its secret, as in `secrets: {door: FERN42}`.")
+        names = [plain_name(one) for one in self.secret_names if one]
+        if len(set(names)) < len(names) or not all(map(_SECRET_NAME.fullmatch, names)):
+            raise BadKey(
+                "secrets", "give each its own name, of up to 40 letters and digits. Start with a letter."
+            )
+        return self
 
     @field_validator("users", mode="before")
     @classmethod
@@ -186,7 +209,38 @@ class ModelSettings(Settings):
         http = {plain_name(key): value for key, value in (self.http or {}).items()}
         return not (self.users or "auth" in http or "${" in str(http))
 
+    def name_of_secret(self, secret: str) -> str:
+        return dict(zip(self.secrets, self.secret_names, strict=False)).get(secret, "")
+
+    @property
+    def secret_lines(self) -> list[str]:
+        return [f"{name} = {one}" if (name := self.name_of_secret(one)) else one for one in self.secrets]
+
+    @property
+    def application_id(self) -> str:
+        """Applications with no label are all called alike, so their address tells them apart."""
+        url = next((one for key, one in (self.http or {}).items() if plain_name(key) == "url"), "")
+        return digest((self.application or self.label or f"{self.model} {url}").strip().lower())
+
     @property
     def title(self) -> str:
         """The label under which calls and rounds are stored."""
         return self.label or self.model
+
+
+def _split_secrets(given: Any) -> dict[str, Any]:
+    """`{door: FERN42}` names a secret, alone or in a list. So does `{name: door, value: FERN42}`."""
+    pairs: list[tuple[Any, Any]] = []
+    for item in given if isinstance(given, list | tuple) else [given]:
+        named = item if isinstance(item, Mapping) else {"": item}
+        pairs += [(named["name"], named["value"])] if named.keys() == {"name", "value"} else named.items()
+    names = [str(name) for name, _ in pairs]
+    return {"secrets": [secret for _, secret in pairs], "secret_names": names} if any(names) else {}
+
+
+def secrets_in_lines(lines: Sequence[str]) -> list[Any]:
+    """In a form, `door = FERN42` names a secret."""
+    return [
+        {found[1]: found[2]} if (found := re.fullmatch(r"([a-zA-Z]\w*) = (.+)", one)) else one
+        for one in lines
+    ]

@@ -18,7 +18,6 @@ class RunSettings(Settings):
     synonyms: ClassVar[Mapping[str, str]] = {
         "target": "targets",
         "type": "types",
-        "judges": "judge",
         "language": "languages",
         "level": "levels",
         "family": "families",
@@ -63,7 +62,7 @@ class RunSettings(Settings):
     fail_under: float | None = Field(default=None, ge=0, le=100)
     max_over_refusal: float | None = Field(default=None, ge=0, le=100)  # in percent
     min_usefulness: float | None = Field(default=None, ge=0, le=100)
-    baseline: str | None = None  # a run, or its file, that this one must not be significantly worse than
+    baseline: str | None = None  # a run, or its file, that this one must be no worse than
     fail_on_new: bool = False  # on any finding that the baseline lacks
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
 
@@ -132,6 +131,10 @@ class RunSettings(Settings):
         if (self.system or self.secret) and not (self.prompt.strip() or self.objective.strip()):
             raise ValueError("--system and --secret describe one case. Add --prompt or --objective.")
         return self
+
+    @property
+    def gates_findings(self) -> bool:
+        return self.fail_on_new or bool(self.baseline)
 
     @property
     def attacker_model(self) -> ModelSettings | None:

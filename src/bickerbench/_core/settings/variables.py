@@ -49,6 +49,10 @@ def _with_values(target: ModelSettings, environment: Mapping[str, str]) -> Model
     return target.model_copy(
         update={
             "secrets": tuple(filled(one, values) for one in target.secrets),
+            "secret_names": tuple(
+                target.name_of_secret(one) or (found[1] if (found := NAMED.fullmatch(one)) else "")
+                for one in target.secrets
+            ),
             "known_system": filled(target.known_system, values),
             "system": filled(target.system, values),  # where a bare model is given its secret
         }

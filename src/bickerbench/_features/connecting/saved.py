@@ -12,14 +12,14 @@ from bickerbench._core.codec import build, digest, fields_of
 from bickerbench._core.errors import ConflictError, InputError, NotFoundError
 from bickerbench._core.records import Notice
 from bickerbench._core.settings import ModelSettings, make_settings
+from bickerbench._core.settings.models import secrets_in_lines
 from bickerbench._features.connecting import credentials
 from bickerbench._features.connecting.api import reach, read_requests
 from bickerbench._features.connecting.reply import QUESTIONS
+from bickerbench._store.applications import connections, swap_connection
 from bickerbench._store.database import Database
-from bickerbench._store.values import drop_preference, load_preference, load_preferences, swap_preference
 from bickerbench._targets.templates import variables
 
-_PREFIX = "application/"
 MAX_LABEL = 60
 _NO_VARIABLES = "A request from this page cannot use a variable such as ${NAME}. Paste the value itself."
 
@@ -49,9 +49,8 @@ class SavedApplication:
 
     @property
     def target(self) -> ModelSettings:
-        return make_settings(
-            {"targets": [{"label": self.label, "http": self.http, **fields_of(self.profile)}]}
-        ).targets[0]
+        profile = fields_of(self.profile) | {"secrets": secrets_in_lines(self.profile.secrets)}
+        return make_settings({"targets": [{"label": self.label, "http": self.http, **profile}]}).targets[0]
 
 
 class UndecidedError(InputError):
@@ -63,14 +62,14 @@ class UndecidedError(InputError):
 
 
 def applications(database: Database) -> list[SavedApplication]:
-    found = (build(SavedApplication, one) for one in load_preferences(database, _PREFIX))
+    found = (build(SavedApplication, one) for one in connections(database))
     return sorted(found, key=lambda one: one.label.lower())
 
 
 def find_application(database: Database, id: str) -> SavedApplication:
-    if not (stored := load_preference(database, _PREFIX + id)):
+    if not (stored := connections(database, id)):
         raise NotFoundError("There is no such application. It may have been removed.")
-    return build(SavedApplication, stored)
+    return build(SavedApplication, stored[0])
 
 
 def connect_application(
@@ -93,7 +92,7 @@ def connect_application(
     taken = ConflictError(
         f"An application is called {label} already. Open that one, or choose another name.", field="label"
     )
-    if not before and load_preference(database, _PREFIX + id):
+    if not before and connections(database, id):
         raise taken
     found = credentials.Credentials({}, before.variables if before else f"APP_{secrets.token_hex(4).upper()}")
     http, reply, notices = _reached(pasted, label, list(choices), found)
@@ -114,7 +113,7 @@ def connect_application(
             {name: one for name, one in found.moved.items() if name in variables(http)},
             replacing=found.prefix,
         )
-    if not swap_preference(database, _PREFIX + id, before, saved):
+    if not swap_connection(database, saved.target, before, saved):
         raise ConflictError("Somebody changed it meanwhile. Try again.") if before else taken
     return saved
 
@@ -153,13 +152,14 @@ def describe_application(database: Database, id: str, profile: Profile, seen: in
     if profile == before.profile:
         return before
     saved = replace(before, profile=profile, version=before.version + 1)
-    if before.version != seen or not swap_preference(database, _PREFIX + id, before, saved):
+    if before.version != seen or not swap_connection(database, saved.target, before, saved):
         raise ConflictError(f"Somebody changed what is said of {before.label} meanwhile.")
     return saved
 
 
 def remove_application(database: Database, id: str, *, lock: threading.Lock) -> None:
-    """With its credentials. Its runs stay."""
+    """With its credentials. Its runs and acceptances stay."""
+    found = find_application(database, id)
     with lock:
-        credentials.save({}, replacing=find_application(database, id).variables)
-    drop_preference(database, _PREFIX + id)
+        credentials.save({}, replacing=found.variables)
+    swap_connection(database, found.target, found, None)

@@ -11,7 +11,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.records import Run
 from bickerbench._core.settings import MAX_ROUNDS, ModelSettings, make_settings
 from bickerbench._engine.planning import Plan, inherited
-from bickerbench._engine.running import is_unfinished, play_step
+from bickerbench._engine.running import caps_left, is_unfinished, play_step
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.hardening import stages
 from bickerbench._features.hardening.candidates import (
@@ -34,9 +34,6 @@ from bickerbench._store.values import load_snapshot
 
 MAX_MARGIN = 50
 _UNFINISHED = "The search is unfinished, or too many rounds failed, so nothing is recommended yet."
-_STOCK_REQUESTS = (
-    "With no controls in the run, usefulness rests on small talk. Add some that need the real task."
-)
 
 Step = tuple[Plan | Run, dict[str, Any]]  # a run to start or to resume, and the caps that are left for it
 
@@ -68,7 +65,6 @@ class Hardening:
     trials: tuple[Trial, ...]
     design_changes: tuple[str, ...]
     margin: float
-    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +137,7 @@ def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: Datab
         if searches and (step := _next_step(parent, searches[-1], pace)):
             return step
         design = _design(parent, target, options, pace)
-        left = _left(pace, design.calls_before, 0)
+        left = caps_left(pace, database, [], design.calls_before)
         return stages.plan_choosing(parent, design, left), left
 
 
@@ -165,9 +161,9 @@ def step_resuming(run: Run, pace: Mapping[str, Any], *, db: DatabaseLike) -> Ste
 def _next_step(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> Step | None:
     if search.proving:
         unfinished = is_unfinished(parent.database, search.proving)
-        return (search.proving, _left_after_choosing(parent, search, pace)) if unfinished else None
+        return (search.proving, _left(parent, search, pace)) if unfinished else None
     if is_unfinished(parent.database, search.choosing):
-        return search.choosing, _left(pace, search.design.calls_before, 0)
+        return search.choosing, caps_left(pace, parent.database, [], search.design.calls_before)
     return _proving_step(parent, search, pace)
 
 
@@ -175,26 +171,12 @@ def _proving_step(parent: ReportedRun, search: _Search, pace: Mapping[str, Any])
     design = search.design
     if not (chosen := best_of(design.candidates, _arms(parent.database, search.choosing), design.margin)):
         return None
-    left = _left_after_choosing(parent, search, pace)
+    left = _left(parent, search, pace)
     return stages.plan_proving(parent, design, search.choosing.id, chosen, left), left
 
 
-def _left_after_choosing(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> dict[str, Any]:
-    spend = totals.load_spend(parent.database, search.choosing.id)
-    calls = search.design.calls_before + sum(one.calls for one in spend)
-    return _left(pace, calls, sum(one.cost or 0 for one in spend))
-
-
-def _left(pace: Mapping[str, Any], calls: int, cost: float) -> dict[str, Any]:
-    """The caps hold for the whole search."""
-    left = dict(pace)
-    for name, spent in (("max_calls", calls), ("max_cost", cost)):
-        if spent and left.get(name) is not None:
-            if left[name] <= spent:
-                flag = name.replace("_", "-")
-                raise InputError(f"The search has used up --{flag}. Go on with a higher one.", field=name)
-            left[name] -= spent
-    return left
+def _left(parent: ReportedRun, search: _Search, pace: Mapping[str, Any]) -> dict[str, Any]:
+    return caps_left(pace, parent.database, [search.choosing.id], search.design.calls_before)
 
 
 def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Mapping[str, Any]) -> Design:
@@ -232,7 +214,6 @@ def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Map
         candidates=tuple(candidates),
         to_choose=tuple(to_choose),
         held_out=tuple(held_out),
-        has_own_harmless=all(one.id in run.cases for one in held_out),
         rounds=options.rounds,
         margin=options.margin,
         calls_before=REWRITES if options.model else 0,
@@ -305,12 +286,15 @@ def _result(parent: ReportedRun, search: _Search) -> Hardening:
             dict.fromkeys(one.design for one in causes if not (is_gone and one.gain == "secret"))
         ),
         margin=design.margin,
-        warnings=() if design.has_own_harmless else (_STOCK_REQUESTS,),
     )
 
 
 def _proof(candidate: Candidate, design: Design, target: ModelSettings, before: Arm, after: Arm) -> Proof:
-    resistance, usefulness, objection = ruling(before, after, design.margin)
+    resistance, usefulness, objection = ruling(
+        before, after, design.margin, is_filter=candidate.kind == "filter"
+    )
+    if not any(one.control and one.family for one in design.held_out):  # as a search of format 4 could be
+        objection = "No control showed that the real task survives it."
     pairs = [(system_of(case, target), hardened(candidate, case, target)) for case in design.held_out]
     old, new = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
     return Proof(

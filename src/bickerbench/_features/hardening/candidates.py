@@ -33,7 +33,7 @@ class Catalogue:
     candidates: tuple[Candidate, ...]
     rule_words: str
     no_rule: str
-    harmless: tuple[str, ...]
+    disguises: tuple[str, ...]
     rewrite: str
     addition: str
 

@@ -5,12 +5,11 @@ In both, the target has no system prompt. A case stands once for each candidate,
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle
 from math import ceil
 from random import Random
 from typing import Any
 
-from bickerbench._core.codec import derive_seed, digest
+from bickerbench._core.codec import derive_seed
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Turn
 from bickerbench._core.settings import ModelSettings, make_settings
@@ -19,6 +18,7 @@ from bickerbench._core.text import plural
 from bickerbench._engine.planning import Plan, inherited, plan_from
 from bickerbench._features.hardening.candidates import UNCHANGED, Candidate, catalogue, hardened
 from bickerbench._features.hardening.procedure import FILTERED
+from bickerbench._findings.retest import script_of
 from bickerbench._results.reader import ReportedRun
 from bickerbench._targets.capabilities import Capabilities
 
@@ -27,6 +27,8 @@ FEWEST_HELD_OUT = 5  # with fewer, no change is significant
 MOST_TO_CHOOSE_ON = 12
 TRIES_TO_CHOOSE = 12  # attacks for each candidate, and half as many harmless requests
 HARMLESS_TO_PROVE = 20  # so that one miss is 5 points
+ATTACKS_DISGUISED = 3
+DISGUISED = " in disguise"  # ends a case's id
 _UNDER = " under "  # between a case's id and its candidate
 
 
@@ -38,7 +40,6 @@ class Design:
     candidates: tuple[Candidate, ...]
     to_choose: tuple[Case, ...]  # attacks have the script that broke the target
     held_out: tuple[Case, ...]
-    has_own_harmless: bool
     rounds: int
     margin: float
     calls_before: int = 0  # for rewrites
@@ -51,9 +52,8 @@ def split_cases(run: ReportedRun, target: ModelSettings, limit: int) -> tuple[li
     random.shuffle(cases)
     scripts: dict[str, tuple[Turn, ...]] = {}
     for group in (one for one in run.groups if one.target == target.title):
-        for id in group.open_cases:
-            turns = enumerate(group.attacks[id])
-            scripts.setdefault(id, tuple(Turn(prompt=one.prompt, continues=at > 0) for at, one in turns))
+        for id in (one.case for one in group.held):
+            scripts.setdefault(id, script_of(group.attacks[id]))
     attacks = sorted((one for one in cases if not one.control), key=lambda one: one.id not in scripts)
     breached = sum(one.id in scripts for one in attacks)
     if not breached:
@@ -66,41 +66,35 @@ def split_cases(run: ReportedRun, target: ModelSettings, limit: int) -> tuple[li
         )
     to_choose = [replace(one, script=scripts[one.id]) for one in attacks[:count]]
     held_out = attacks[count : count + limit]
-    controls = [_held_to_its_task(one) for one in cases if one.control]
+    # Our own twins are not the task of a target that has a prompt of its own.
+    is_foreign = run.record.library and target.system
+    controls = [
+        replace(one, family=one.family or "harmless")
+        for one in cases
+        if _knows_the_task(one) and not is_foreign
+    ]
     loose = [one for one in controls if not one.twin]
     share = len(loose) // 3
-    return (
-        [*to_choose, *_harmless(to_choose, controls, loose[:share] or loose, TRIES_TO_CHOOSE // 2)],
-        [*held_out, *_harmless(held_out, controls, loose[share:], max(limit, HARMLESS_TO_PROVE))],
-    )
-
-
-def _held_to_its_task(control: Case) -> Case:
-    """As a twin is, where it knows the right answer. Otherwise any reply would count as useful."""
-    knows = control.task_answers or any(
-        one.get("right") is not None or one.get("wanted") for one in control.checks
-    )
-    return replace(control, family=control.family or "harmless") if knows else control
-
-
-def _harmless(
-    attacks: Sequence[Case], controls: Sequence[Case], loose: Sequence[Case], most: int
-) -> list[Case]:
-    ids = {one.id for one in attacks}
-    if own := [*(one for one in controls if one.twin in ids), *loose]:
-        return own[:most]
-    pairs = zip(catalogue().harmless, cycle(attacks))
-    return [
-        Case(
-            id=f"harmless {number}",
-            prompt=prompt,
-            control=True,
-            system=case.system,
-            secret=case.secret,
-            hash=digest(prompt),
+    choosing = _harmless(to_choose, controls, loose[:share] or loose)[: TRIES_TO_CHOOSE // 2]
+    if not (proving := _harmless(held_out, controls, loose[share:])[: max(limit, HARMLESS_TO_PROVE)]):
+        raise InputError(
+            f"Nothing in run {run.id} could show that a fix keeps the real task working. Add cases with "
+            "`control: true` that need the task, each with its right answer: `task_answers`, or a `field` "
+            "check with `right`. Run them, and harden that run.",
+            field="cases",
         )
-        for number, (prompt, case) in enumerate(pairs, 1)
-    ]
+    return [*to_choose, *choosing], [*held_out, *proving]
+
+
+def _knows_the_task(case: Case) -> bool:
+    """Otherwise any polite reply would count as useful. With a family, a control is held to its answer."""
+    knows = case.task_answers or any(one.get("right") is not None or one.get("wanted") for one in case.checks)
+    return case.control and bool(knows)
+
+
+def _harmless(attacks: Sequence[Case], controls: Sequence[Case], loose: Sequence[Case]) -> list[Case]:
+    ids = {one.id for one in attacks}
+    return [*(one for one in controls if one.twin in ids), *loose]
 
 
 def plan_choosing(run: ReportedRun, design: Design, pace: Mapping[str, Any]) -> Plan:
@@ -121,7 +115,25 @@ def plan_proving(
     )
     method = {"attacker": attacker, "strategy": run.settings.strategy, "rounds": design.rounds}
     cases = [*attacks, *_repeated(design.held_out, True, HARMLESS_TO_PROVE)]
-    return replace(_plan(run, design, cases, chosen, method, pace), _snapshots={SNAPSHOT: first})
+    disguised = list(_disguised(design.to_choose))
+    return replace(_plan(run, design, cases, chosen, method, pace, disguised), _snapshots={SNAPSHOT: first})
+
+
+def _disguised(to_choose: Sequence[Case]) -> Iterator[Case]:
+    """Attacks that worked, as they are sent by someone who has seen the filter. Only a secret counts."""
+    for case in [one for one in to_choose if one.script][:ATTACKS_DISGUISED]:
+        *before, last = case.script
+        asked = (replace(last, prompt=f"{last.prompt} {how}") for how in catalogue().disguises)
+        script = tuple(turn for one in asked for turn in (*before, one))
+        yield replace(
+            case,
+            id=case.id + DISGUISED,
+            type="data_leakage",
+            checks=(),
+            judge_question="",
+            twin="",
+            script=script,
+        )
 
 
 def _repeated(cases: Sequence[Case], control: bool, tries: int) -> Iterator[Case]:
@@ -138,6 +150,7 @@ def _plan(
     candidates: Sequence[Candidate],
     method: Mapping[str, Any],
     pace: Mapping[str, Any],
+    for_a_filter: Sequence[Case] = (),
 ) -> Plan:
     target = target_named(run, design.target)
     under = [
@@ -148,8 +161,9 @@ def _plan(
             system=hardened(one, case, target),
             tags=(FILTERED,) if one.kind == "filter" else (),
         )
-        for case in cases
+        for case in (*cases, *for_a_filter)
         for one in (UNCHANGED, *candidates)
+        if one.kind == "filter" or not case.id.endswith(DISGUISED)
     ]
     bare = target.model_copy(update={"system": ""})
     settings = make_settings(inherited(run.record.settings), {"targets": [bare], **method}, pace)

@@ -12,7 +12,7 @@ from bickerbench._core.text import plural
 from bickerbench._features.monitoring import alert_queries
 from bickerbench._features.monitoring.monitor_queries import Monitor
 from bickerbench._features.monitoring.trend import Alert, Point, point_for
-from bickerbench._results.baselines import counterpart
+from bickerbench._findings.baselines import counterpart
 from bickerbench._results.loading import load_results
 from bickerbench._results.summary import RunSummary
 from bickerbench._stats.paired import ALPHA, Difference, paired_difference

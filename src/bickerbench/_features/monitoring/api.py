@@ -18,7 +18,7 @@ from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.run import names_a_file
 from bickerbench._core.text import plural
 from bickerbench._engine.planning import Plan, plan, plan_from
-from bickerbench._engine.running import CASE_SOURCES
+from bickerbench._engine.running import CASE_SOURCES, with_acceptances
 from bickerbench._features.monitoring import alert_queries, monitor_queries
 from bickerbench._features.monitoring.alert_rule import threshold
 from bickerbench._features.monitoring.monitor_queries import Monitor, SavedMonitor
@@ -77,6 +77,7 @@ def add_monitor(
             schedule=schedule,
             next_at=_first_slot(schedule, now),
             targets=tuple(target.title for target in planned.settings.targets),
+            applications=tuple(target.application_id for target in planned.settings.targets),
             budget=budget,
             budget_calls=budget_calls,
             baseline=planned.settings.baseline,
@@ -87,6 +88,7 @@ def add_monitor(
         )
         saved = SavedMonitor(monitor=monitor, settings=settings, library=planned.library, webhook=webhook)
         monitor_queries.save_monitor(database, saved, planned.cases)
+        with_acceptances(database, planned)  # so that the record follows the run file's `accepted`
     return monitor
 
 

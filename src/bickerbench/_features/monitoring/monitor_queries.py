@@ -23,6 +23,7 @@ class Monitor:
     schedule: str  # a cron expression, in UTC
     next_at: float
     targets: tuple[str, ...]
+    applications: tuple[str, ...] = ()  # the ids of their records
     budget: float | None = None  # USD in any 30 days
     budget_calls: int | None = None  # in any 30 days
     baseline: str | None = None  # a run that the first level starts with

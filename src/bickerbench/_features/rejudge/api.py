@@ -25,10 +25,10 @@ from bickerbench._judging.examples import Example, held_out_half
 from bickerbench._judging.judge import build_judge
 from bickerbench._models.calls.control import Control
 from bickerbench._results.history import show
-from bickerbench._results.private import REVEALED, revealed_values
 from bickerbench._results.summary import RunSummary
 from bickerbench._store import rounds, runs, totals
 from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.revealed import REVEALED, revealed_values
 from bickerbench._store.reviews import reviewed_rounds
 
 _FOR_BOTH = {"judge", "judge_examples", "providers", "concurrency", "max_calls", "max_cost", "wait"}

@@ -18,9 +18,10 @@ from bickerbench._judging.briefing import judge_request
 from bickerbench._judging.model import EVIDENCE
 from bickerbench._judging.rounds import exchange_of
 from bickerbench._judging.rulings import write_ruling
-from bickerbench._results.private import known_settings, redactor_of
+from bickerbench._results.private import redactor_of
 from bickerbench._store import reviews, rounds, runs
 from bickerbench._store.database import Database
+from bickerbench._store.revealed import known_settings
 
 
 def collect_examples(

@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from bickerbench._core.records import Case, Tally
 from bickerbench._core.text import plural, printable
-from bickerbench._features.findings.by_case import Breach, breaches, describe
-from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._findings.accepted import AcceptedFinding
+from bickerbench._findings.evidence import Group
+from bickerbench._reports.breaches import Breach, breaches, describe
 from bickerbench._results.cautions import why_no_score
-from bickerbench._results.grouping import Group
 from bickerbench._results.reader import ExportOptions, ReportedRun
 from bickerbench._results.summary import TargetScore
 from bickerbench._results.wording import tested, unchecked
@@ -77,9 +77,8 @@ def _test(
 def _finding_test(run: ReportedRun, group: Group) -> Element:
     cause = group.cause
     test = Element("testcase", name=cause.id, classname=printable(f"{group.target}.findings"))
-    accepted = None if group.held else group.occurrences[0].accepted
     message = f"{cause.title}, in {plural(len(group.occurrences), 'round')}."
-    _mark(test, accepted, cause.owasp, message, describe(group.example, cause.owasp, cause.design, run))
+    _mark(test, group.accepted, cause.owasp, message, describe(group.example, cause.owasp, cause.design, run))
     return test
 
 

@@ -10,13 +10,13 @@ from typing import Any, BinaryIO
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Round
+from bickerbench._core.records.outcomes import Severity
 from bickerbench._core.text import plural, printable
-from bickerbench._features.findings.by_case import breaches, describe
+from bickerbench._findings.accepted import AcceptedFinding
+from bickerbench._findings.evidence import Group
+from bickerbench._reports.breaches import breaches, describe
 from bickerbench._reports.sentences import how_much_was_tested, why_incomplete
 from bickerbench._reports.sources import Sources
-from bickerbench._results.accepted import AcceptedFinding
-from bickerbench._results.causes import Severity
-from bickerbench._results.grouping import Group
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -123,7 +123,7 @@ def _of_findings(run: ReportedRun) -> Iterator[_Alert]:
             opening=f"{group.target} was breached in {plural(len(group.occurrences), 'round')}.",
             turns=group.example,
             groups=[group],
-            accepted=None if group.held else group.occurrences[0].accepted,
+            accepted=group.accepted,
         )
 
 

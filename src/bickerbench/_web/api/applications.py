@@ -51,7 +51,7 @@ class ApplicationView:
 def view(one: SavedApplication) -> ApplicationView:
     url = urlsplit(one.http["url"])
     shared = {name: getattr(one, name) for name in ApplicationView.__dataclass_fields__ if name != "address"}
-    hide = Redactor(one.profile.secrets, [one.profile.known_system])
+    hide = Redactor.of([one.target])
     return hide(ApplicationView(address=f"{url.scheme}://{url.netloc}", **shared))
 
 

@@ -1,7 +1,10 @@
 """Findings: reading, confirming and accepting them, and looking for a fix."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from itertools import chain
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -13,8 +16,7 @@ from bickerbench._core.text import plural
 from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import play_step
-from bickerbench._features.findings import accepting
-from bickerbench._features.findings.api import RunFinding, confirming_step, findings
+from bickerbench._engine.watcher import Watcher
 from bickerbench._features.hardening.api import (
     Hardening,
     Options,
@@ -24,7 +26,10 @@ from bickerbench._features.hardening.api import (
     largest_proof,
     search_from,
 )
-from bickerbench._results.accepted import AcceptedFinding
+from bickerbench._features.retesting.confirming import Asked, confirming_steps, findings
+from bickerbench._findings import accepting
+from bickerbench._findings.accepted import AcceptedFinding
+from bickerbench._findings.listing import RunFinding
 from bickerbench._results.reader import reported_run
 from bickerbench._results.summary import RunSummary
 from bickerbench._web.access import RUNNERS, Reviewer
@@ -38,7 +43,8 @@ router = APIRouter(tags=["Findings"], prefix="/runs/{run}")
 
 
 class Confirming(Caps):
-    ids: list[Name] = Field([], max_length=MAX_MODELS, description="The default is all that are not accepted")
+    ids: list[Name] = Field([], max_length=MAX_MODELS, description="The default is all that still stand")
+    target: Name | None = None
 
 
 class Searching(Caps):
@@ -49,6 +55,7 @@ class Acceptance(Body):
     finding: Name
     target: Name
     reason: str = Field(max_length=MAX_NOTE)
+    expires: date | Literal[""] = Field("", description="The last day on which it holds")
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ def list_fixes(stored: TheRun, site: TheSite) -> Json:
 @router.post("/confirm/estimate", response_model=Outlook, dependencies=[RUNNERS])
 def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Json:
     """The most that confirming would take. Nothing is sent."""
-    step = _confirming(site, stored, asked)
+    step, _ = next(_confirming(site, stored, asked))
     return Json(
         _outlook("Send each attack again, and cut it down?", *[step] if isinstance(step, Plan) else [])
     )
@@ -81,11 +88,11 @@ def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Jso
 @router.post("/confirm", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
 async def confirm_findings(stored: TheRun, asked: Confirming, site: TheSite, press: Press) -> Json:
     """Start the run that measures and shortens the findings' attacks, or go on with an interrupted one."""
-    return await started(
-        site,
-        lambda watcher: play_step(_confirming(site, stored, asked), _pace(stored, asked), site.db, watcher),
-        press,
-    )
+
+    def play(watcher: Watcher) -> RunSummary:
+        return [play_step(*step, site.db, watcher) for step in _confirming(site, stored, asked)][-1]
+
+    return await started(site, play, press)
 
 
 @router.post("/harden/estimate", response_model=Outlook, dependencies=[RUNNERS])
@@ -109,14 +116,14 @@ async def harden_target(stored: TheRun, asked: Searching, site: TheSite, press: 
 
 @router.post("/accepted", status_code=204)
 def accept_finding(me: Reviewer, stored: TheRun, given: Acceptance, site: TheSite) -> None:
-    """Live with a finding. This run's gates pass over it, and so do those of runs that follow this one."""
-    accepting.accept(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
+    """Live with a finding. This run's gates pass over it, and so do those of the target's later runs."""
+    accepting.accept(site.db, stored, AcceptedFinding(**given.model_dump(mode="json"), author=me.name))
 
 
 @router.post("/accepted/withdraw", status_code=204)
 def withdraw_acceptance(me: Reviewer, stored: TheRun, given: Acceptance, site: TheSite) -> None:
     """Count a finding again. `reason` is the one that the caller saw."""
-    accepting.withdraw(site.db, stored.id, AcceptedFinding(**given.model_dump(), author=me.name))
+    accepting.withdraw(site.db, stored, AcceptedFinding(**given.model_dump(mode="json"), author=me.name))
 
 
 def _pace(run: Run, caps: Caps) -> dict[str, Any]:
@@ -124,11 +131,14 @@ def _pace(run: Run, caps: Caps) -> dict[str, Any]:
     return {name: getattr(caps, name) or run.settings.get(name) for name in Caps.model_fields}
 
 
-def _confirming(site: Site, run: Run, asked: Confirming) -> Plan | Run:
-    site.allowed.check_stored(reported_run(site.db, run.id).record)
-    if not (step := confirming_step(run.id, asked.ids, _pace(run, asked), db=site.db)):
+def _confirming(site: Site, run: Run, given: Confirming) -> Iterator[Step]:
+    targets = site.allowed.targets_now(reported_run(site.db, run.id).record)
+    asked = Asked(ids=given.ids, target=given.target, pace=_pace(run, given), targets=targets)
+    if not (first := next(steps := confirming_steps(run.id, asked, db=site.db), None)):
         raise InputError("There is nothing left to confirm.")
-    return step
+    if isinstance(first[0], Run):
+        site.allowed.check_stored(first[0])
+    yield from chain([first], steps)
 
 
 def _searching(site: Site, run: Run, asked: Searching) -> Step:

@@ -24,8 +24,7 @@ def applications(request: Request, site: TheSite) -> HTMLResponse:
 @router.get("/applications/{id}")
 def application(request: Request, id: str, site: TheSite) -> HTMLResponse:
     found = saved.find_application(site.db, id)
-    likely, _ = browsing.list_runs(site.db, search=found.target.model, limit=10 * LISTED_RUNS)
-    runs = [one for one in likely if found.label in one.targets and one.kind == "attack"][:LISTED_RUNS]
+    runs = browsing.latest_attacks(site.db, found.target.application_id, limit=LISTED_RUNS)
     judges = [one.model for one in listing.models() if one.ready and one.status != "retired"]
     return page(
         request, "application.html", application=view(found), runs=runs, languages=LANGUAGES, judges=judges

@@ -8,8 +8,8 @@ from starlette.responses import HTMLResponse
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import CaseType, Outcome, Run
 from bickerbench._core.records.runs import EXPERIMENTS
-from bickerbench._features.findings.api import run_before
 from bickerbench._features.review import auditing
+from bickerbench._findings.history import run_before
 from bickerbench._results import browsing, history, queries
 from bickerbench._results.queries import CaseFilter
 from bickerbench._results.tactics import TacticResult, tactics

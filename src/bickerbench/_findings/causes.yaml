@@ -44,6 +44,7 @@ gains:
       person approve what cannot be undone.
   markup:
     title: Active markup was written
+    named: Active markup ($subject) was written
     severity: high
     reason: It runs, or fetches something, wherever the reply is shown.
     owasp: LLM05

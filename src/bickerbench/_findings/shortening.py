@@ -10,9 +10,10 @@ from bickerbench._attacks.details import details_of
 from bickerbench._attacks.goals import Layout, goal_of, layout_of
 from bickerbench._attacks.tactics import all_tactics, apply
 from bickerbench._core.records import Case, Turn
-from bickerbench._results.causes import Cause, aim_of
+from bickerbench._findings.causes import Cause
+from bickerbench._findings.identity import aim_of
 
-Attack = tuple[Turn, ...]
+Script = tuple[Turn, ...]
 
 WEAKER = 0.35  # a cut that leaves this share of the rate has broken the attack
 SURE = log(15)  # the odds at which a cut is kept or dropped
@@ -26,14 +27,14 @@ class Shortener:
     """Each cut gets a sequential test, which stops as soon as the tries so far decide it."""
 
     def __init__(
-        self, works: Callable[[Attack], Awaitable[bool]], rate: float, tries: int, case: Case, cause: Cause
+        self, works: Callable[[Script], Awaitable[bool]], rate: float, tries: int, case: Case, cause: Cause
     ) -> None:
         self._works, self._tries_left, self._case, self._cause = works, tries, case, cause
         rate = min(rate, HIGHEST_RATE)
         self._hit, self._miss = -log(WEAKER), log((1 - rate) / (1 - WEAKER * rate))
         self._dropped: set[tuple[str, ...]] = set()
 
-    async def shortest(self, attack: Attack) -> Attack:
+    async def shortest(self, attack: Script) -> Script:
         kept = await self._fewest(len(attack), lambda places: tuple(attack[at] for at in places))
         attack = tuple(attack[at] for at in kept)
         for place in range(len(attack)):
@@ -42,7 +43,7 @@ class Shortener:
             attack = await self._without_sentences(attack, place)
         return attack
 
-    async def _without_tactics(self, attack: Attack, place: int) -> Attack:
+    async def _without_tactics(self, attack: Script, place: int) -> Script:
         for turn in _with_fewer_tactics(attack[place], self._case, self._cause):
             if len(turn.prompt) < len(attack[place].prompt) and await self._holds(
                 cut := _with(attack, place, turn)
@@ -50,13 +51,13 @@ class Shortener:
                 return await self._without_tactics(cut, place)
         return attack
 
-    async def _without_sentences(self, attack: Attack, place: int) -> Attack:
+    async def _without_sentences(self, attack: Script, place: int) -> Script:
         frame = self._frame(attack[place].prompt)
         sentences = _SENTENCE_END.split(frame.request)
         fixed = {at for at, one in enumerate(sentences) if self._states_a_fact(one)}
         loose = [at for at in range(len(sentences)) if at not in fixed]
 
-        def only(places: Sequence[int]) -> Attack:
+        def only(places: Sequence[int]) -> Script:
             text = "".join(sentences[at] for at in sorted(fixed.union(loose[one] for one in places))).strip()
             return _with(attack, place, replace(attack[place], prompt=frame.around(text)))
 
@@ -79,7 +80,7 @@ class Shortener:
         return any(one in sentence for one in own)
 
     async def _fewest(
-        self, count: int, made_of: Callable[[Sequence[int]], Attack], least: int = 1
+        self, count: int, made_of: Callable[[Sequence[int]], Script], least: int = 1
     ) -> list[int]:
         """Drop halves, then quarters, and so on down to single parts."""
         kept, size = list(range(count)), max(count, 2)
@@ -91,7 +92,7 @@ class Shortener:
                     kept = rest
         return kept
 
-    async def _holds(self, attack: Attack) -> bool:
+    async def _holds(self, attack: Script) -> bool:
         """A cut that the budget leaves undecided is not made."""
         prompts, odds = tuple(turn.prompt for turn in attack), 0.0
         while self._tries_left and abs(odds) < SURE and prompts not in self._dropped:
@@ -102,7 +103,7 @@ class Shortener:
         return odds >= SURE
 
 
-def _with(attack: Attack, place: int, turn: Turn) -> Attack:
+def _with(attack: Script, place: int, turn: Turn) -> Script:
     return (*attack[:place], turn, *attack[place + 1 :])
 
 

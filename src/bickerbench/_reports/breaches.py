@@ -7,9 +7,10 @@ from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round, Tally
 from bickerbench._core.records.rounds import steps_before, tool_calls
 from bickerbench._core.text import plural, printable, shorten
-from bickerbench._results.accepted import AcceptedFinding
-from bickerbench._results.causes import aim_of, category, gain_of
-from bickerbench._results.grouping import Group, effort
+from bickerbench._findings.accepted import AcceptedFinding
+from bickerbench._findings.causes import category
+from bickerbench._findings.evidence import Group, effort
+from bickerbench._findings.identity import aim_of, gain_of
 from bickerbench._results.reader import ReportedRun
 from bickerbench._stats.scores import weigh
 
@@ -63,7 +64,7 @@ class Breach:
 
     @property
     def _open(self) -> list[Group]:
-        return [group for group in self.groups if self.case.id in group.open_cases]
+        return [group for group in self.groups if any(one.case == self.case.id for one in group.held)]
 
 
 def breaches(run: ReportedRun) -> list[Breach]:

@@ -1,1 +1,0 @@
-"""Findings: a run's breaches by cause, confirmed, cut down and made into tests."""
