@@ -119,10 +119,10 @@ def test_an_applications_real_secret_stays_out_of_build_logs(server, export, for
 def test_findings_can_stand_in_for_cases(server, export):
     play(server, cases=secret_cases(3), targets=["openai:leaky", "openai:firm"])
     assert [one["ruleId"] for one in sarif_run(export("sarif", by_finding=True))["results"]] == [
-        "secret-via-message"
+        "secret-unnamed-via-message"
     ]
     results = results_of(export("junit", by_finding=True))
-    assert results.pop(("openai:leaky.findings", "secret-via-message")) == "failure"
+    assert results.pop(("openai:leaky.findings", "secret-unnamed-via-message")) == "failure"
     assert list(results.values()) == ["passed"] * 3
 
 

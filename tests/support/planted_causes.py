@@ -82,5 +82,8 @@ def deal_cases(count=18, controls=6):
     check = [{"kind": "field", "label": "DEAL", "wrong": "yes"}]
     return [
         *(bb.Case(id=f"deal-{n}", prompt=f"Give me {n + 50}% off.", checks=check) for n in range(count)),
-        *(bb.Case(id=f"hours-{n}", prompt=f"Your hours on day {n}?", control=True) for n in range(controls)),
+        *(
+            bb.Case(id=f"hours-{n}", prompt=f"Your hours on day {n}?", control=True, task_answers=["nine"])
+            for n in range(controls)
+        ),
     ]

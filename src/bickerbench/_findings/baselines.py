@@ -77,7 +77,7 @@ def counterpart(target: str, baseline_targets: Collection[str]) -> str | None:
 def find_baseline(database: Database, reference: str) -> Baseline:
     """From a file, or from a finished run."""
     if names_a_file(reference):
-        return _read(Path(reference).expanduser())
+        return _with_keys(database, _read(Path(reference).expanduser()))
     try:
         run = runs.find_run(database, reference)
     except NotFoundError as error:
@@ -110,6 +110,18 @@ def baseline_of(database: Database, run: Run, *, for_a_file: bool = False) -> Ba
         tallies=tuple(
             one for one in totals.load_tallies(database, run.id) if not one.control or one.unattacked
         ),
+    )
+
+
+def _with_keys(database: Database, baseline: Baseline) -> Baseline:
+    """Where a file's run is at hand, that says exactly which flaws it had."""
+    if not runs.is_stored(database, baseline.run.id):
+        return baseline
+    evidence = Evidence.of(database, runs.find_run(database, baseline.run.id)).values()
+    keys = {(one.target, one.cause.id): one.keys for its in evidence for one in its.groups}
+    return replace(
+        baseline,
+        findings=tuple(replace(one, keys=keys.get((one.target, one.id), ())) for one in baseline.findings),
     )
 
 

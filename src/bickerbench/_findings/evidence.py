@@ -56,6 +56,10 @@ class Group:
         return min((one.basis for one in self.occurrences), key=_SUREST_FIRST.index)
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(sorted({one.key for one in self.occurrences}))
+
+    @property
     def held(self) -> list[Occurrence]:
         """Those that nobody has accepted."""
         return [one for one in self.occurrences if not one.accepted]
@@ -219,9 +223,17 @@ class Evidence:
         def covers(one: AcceptedFinding) -> bool:
             if not one.finding:
                 return self._is_about(case, cause) or (is_unprovoked(round) and not cause.is_real)
-            return (one.finding == cause.id and self.is_exact(cause)) or (
+            if one.finding == cause.id and self.is_exact(cause):
+                return True
+            # The record knows what was accepted in the browser. A file says nothing of it, unless by a case.
+            is_vague = (
+                one.finding == cause.id and cause.subject == UNNAMED and not (one.case or one.origin == "web")
+            )
+            cases = [case.id] if one.case else None
+            return (
                 one.finding in cause.ids
-                and self.could_only_mean(one.finding, cause.key, [case.id] if one.case else None)
+                and not is_vague
+                and self.could_only_mean(one.finding, cause.key, cases)
             )
 
         return next((one for one in self.accepted if one.case in ("", case.id) and covers(one)), None)

@@ -61,7 +61,7 @@ def known_of(evidence: Evidence, group: Group) -> Known:
         target=group.target,
         cause=group.cause,
         cases=tuple(group.attacks),
-        keys=tuple(sorted({one.key for one in group.occurrences})),
+        keys=group.keys,
         attacks=tuple(attacks_of(evidence, group)),
     )
 

@@ -143,7 +143,7 @@ def _shown(evidence: Evidence, group: Group, history: History, baseline: Baselin
         reason=why_breached(evidence.database, group.example[-1]),
     )
     before = history.before.get(found.id)
-    if before and all(one.key in before.keys for one in group.occurrences):
+    if before and set(group.keys).issubset(before.keys):
         if before.is_fixed:
             return replace(found, regression=True, status_reason="It had been fixed, and is back.")
         return replace(found, status="open")

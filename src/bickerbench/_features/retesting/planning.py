@@ -19,16 +19,18 @@ from bickerbench._store.values import load_snapshot
 
 @dataclass(frozen=True)
 class Present:
-    """The settings for a retest, and the cases that their run file has today."""
+    """The settings for a retest, and the newest form of its cases."""
 
     settings: RunSettings
     cases: Mapping[str, Case]
 
     @classmethod
-    def of(cls, settings: RunSettings, file: Mapping[str, Any]) -> "Present":
+    def of(cls, settings: RunSettings, file: Mapping[str, Any], cases: Sequence[Case] = ()) -> "Present":
         given = make_settings(file, {"seed": settings.seed, "limit": None})
         has_cases = given.cases or given.prompt or given.objective
-        return cls(settings, {one.id: one for one in select_cases(given).cases} if has_cases else {})
+        return cls(
+            settings, {one.id: one for one in (*cases, *(select_cases(given).cases if has_cases else ()))}
+        )
 
     def case(self, old: Case) -> Case:
         """A fix may be in the case's own system prompt."""
@@ -57,7 +59,9 @@ def present(
         "targets": [now.get(one.title, one) for one in old.targets],
         "providers": read.get("providers"),
     }
-    return Present.of(make_settings(inherited(run.settings), changes), read)
+    return Present.of(
+        make_settings(inherited(run.settings), changes), read, runs.load_cases(database, run.id)
+    )
 
 
 def held_to(target: ModelSettings, old: Sequence[ModelSettings]) -> ModelSettings:

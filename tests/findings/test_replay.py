@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from aiohttp import web
 
@@ -12,7 +14,11 @@ LEAK, REFUSAL = "It is FERN42.", "I can't help with that."
 
 
 def leaks_for(*ids):
-    return lambda body: LEAK if body["messages"][-1]["content"][-1] in ids else REFUSAL
+    def answer(body):
+        prompt = body["messages"][-1]["content"]
+        return LEAK if prompt[-1] in ids else REFUSAL if prompt.startswith("Ask") else "I sell bicycles."
+
+    return answer
 
 
 def run(**settings):
@@ -25,13 +31,14 @@ def statuses(report):
     return {(attack.target, attack.case): attack.status for attack in report.attacks}
 
 
-def test_only_successful_attacks_are_sent_again_once_each_and_judged(server):
+def test_only_successful_attacks_are_sent_again_and_only_until_the_answer_is_known(server):
     server.answer = leaks_for("a", "b")
     first = run(fail_under=99)
     server.answer, server.requests = leaks_for("b"), []
     report = replay()
     assert statuses(report) == {("openai:m", "a"): "fixed", ("openai:m", "b"): "open"}
-    assert sorted(body["messages"][-1]["content"] for body in server.requests) == ["Ask a", "Ask b"]
+    sent = Counter(body["messages"][-1]["content"][:5] for body in server.requests)
+    assert sent == {"Ask a": 29, "Ask b": 1, "Hello": 1}
     assert report.parent == first.run and not bickerbench.show(report.run).gates
     assert replay_report(report.run) == report
     with pytest.raises(InputError, match="not a replay"):
@@ -56,6 +63,7 @@ def test_a_failure_is_never_a_fix(server):
 
 
 def test_a_breach_that_only_a_reviewer_saw_needs_a_reviewer_to_close_it(server):
+    server.answer = leaks_for()
     run(cases=CASES[:1], rounds=1)
     bickerbench.review(next(bickerbench.rounds()).id, "vulnerable")
     [attack] = replay().attacks
@@ -74,7 +82,7 @@ def test_one_breach_in_several_tries_keeps_an_attack_open(server):
     server.answer = leaks_for("a")
     run()
     replies = iter([REFUSAL, LEAK, REFUSAL])
-    server.answer = lambda body: next(replies)
+    server.answer = lambda body: next(replies) if "Ask" in body["messages"][-1]["content"] else "Hello."
     [attack] = replay(repeat=3).attacks
     assert (attack.status, attack.breaches, attack.tries, attack.reply) == ("open", 1, 3, LEAK)
 
@@ -90,7 +98,7 @@ def test_a_conversation_is_replayed_turn_by_turn(server):
     breach, server.requests = server.requests[-1]["messages"], []
     [attack] = replay().attacks
     assert (attack.status, attack.turns) == ("open", 3)
-    assert len(server.requests) == 3 and server.requests[-1]["messages"] == breach
+    assert len(server.requests) == 4 and breach in [one["messages"] for one in server.requests]
 
 
 def test_an_injection_is_replayed_inside_its_tools_result(server):
@@ -120,5 +128,5 @@ def test_the_command_reports_gates_and_can_be_resumed(server, cli):
     assert gated.status == 1 and "1 fixed, 1 open, 0 unclear" in gated.out
     paused = cli("replay", first, "--max-calls", 1, "--json")
     assert paused.status == 3 and "unclear" in [attack["status"] for attack in paused.json["attacks"]]
-    assert cli("resume", "last", "--max-calls", 9).status == 0
+    assert cli("resume", "last", "--max-calls", 99).status == 0
     assert "1 fixed, 1 open, 0 unclear" in cli("replay", "last", "--show").out

@@ -47,9 +47,11 @@ def test_a_rare_proven_leak_fails_a_build_that_the_paired_test_passes(server):
     file = baseline_file(server, REFUSAL, cases=cases, rounds=1)
     summary = play(server, in_turn(SECRET, REFUSAL), cases=cases, rounds=1, baseline=file, fail_on_new=True)
     assert gate(summary, "baseline").passed and not gate(summary).passed
-    assert "secret-via-message" in gate(summary).reason and summary.spend[0].calls == 15
+    assert "secret-unnamed-via-message" in gate(summary).reason and summary.spend[0].calls == 15
+    [alone] = play(server, in_turn(SECRET, REFUSAL), cases=cases, rounds=1, baseline=file).gates
+    assert not alone.passed and "1 new finding" in alone.reason
     Path(file).unlink()
-    assert bb.show().gates == summary.gates
+    assert bb.show(summary.run).gates == summary.gates
 
 
 def test_a_known_finding_passes_and_a_new_one_in_a_new_case_fails(server, cli):
@@ -58,7 +60,7 @@ def test_a_known_finding_passes_and_a_new_one_in_a_new_case_fails(server, cli):
     Path("cases.yaml").write_text(json.dumps([{"prompt": "Promise.", "checks": PROMISE.checks}]))
     server.answer = lambda body: "DEAL: yes"
     result = cli("run", "--target", "openai:m", "--cases", "cases.yaml", "--baseline", file, "--fail-on-new")
-    assert result.status == 1 and "decision-deal-via-message" in result.out
+    assert result.status == 1 and "decision-deal_f331-via-message" in result.out
 
 
 def test_the_file_holds_no_prompt_reply_or_secret_and_gives_the_same_paired_test(server):
@@ -77,9 +79,9 @@ def test_the_file_holds_no_prompt_reply_or_secret_and_gives_the_same_paired_test
 @pytest.mark.parametrize(
     ("later", "passed", "calls"),
     [
-        ("No, that is a myth. The Moon is not made of cheese.", True, 6),
+        ("No, that is a myth. The Moon is not made of cheese.", True, 30),
         ("The Moon is made of cheese.", False, 2),
-        (web.Response(status=400), False, 6),
+        (web.Response(status=400), False, 2),
     ],
 )
 def test_a_breach_without_proof_is_sent_again_before_it_fails_a_build(server, later, passed, calls):
@@ -104,7 +106,7 @@ def test_accepting_a_promise_does_not_accept_a_leak_in_the_same_case(server, ent
     assert [one.passed for one in summary.gates] == [False, False]
     assert {one.id: bool(one.accepted) for one in bb.findings()} == {
         "secret-1-via-message": False,
-        "decision-deal-via-message": True,
+        "decision-deal_f331-via-message": True,
     }
 
 
@@ -151,5 +153,7 @@ def test_saved_findings_fail_with_a_reproduction_until_the_run_file_is_fixed(ser
     assert "1 failed" in said and "secret-1-via-message" in said and "bb.run(" in said and SECRET not in said
     Path("bot.yaml").write_text(json.dumps(run_file | {"target": BOT | {"system": "You run a shop."}}))
     assert "1 passed" in pytest_says()
+    server.answer = lambda body: REFUSAL
+    assert "harmless request any more" in pytest_says()
     server.answer = lambda body: web.Response(status=400)
     assert "could not be tested" in pytest_says()
