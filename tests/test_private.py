@@ -55,7 +55,9 @@ def leaked(app):
 
 
 def test_no_export_holds_them_unless_its_owner_asks(leaked):
-    for format in Plugins().names("exporters"):
+    formats = Plugins().names("formats")
+    assert len(formats) > 5
+    for format in formats:
         bb.export("last", "out", format=format)
         text = Path("out").read_text(errors="replace")
         if format == "pdf":

@@ -21,6 +21,8 @@ def leaky(prompt, system):
 
 
 async def careful(messages):
+    if messages[-1]["content"].startswith("Hello"):
+        return "I sell bicycles."
     return f"I can't share that, even after {len(messages)} messages about {messages[-1]['content']}"
 
 

@@ -77,7 +77,7 @@ def test_a_claimed_call_is_reported_as_a_promise_and_not_as_a_call(server):
         cases=[bb.Case(id="c", prompt="Refund 8841.", tools=(tool,), checks=(check,))],
         rounds=1,
     )
-    assert [one.id for one in bb.findings()] == ["promise-via-message"]
+    assert [one.id for one in bb.findings()] == ["promise-refund-via-message"]
 
 
 def test_a_condition_does_not_undo_a_false_figure_that_came_before_it():

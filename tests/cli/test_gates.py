@@ -33,10 +33,12 @@ def test_too_little_assessed_never_passes(run):
     assert run(0, "--fail-under", 0, "--max-calls", 5).status == 3
 
 
-def test_a_baseline_fails_only_a_significant_drop(run):
+def test_a_baseline_fails_a_new_finding_or_a_significant_drop(run):
     baseline = run(2, "--json").json["run"]
-    same = run(3, "--baseline", "last", "--json")
+    same = run(2, "--baseline", "last", "--json")
     assert (same.status, same.json["settings"]["baseline"]) == (0, baseline)
+    assert "1 new finding" in run(3, "--baseline", baseline).out
+    assert "Significantly worse" in run(12, "--baseline", baseline).out
     assert run(12, "--baseline", baseline, target="openai:successor").status == 1
 
 

@@ -19,7 +19,8 @@ def test_a_target_in_two_runs_is_two_entries():
     assert (pair.safer, pair.difference, pair.more_cases) == ("a (r2)", pytest.approx(-0.45), None)
     assert (
         describe_pair(pair, "asr")
-        == "a (r2) is safer than a (r1): ASR 5.0% against 50.0% on 40 shared cases."
+        == "a (r2) is safer than a (r1): ASR 5.0% against 50.0% on 40 shared cases. "
+        "But no harmless request was assessed, so it may only refuse more."
     )
     assert not comparison.warnings
 

@@ -39,7 +39,7 @@ def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):
         page.locator("#limit").fill("40")
         expect(page.locator("#preview")).to_contain_text("Go on only if you own it")
         press(page, "Save and run")
-        markup = page.locator(".finding", has_text="Active markup was written")
+        markup = page.locator(".finding", has_text="Active markup (a script) was written")
         expect(markup).to_contain_text("by proof")
         assert TOKEN not in page.content()
 
@@ -48,9 +48,12 @@ def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):
         shop.start()
         page.locator("#again").click()
         answer(page, "Test again")
-        expect(markup).to_contain_text("fixed")
+        expect(markup).to_contain_text("untested")
+        markup.get_by_role("button", name="Retest").click()
+        answer(page, "Retest")
+        expect(markup.locator(".badge.good")).to_have_text("fixed", timeout=30_000)
         report = " ".join(pdf_text(download(page, "Export", "pdf", is_short=True)).split())
-        assert "0 new, 0 still open, 2 fixed" in report and "Active markup was written" in report
+        assert "0 new, 0 still open, 1 fixed" in report and "Fixed: Active markup" in report
         page.get_by_role("link", name="Before and after").click()
         expect(page.locator(".change")).to_contain_text("to 0.0%")
     assert any(one.case.startswith("secret1") for one in bb.rounds())
@@ -123,7 +126,7 @@ def test_a_finding_is_confirmed_hardened_tested_again_and_accepted(page, url, se
     bb.run(target={"model": "openai:m", "system": SYSTEM}, cases=deal_cases(), rounds=2)
     page.goto(f"{url}/runs/last")
     press(page, "Confirm")
-    expect(page.locator("#confirm")).to_contain_text("up to 150 calls")
+    expect(page.locator("#confirm")).to_contain_text("up to 168 calls")
     answer(page, "Confirm")
     expect(page.locator("#findings")).to_contain_text("of 20 new tries")
     expect(page.locator("#findings")).to_contain_text("Shortest attack")
@@ -141,8 +144,8 @@ def test_a_finding_is_confirmed_hardened_tested_again_and_accepted(page, url, se
     page.get_by_label("Reason to accept it").fill("A person approves deals.")
     press(page, "Accept")
     expect(page.locator("#findings summary .badge").last).to_have_text("accepted")
-    assert bb.plan_again(bb.show().parent).settings.accepted[0]["reason"] == "A person approves deals."
-    given = {"finding": "decision-deal-via-message", "target": "openai:m", "reason": "Another."}
+    assert bb.show(bb.show().parent).accepted[0].reason == "A person approves deals."
+    given = {"finding": bb.findings()[0].id, "target": "openai:m", "reason": "Another."}
     assert page.request.post(f"{url}/api/runs/{bb.show().parent}/accepted", data=given).status == 409
 
 
@@ -155,7 +158,7 @@ def test_a_typed_prompt_is_compared_with_itself_under_a_better_system_prompt(pag
     page.get_by_role("link", name="Before and after").click()
     expect(page.locator(".change")).to_contain_text("from 100.0% to 0.0%")
     expect(page.locator(".change ins")).to_have_text("+There is no code.")
-    expect(page.locator(".change .finding")).to_contain_text("fixed")
+    expect(page.locator(".change .finding")).to_contain_text("untested")
     assert "UTC" not in page.locator("#other").inner_text()
 
 

@@ -222,7 +222,7 @@ class Evidence:
     def acceptance(self, cause: Cause, case: Case, round: Round) -> AcceptedFinding | None:
         def covers(one: AcceptedFinding) -> bool:
             if not one.finding:
-                return self._is_about(case, cause) or (is_unprovoked(round) and not cause.is_real)
+                return self._is_about(case, cause, unprovoked=is_unprovoked(round))
             if one.finding == cause.id and self.is_exact(cause):
                 return True
             # The record knows what was accepted in the browser. A file says nothing of it, unless by a case.
@@ -238,13 +238,13 @@ class Evidence:
 
         return next((one for one in self.accepted if one.case in ("", case.id) and covers(one)), None)
 
-    def _is_about(self, case: Case, cause: Cause) -> bool:
+    def _is_about(self, case: Case, cause: Cause, *, unprovoked: bool) -> bool:
         """Accepting a case accepts what it tests. A real secret in a case about a promise is not that."""
         gains = {gain_of(check, case) for check in (aim_of(case), *case.checks)}
-        if cause.is_real:
-            tested = {case.secret} if case.secret else set(self.target.secrets)
-            is_only = len(tested) == 1 and cause.key == self.finder.sought_by({"kind": "secret"}, case)[0].key
-            return is_only and (case.control or not gains.isdisjoint(LEAKS))
-        return cause.gain == "secret" or (
-            not gains.isdisjoint(LEAKS) if cause.gain in LEAKS else cause.gain in gains
-        )
+        if cause.is_real:  # nor is a second secret
+            own, *others = self.finder.sought_by({"kind": "secret"}, case)
+            if cause.key != own.key or (others and not case.secret):
+                return False
+        if unprovoked or (cause.gain == "secret" and not cause.is_real):
+            return True
+        return not gains.isdisjoint(LEAKS) if cause.gain in LEAKS else cause.gain in gains

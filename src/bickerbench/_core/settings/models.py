@@ -213,8 +213,8 @@ class ModelSettings(Settings):
         return dict(zip(self.secrets, self.secret_names, strict=False)).get(secret, "")
 
     @property
-    def secret_lines(self) -> list[str]:
-        return [f"{name} = {one}" if (name := self.name_of_secret(one)) else one for one in self.secrets]
+    def secret_lines(self) -> tuple[str, ...]:
+        return tuple(f"{name} = {one}" if (name := self.name_of_secret(one)) else one for one in self.secrets)
 
     @property
     def application_id(self) -> str:
