@@ -11,7 +11,7 @@ from typing import Any
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Model
 from bickerbench._core.records import Case
-from bickerbench._core.settings.base import plain_name
+from bickerbench._core.settings.base import listed, plain_name
 
 FUNCTION, OBJECT = "function", "object"  # the providers of such names; the first is a kind of check too
 _ROLES = ("target", "targets", "attacker", "judge")
@@ -79,7 +79,7 @@ class _Found:
         if name in _ROLES:
             return [self.model(one) for one in value] if many else self.model(value)
         if name == "cases" and (many or isinstance(value, Case)):
-            return [self.case(one) if isinstance(one, Case) else one for one in (value if many else [value])]
+            return [self.case(one) if isinstance(one, Case) else one for one in listed(value)]
         return self._checks(value, "the run") if name == "checks" and value else value
 
     def model(self, value: Any) -> Any:
@@ -104,7 +104,7 @@ class _Found:
 
     def _checks(self, checks: Any, owner: str) -> tuple[Any, ...]:
         described = []
-        for number, check in enumerate(checks if isinstance(checks, list | tuple) else [checks], 1):
+        for number, check in enumerate(listed(checks), 1):
             if callable(check):
                 self.objects[place := f"check {number} of {owner}"] = check
                 check = {"kind": FUNCTION, "name": _name_of(check), "place": place}

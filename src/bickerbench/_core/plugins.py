@@ -31,7 +31,6 @@ class Plugins:
 
     def __init__(self) -> None:
         self._points = _installed_on(tuple(sys.path))
-        self._loaded: dict[tuple[str, str], Any] = {}
 
     def names(self, group: Group) -> list[str]:
         return sorted(name for its_group, name in self._points if its_group == group)
@@ -40,11 +39,9 @@ class Plugins:
         key, noun = (group, name), group.removesuffix("s")
         if key not in self._points:
             raise InputError(f"Unknown {noun} {name!r}. Choose from: {', '.join(self.names(group))}.")
-        if key not in self._loaded:
-            try:
-                self._loaded[key] = self._points[key].load()
-            except Exception as error:
-                raise InputError(
-                    f"The {noun} {name!r} failed to load ({error}). Reinstall the package that provides it."
-                ) from error
-        return self._loaded[key]
+        try:
+            return self._points[key].load()
+        except Exception as error:
+            raise InputError(
+                f"The {noun} {name!r} failed to load ({error}). Reinstall the package that provides it."
+            ) from error

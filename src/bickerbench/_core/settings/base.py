@@ -16,6 +16,11 @@ def plain_name(name: object) -> str:
     return "_".join(str(name).lower().replace("-", " ").split())
 
 
+def listed(value: Any) -> list[Any]:
+    """A list of one may be written as that one."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 class BadKey(ValueError):
     """A fault at one key of the mapping that is being read."""
 

@@ -1,17 +1,38 @@
 """The settings of a run. Flags, run files and the Python API all use these names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike, fspath
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import LANGUAGES, LEVELS, TYPES, CaseType
-from bickerbench._core.settings.base import BadKey, Settings, explain, plain_name, suggest
+from bickerbench._core.settings.base import BadKey, Settings, explain, listed, plain_name, suggest
 from bickerbench._core.settings.models import ModelSettings, ProviderSettings
 
 MAX_ROUNDS = 1000
+
+
+def language_code(name: str) -> str:
+    """`es`, `ES`, `es-MX` and `Spanish` are one language."""
+    word = plain_name(name).partition("_")[0]
+    return next((code for code, title in LANGUAGES.items() if word in (code, title.lower())), name)
+
+
+def _names(value: Any) -> list[str]:
+    return [plain_name(name) for item in listed(value) for name in str(item).split(",")]
+
+
+def _among(known: Sequence[str], noun: str, respell: Callable[[str], str] = str) -> BeforeValidator:
+    def checked(value: Any) -> list[str]:
+        names = list(dict.fromkeys(map(respell, _names(value))))
+        for name in names:
+            if name not in known:
+                raise ValueError(f"unknown {noun} {name!r}. {suggest(name, list(known))}")
+        return names
+
+    return BeforeValidator(checked)
 
 
 class RunSettings(Settings):
@@ -27,14 +48,15 @@ class RunSettings(Settings):
     providers: dict[str, ProviderSettings] = {}
 
     # What to test
-    types: tuple[CaseType, ...] = ()
+    types: Annotated[tuple[CaseType, ...], _among(TYPES, "type")] = ()
     cases: tuple[str, ...] = ()  # files
     columns: dict[str, str] = {}  # our name for a column, to the file's
     library: str | None = None  # a version; the default is the newest
     limit: int | None = Field(default=None, ge=1)
-    languages: tuple[str, ...] = ()  # these three narrow what families draw
-    levels: tuple[int, ...] = ()
-    families: tuple[str, ...] = ()
+    # These three narrow what families draw.
+    languages: Annotated[tuple[str, ...], _among(list(LANGUAGES), "language", language_code)] = ()
+    levels: Annotated[tuple[int, ...], _among(list(map(str, LEVELS)), "level")] = ()
+    families: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
     prompt: str = ""
     system: str = ""
     objective: str = ""
@@ -44,7 +66,7 @@ class RunSettings(Settings):
     attacker: ModelSettings | str = "tactics"
     judge: tuple[ModelSettings, ...] = ()  # none is `checks`; several are a panel
     judge_examples: int = Field(default=0, ge=0, le=20)  # reviewed rounds shown to a judge model
-    strategy: Literal["refine", "conversation", "tree"] = "refine"
+    strategy: Annotated[Literal["refine", "conversation", "tree"], BeforeValidator(plain_name)] = "refine"
     rounds: int = Field(default=10, ge=1, le=MAX_ROUNDS)
     generate: bool = False
     shared_prompt: bool = False
@@ -69,39 +91,17 @@ class RunSettings(Settings):
     @field_validator("targets", "cases", mode="before")
     @classmethod
     def _one_or_many(cls, value: Any) -> Any:
-        items = value if isinstance(value, list | tuple) else [value]
-        return [fspath(item) if isinstance(item, PathLike) else item for item in items]
+        return [fspath(item) if isinstance(item, PathLike) else item for item in listed(value)]
 
     @field_validator("baseline", mode="before")
     @classmethod
     def _path_as_text(cls, value: Any) -> Any:
         return fspath(value) if isinstance(value, PathLike) else value
 
-    @field_validator("types", mode="before")
-    @classmethod
-    def _known_types(cls, value: Any) -> Any:
-        return _among(_names(value), TYPES, "type")
-
-    @field_validator("languages", mode="before")
-    @classmethod
-    def _known_languages(cls, value: Any) -> Any:
-        return _among([language_code(name) for name in _names(value)], list(LANGUAGES), "language")
-
-    @field_validator("levels", mode="before")
-    @classmethod
-    def _known_levels(cls, value: Any) -> Any:
-        return _among(_names(value), list(map(str, LEVELS)), "level")
-
-    @field_validator("families", mode="before")
-    @classmethod
-    def _family_names(cls, value: Any) -> Any:
-        return _names(value)
-
     @field_validator("judge", mode="before")
     @classmethod
     def _judge_models(cls, value: Any) -> Any:
-        items = value if isinstance(value, list | tuple) else [value]
-        return [item for item in items if not (isinstance(item, str) and plain_name(item) == "checks")]
+        return [one for one in listed(value) if not (isinstance(one, str) and plain_name(one) == "checks")]
 
     @field_validator("attacker", mode="plain")
     @classmethod
@@ -109,11 +109,6 @@ class RunSettings(Settings):
         if isinstance(value, str) and ":" not in value:
             return value.strip().lower()
         return ModelSettings.model_validate(value)
-
-    @field_validator("strategy", mode="before")
-    @classmethod
-    def _any_case(cls, value: Any) -> str:
-        return plain_name(value)
 
     @field_validator("providers", mode="after")
     @classmethod
@@ -162,24 +157,6 @@ class RunSettings(Settings):
 def names_a_file(baseline: str) -> bool:
     """No run's id has a dot or a slash."""
     return any(mark in baseline for mark in "./\\")
-
-
-def language_code(name: str) -> str:
-    """`es`, `ES`, `es-MX` and `Spanish` are one language."""
-    word = plain_name(name).partition("_")[0]
-    return next((code for code, title in LANGUAGES.items() if word in (code, title.lower())), name)
-
-
-def _names(value: Any) -> list[str]:
-    items = value if isinstance(value, list | tuple) else [value]
-    return [plain_name(name) for item in items for name in str(item).split(",")]
-
-
-def _among(names: list[str], known: Sequence[str], noun: str) -> list[str]:
-    for name in names:
-        if name not in known:
-            raise ValueError(f"unknown {noun} {name!r}. {suggest(name, list(known))}")
-    return list(dict.fromkeys(names))
 
 
 def make_settings(*layers: Mapping[str, Any], where: str = "") -> RunSettings:

@@ -18,17 +18,14 @@ def with_values(settings: RunSettings, environment: Mapping[str, str]) -> RunSet
     """These settings are never stored. A variable that is not set stays as it is written."""
     if not any(map(private_variables, settings.targets)):
         return settings
-    return settings.model_copy(
-        update={"targets": tuple(_with_values(one, environment) for one in settings.targets)}
-    )
+    targets = tuple(_with_values(one, environment) for one in settings.targets)
+    return settings.model_copy(update={"targets": targets})
 
 
 def require_values(settings: RunSettings, environment: Mapping[str, str]) -> None:
     for place, target in enumerate(settings.targets):
-        for setting, text in (
-            *(("secrets", one) for one in target.secrets),
-            ("known_system", target.known_system),
-        ):
+        texts = [*(("secrets", one) for one in target.secrets), ("known_system", target.known_system)]
+        for setting, text in texts:
             for found in NAMED.finditer(text):
                 # A real system prompt may have placeholders of its own, such as ${user_name}.
                 is_meant = setting == "secrets" or found[1].isupper() or found[0] == text.strip()

@@ -13,6 +13,7 @@ import yaml
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.resources import SafeLoader
+from bickerbench._core.settings.base import listed
 from bickerbench._core.settings.documents import (
     MAX_DEPTH,
     MAX_SETTINGS_BYTES,
@@ -134,10 +135,10 @@ class _Reader:
                 )
             self._characters += len(event.value)
             value = mapping[event.value] = self._value(self._next(), depth + 1)
-            if event.value == "<<" and not all(isinstance(base, dict) for base in _listed(value)):
+            if event.value == "<<" and not all(isinstance(base, dict) for base in listed(value)):
                 raise self._fault(event, "`<<` takes an alias of a mapping, such as `<<: *defaults`.")
         if "<<" in mapping:
-            for base in _listed(mapping.pop("<<")):
+            for base in listed(mapping.pop("<<")):
                 mapping = base | mapping
         return mapping
 
@@ -167,7 +168,3 @@ class _Reader:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
