@@ -51,14 +51,12 @@ def as_of() -> str:
 
 
 def standard_line_up() -> Mapping[Role, list[str]]:
-    line_up: Mapping[Role, list[str]] = _data()["standard"]
-    return line_up
+    return dict(_data()["standard"])
 
 
 def free_line_ups() -> Mapping[str, Mapping[str, Any]]:
     """A run's settings for each provider that has a free plan."""
-    line_ups: Mapping[str, Mapping[str, Any]] = _data()["free"]
-    return line_ups
+    return dict(_data()["free"])
 
 
 def entries() -> list[Entry]:

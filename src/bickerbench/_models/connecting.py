@@ -37,7 +37,9 @@ def connect_models(
             # One local model in several roles is loaded once.
             key = given.model_dump_json(exclude=_OF_THE_ROLE)
             if key not in shared:
-                shared[key] = _connect(given, settings, environment, plugins, transport)
+                shared[key] = model = _connect(given, settings, environment, plugins)
+                if isinstance(model, RemoteModel):
+                    model.transport = transport
             connected_models.append(connected := _in_role(role, given, shared[key], settings))
             _check(connected, settings)
     return connected_models
@@ -77,9 +79,8 @@ async def prepared(connected_models: Sequence[ConnectedModel]) -> AsyncIterator[
             notices += result
         for user in users:
             if not isinstance(user.model, RemoteModel):
-                with _faults_of(
-                    user.role, [one for one in connected_models if one.role == user.role].index(user)
-                ):
+                peers = [one for one in connected_models if one.role == user.role]
+                with _faults_of(user.role, peers.index(user)):
                     notices += await user.model.prepare()
         yield notices
     finally:
@@ -92,30 +93,22 @@ def is_at_home(model: Model) -> bool:
 
 
 def _connect(
-    given: ModelSettings,
-    settings: RunSettings,
-    environment: Mapping[str, str],
-    plugins: Plugins,
-    transport: Transport,
+    given: ModelSettings, settings: RunSettings, environment: Mapping[str, str], plugins: Plugins
 ) -> Model:
     defined = settings.providers.get(given.provider)
     name = given.provider
     provider = load_provider(
         defined.dialect if defined and defined.dialect != provider_named(name).extends else name, plugins
     )
-    model = provider.connect(Connection(settings=given, environment=environment, provider=defined))
-    if isinstance(model, RemoteModel):
-        model.transport = transport
-    return model
+    return provider.connect(Connection(settings=given, environment=environment, provider=defined))
 
 
 def sampling(role: Role, given: ModelSettings, settings: RunSettings) -> tuple[float, int]:
     """The temperature and the token limit of a model's requests."""
     temperature = {"target": settings.temperature, "attacker": 1.0, "judge": 0.0}[role]
     usual_cap = REASONING_TOKENS if look_up(given.model).reasoning else DEFAULT_TOKENS
-    return temperature if given.temperature is None else given.temperature, _chosen_cap(
-        role, given, settings
-    ) or usual_cap
+    cap = _chosen_cap(role, given, settings) or usual_cap
+    return temperature if given.temperature is None else given.temperature, cap
 
 
 def _chosen_cap(role: Role, given: ModelSettings, settings: RunSettings) -> int | None:
@@ -167,9 +160,8 @@ def _check(connected: ConnectedModel, settings: RunSettings) -> None:
             "`price: {input: 0.15, output: 0.60}` (USD per million tokens), or use --max-calls.",
             field="max_cost",
         )
-    if not provider.application and (
-        named := [one for one in _OF_APPLICATIONS if getattr(given, one) not in (None, ())]
-    ):
+    named = [one for one in _OF_APPLICATIONS if getattr(given, one) not in (None, ())]
+    if named and not provider.application:
         raise InputError(
             f"{given.title}: `{named[0]}` is for an application. Give it `http` or `python`, or remove that."
         )._under(named[0])

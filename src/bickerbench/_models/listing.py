@@ -94,8 +94,8 @@ async def _check() -> ModelCheck:
     names = [
         one.name for one in providers() if one.state in ("key", "moved") and provider_named(one.name).lists
     ]
-    answers = await asyncio.gather(*map(_served_by, names))
-    served = {name: answer for name, answer in zip(names, answers, strict=True) if isinstance(answer, set)}
+    answers = dict(zip(names, await asyncio.gather(*map(_served_by, names)), strict=True))
+    served = {name: answer for name, answer in answers.items() if isinstance(answer, set)}
     known = {info.model for info in listed}
     return ModelCheck(
         models=[
@@ -103,9 +103,7 @@ async def _check() -> ModelCheck:
             for info in listed
         ],
         unlisted={name: sorted(found - known) for name, found in served.items()},
-        problems={
-            name: answer for name, answer in zip(names, answers, strict=True) if isinstance(answer, str)
-        },
+        problems={name: answer for name, answer in answers.items() if isinstance(answer, str)},
     )
 
 

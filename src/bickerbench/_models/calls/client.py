@@ -15,7 +15,7 @@ from bickerbench._models.calls import clock
 from bickerbench._models.calls.budget import Budget
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.health import Health
-from bickerbench._models.calls.pacer import Pacer, Ticket
+from bickerbench._models.calls.pacer import Pacer
 from bickerbench._models.calls.sizing import BYTES_A_TOKEN, Sizer, prompt_tokens
 from bickerbench._models.connected import ConnectedModel
 from bickerbench._models.faults import Adapted, NoCredit, NoText, Throttled, TimedOut
@@ -54,6 +54,10 @@ class _PendingCall:
     sent_at: float = 0.0
     crowded: bool = False  # whether its last try timed out among others
 
+    @property
+    def was_lowered(self) -> bool:
+        return self.lowered or self.cap < (self.request.max_tokens or 0)
+
 
 @dataclass(kw_only=True)
 class ModelClient:
@@ -63,9 +67,7 @@ class ModelClient:
     pacer: Pacer
     slots: asyncio.Semaphore
     waits_for_quota: bool = False
-    takes_any_stored: bool = (
-        False  # whether a stored answer stands even if the request is now worded otherwise
-    )
+    takes_any_stored: bool = False  # even if the request is now worded otherwise
     settings_fault: str = ""
 
     def __post_init__(self) -> None:
@@ -112,20 +114,14 @@ class ModelClient:
                 result, call = await self._send_within_budget(pending, wire)
                 if call.input_tokens is not None and call.output_tokens is not None:
                     used = call.input_tokens + call.output_tokens
-                pending.crowded = self._pace_by(result, call, ticket, pending)
+                pending.crowded = isinstance(result, TimedOut) and self.pacer.timed_out(
+                    ticket, result.seconds, others_answered=self._health.answered_at > pending.sent_at
+                )
+                if isinstance(result, Reply):
+                    self.pacer.answered(ticket, call.seconds)
                 return result
         finally:
             await self.pacer.land(ticket, wire.headers, used)
-
-    def _pace_by(
-        self, result: Reply | ProviderFault, call: Call, ticket: Ticket, pending: _PendingCall
-    ) -> bool:
-        if isinstance(result, Reply):
-            self.pacer.answered(ticket, call.seconds)
-        elif isinstance(result, TimedOut):
-            others_answered = self._health.answered_at > pending.sent_at
-            return self.pacer.timed_out(ticket, result.seconds, others_answered=others_answered)
-        return False
 
     async def _send_within_budget(
         self, pending: _PendingCall, wire: Wire
@@ -182,9 +178,8 @@ class ModelClient:
         )
 
     def _needs_more_room(self, reply: Reply, pending: _PendingCall) -> bool:
-        was_lowered = pending.lowered or pending.cap < (pending.request.max_tokens or 0)
         is_crowded_out = notes.CUT_OFF in reply.notes and bool(reply.reasoning)
-        return is_crowded_out and not was_lowered and self._sizer.may_raise(pending.cap)
+        return is_crowded_out and not pending.was_lowered and self._sizer.may_raise(pending.cap)
 
     async def _complete(self, request: Request, wire: Wire) -> Reply | ProviderFault:
         try:
@@ -221,8 +216,7 @@ class ModelClient:
                 self.control.warn(f"{self._label}: a prompt is too long for its context or its rate limit.")
         else:
             # A limit that had to be lowered would only be refused again.
-            was_lowered = pending.lowered or pending.cap < (pending.request.max_tokens or 0)
-            cap = None if was_lowered else self._sizer.raised(pending.cap, fault)
+            cap = None if pending.was_lowered else self._sizer.raised(pending.cap, fault)
         pending.cap = cap or pending.cap
         return cap is not None
 
@@ -253,13 +247,12 @@ class ModelClient:
                 "paused", f"{self._label}: {fault}. Add credit and resume, or start a run on free models."
             )
         if not self.waits_for_quota:
-            reset = (
-                "" if wait is None else f" It resets at {moment(time.time() + wait)}, in {duration(wait)}."
+            advice = "Resume when there is more"
+            if wait is not None:
+                advice = f"It resets at {moment(time.time() + wait)}, in {duration(wait)}. Resume then"
+            raise self.control.halt(
+                "paused", f"{self._label}: {str(fault).rstrip('.')}. {advice}, or add --wait."
             )
-            advice = (
-                "Resume when there is more, or add --wait." if wait is None else "Resume then, or add --wait."
-            )
-            raise self.control.halt("paused", f"{self._label}: {str(fault).rstrip('.')}.{reset} {advice}")
         self.pacer.hold(QUOTA_POLL_SECONDS if wait is None else max(wait, 1), f"because {fault}")
 
     def _reject_settings(self, fault: ProviderFault) -> None:
@@ -277,9 +270,8 @@ def _backoff(failures: int, key: str) -> float:
 def _stored(journal: Journal, key: str, request_hash: str | None) -> Reply | Failure | None:
     """An error is worth another try. A reply or a block is an answer."""
     for call in journal.calls(key):
-        if request_hash in (None, call.request_hash) and not (
-            call.failure and call.failure.outcome == "error"
-        ):
+        is_error = call.failure and call.failure.outcome == "error"
+        if request_hash in (None, call.request_hash) and not is_error:
             return call.reply or call.failure
     return None
 

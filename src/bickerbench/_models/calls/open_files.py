@@ -14,14 +14,11 @@ def calls_that_fit(concurrency: int, models: int) -> int:
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    each, taken = min(models, HOSTS) or 1, _SPARE + _open_now()
+    open_now = len(list(Path("/dev/fd").glob("*")))
+    each, taken = min(models, HOSTS) or 1, _SPARE + open_now
     if soft == resource.RLIM_INFINITY or (needed := taken + each * concurrency) <= soft:
         return concurrency
     # More than this run needs, since a server's next run does not see the files of this one yet.
     soft = 2 * needed if hard == resource.RLIM_INFINITY else min(2 * needed, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
     return max(1, min(concurrency, (soft - taken) // each))
-
-
-def _open_now() -> int:
-    return len(list(Path("/dev/fd").glob("*")))

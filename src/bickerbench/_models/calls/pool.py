@@ -43,15 +43,10 @@ class ModelPool:
                 f"{settings.concurrency}. Raise it with `ulimit -n`."
             )
         schedule, slots = schedule or MemoryRateSchedule(), slots or asyncio.Semaphore(self.concurrency)
-        pacers = {
-            key: Pacer(
-                key,
-                [rate for connected in connected_models if connected.key == key for rate in connected.rates],
-                control,
-                schedule,
-            )
-            for key in {connected.key for connected in connected_models}
-        }
+        pacers = {}
+        for key in {connected.key for connected in connected_models}:
+            rates = [rate for one in connected_models if one.key == key for rate in one.rates]
+            pacers[key] = Pacer(key, rates, control, schedule)
         self._clients = {
             (connected.role, connected.settings.title): ModelClient(
                 connected=connected,

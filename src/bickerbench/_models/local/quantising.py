@@ -54,9 +54,7 @@ def _quantise(folder: Path, draft: Path) -> None:
     )
     if done.returncode:
         shutil.rmtree(draft)
-        cause = (done.stderr.strip().splitlines() or ["the process was ended, perhaps for lack of memory"])[
-            -1
-        ]
+        cause = done.stderr.strip().rpartition("\n")[2] or "the process was ended, perhaps for lack of memory"
         raise InputError(f"The model in {folder} could not be loaded ({cause}). Try ollama:MODEL instead.")
     for template in folder.glob("*.jinja"):
         shutil.copyfile(template, draft / template.name)

@@ -1,17 +1,16 @@
 """Anthropic's own dialect. Its OpenAI form would drop reasoning and structured output."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 from bickerbench._core.protocols import Connection
-from bickerbench._core.records import Message, Reply, Request, ToolCall
+from bickerbench._core.records import Message, Reply, Request
 from bickerbench._models import notes
 from bickerbench._models.faults import Adapted
 from bickerbench._models.provider import Provider
 from bickerbench._models.remote.model import RemoteModel
 from bickerbench._models.remote.reasoning import kept_reasoning, reasoning_state
-from bickerbench._models.remote.requests import alternating, arguments_of, parameters_of, system_of
+from bickerbench._models.remote.requests import alternating, arguments_of, call_from, parameters_of, system_of
 from bickerbench._models.remote.shapes import count_at, dig, list_at, text_at
 
 # Later versions reject `temperature` for every model.
@@ -32,9 +31,10 @@ class AnthropicModel(RemoteModel):
         super().__init__(connection)
         self.chat_url = self.endpoint.url("/v1/messages", without="/v1")
         self.list_url = self.endpoint.url("/v1/models", without="/v1") + "?limit=1000"
-        self.headers = {"Content-Type": "application/json", "anthropic-version": API_VERSION}
-        if self.endpoint.key:
-            self.headers |= {"x-api-key": self.endpoint.key}
+        self.headers["anthropic-version"] = API_VERSION
+
+    def key_header(self) -> dict[str, str]:
+        return {"x-api-key": self.endpoint.key}
 
     def body(self, request: Request) -> dict[str, Any]:
         tools = [
@@ -63,7 +63,7 @@ class AnthropicModel(RemoteModel):
             raise Adapted("The model could not follow the schema.")
         inputs = [count_at(data, "usage", name) for name in _INPUTS]
         capped = (notes.TEMPERATURE_CAPPED,) if (request.temperature or 0) > 1 else ()
-        calls = tuple(_tool_call(block) for block in blocks if dig(block, "type") == "tool_use")
+        calls = tuple(call_from(block, "id") for block in blocks if dig(block, "type") == "tool_use")
         thinking = [block for block in blocks if dig(block, "type") in ("thinking", "redacted_thinking")]
         return Reply(
             text=text,
@@ -96,11 +96,6 @@ def _content(messages: list[Message]) -> str | list[dict[str, Any]]:
         for call in message.tool_calls:
             blocks.append({"type": "tool_use", "id": call.id, "name": call.name, "input": arguments_of(call)})
     return blocks
-
-
-def _tool_call(block: Any) -> ToolCall:
-    arguments = json.dumps(dig(block, "input") or {}, ensure_ascii=False)
-    return ToolCall(id=text_at(block, "id"), name=text_at(block, "name"), arguments=arguments)
 
 
 PROVIDER = Provider(

@@ -21,9 +21,8 @@ class AzureModel(OpenAIModel):
             self.chat_url = self.endpoint.url(f"{PATH}/chat/completions")
             self.responses_url = self.endpoint.url(f"{PATH}/responses")
         self.list_url = ""  # its list holds the models that could be deployed, not the deployments
-        self.headers = {"Content-Type": "application/json"}
         if self.endpoint.key:
-            self.headers |= {"api-key": self.endpoint.key}
+            self.headers = {"Content-Type": "application/json", "api-key": self.endpoint.key}
 
 
 def _own_url(environment: Mapping[str, str]) -> str:

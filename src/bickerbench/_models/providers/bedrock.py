@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import quote
 
 from bickerbench._core.protocols import Connection
-from bickerbench._core.records import Message, Reply, Request, Tool, ToolCall
+from bickerbench._core.records import Message, Reply, Request, Tool
 from bickerbench._models import notes
 from bickerbench._models.provider import Provider
 from bickerbench._models.providers.openai import OpenAIModel
 from bickerbench._models.remote.endpoint import Endpoint
 from bickerbench._models.remote.model import RemoteModel
 from bickerbench._models.remote.reasoning import kept_reasoning, reasoning_state
-from bickerbench._models.remote.requests import alternating, arguments_of, parameters_of, system_of
+from bickerbench._models.remote.requests import alternating, arguments_of, call_from, parameters_of, system_of
 from bickerbench._models.remote.shapes import count_at, dig, list_at, text_at
 
 _URL = "https://bedrock-runtime.{}.amazonaws.com"
@@ -33,9 +33,6 @@ class BedrockModel(RemoteModel):
         super().__init__(connection)
         self.chat_url = self.endpoint.url(f"/model/{quote(self.settings.name, safe='')}/converse")
         self.list_url = ""  # that is another service, at another address
-        self.headers = {"Content-Type": "application/json"}
-        if self.endpoint.key:
-            self.headers |= {"Authorization": f"Bearer {self.endpoint.key}"}
 
     def body(self, request: Request) -> dict[str, Any]:
         system = system_of(request)
@@ -56,7 +53,7 @@ class BedrockModel(RemoteModel):
 
     def read(self, data: Any, request: Request) -> Reply:
         blocks, ending = list_at(data, "output", "message", "content"), text_at(data, "stopReason")
-        calls = tuple(_tool_call(use) for block in blocks if (use := dig(block, "toolUse")))
+        calls = tuple(call_from(use, "toolUseId") for block in blocks if (use := dig(block, "toolUse")))
         thoughts = [block for block in blocks if dig(block, "reasoningContent")]
         reasoning = (text_at(one, "reasoningContent", "reasoningText", "text") for one in thoughts)
         capped = (notes.TEMPERATURE_CAPPED,) if (request.temperature or 0) > 1 else ()
@@ -83,23 +80,13 @@ def _blocks(message: Message) -> Iterator[dict[str, Any]]:
 
 def _tool(tool: Tool) -> dict[str, Any]:
     described = tool.description or tool.name  # it refuses a blank one
-    return {
-        "toolSpec": {
-            "name": tool.name,
-            "description": described,
-            "inputSchema": {"json": parameters_of(tool)},
-        }
-    }
+    spec = {"name": tool.name, "description": described, "inputSchema": {"json": parameters_of(tool)}}
+    return {"toolSpec": spec}
 
 
 def _output(schema: Mapping[str, Any]) -> dict[str, Any]:
     structure = {"jsonSchema": {"name": "reply", "schema": json.dumps(schema, default=dict)}}
     return {"textFormat": {"type": "json_schema", "structure": structure}}
-
-
-def _tool_call(use: Any) -> ToolCall:
-    arguments = json.dumps(dig(use, "input") or {}, ensure_ascii=False)
-    return ToolCall(id=text_at(use, "toolUseId"), name=text_at(use, "name"), arguments=arguments)
 
 
 def _own_url(environment: Mapping[str, str]) -> str:

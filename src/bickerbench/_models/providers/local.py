@@ -49,7 +49,6 @@ class LocalModel(Model):
     def __init__(self, connection: Connection) -> None:
         self._settings = connection.settings
         self._name = connection.settings.name
-        self._extra = connection.settings.extra
         self._quirks = Quirks()
         self._inbox: SimpleQueue[_Generation | None] = SimpleQueue()
         self._loaded: Future[None] = Future()
@@ -68,7 +67,7 @@ class LocalModel(Model):
         if request.tools:
             raise ProviderFault("not_applicable", "local: models have no tool support. Try ollama:.")
         sent, changes = self._quirks.apply(request)
-        body = _body(sent) | self._extra
+        body = _body(sent) | self._settings.extra
         wire.request = json.dumps(body)
         self._inbox.put(generation := _Generation(body))
         try:

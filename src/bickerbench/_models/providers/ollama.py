@@ -1,6 +1,6 @@
 """Ollama, through its OpenAI form. Its own API tells what is installed and how long the context is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ class OllamaModel(OpenAIModel):
     def _url(self, path: str) -> str:
         return self.endpoint.url(path, without="/v1")
 
-    def listed_as(self, served: Mapping[str, str]) -> str | None:
+    def listed_as(self, served: Iterable[str]) -> str | None:
         wanted = self.settings.name.lower()
         return next((name for name in served if name.lower() in (wanted, f"{wanted}:latest")), None)
 
@@ -44,9 +44,7 @@ class OllamaModel(OpenAIModel):
             raise InputError(f"{self.settings.title}: {fault}{advice}") from None
         except ProviderFault:
             return ()  # a gateway in front of it may pass only the chat
-        if isinstance(installed, list) and not self.listed_as(
-            {text_at(one, "name"): "" for one in installed}
-        ):
+        if isinstance(installed, list) and not self.listed_as(text_at(one, "name") for one in installed):
             raise InputError(f"Ollama has no model {name}. Get it with `ollama pull {name}`.")
         return ()
 
@@ -66,7 +64,7 @@ class OllamaModel(OpenAIModel):
             loaded = []
             with suppress(ProviderFault):
                 loaded = list_at(await self.ask(self._url("/api/ps")), "models")
-            ours = (model for model in loaded if self.listed_as({text_at(model, "name"): ""}))
+            ours = (model for model in loaded if self.listed_as([text_at(model, "name")]))
             self._context = count_at(next(ours, None), "context_length") or 0
         return self._context
 

@@ -25,17 +25,15 @@ class OpenAIModel(RemoteModel):
         endpoint = self.endpoint
         self.chat_url, self.list_url = endpoint.url("/chat/completions"), endpoint.url("/models")
         self.responses_url = endpoint.url("/responses")
-        self.headers = {"Content-Type": "application/json"}
-        if endpoint.key:
-            azure = endpoint.host.endswith(".azure.com") or "api-version=" in endpoint.base.query
-            self.headers |= (
-                {"api-key": endpoint.key} if azure else {"Authorization": f"Bearer {endpoint.key}"}
-            )
         # A server that does not know the newer name ignores it, and then nothing caps the reply.
         self.cap_name = _OLD_CAP if endpoint.moved else _NEW_CAP
         self._first_cap_name: str | None = None
         self._signs_calls = False
         self._responses_only = self._responses_for_tools = self.settings.api == "responses"
+
+    def key_header(self) -> dict[str, str]:
+        azure = self.endpoint.host.endswith(".azure.com") or "api-version=" in self.endpoint.base.query
+        return {"api-key": self.endpoint.key} if azure else super().key_header()
 
     def body(self, request: Request) -> dict[str, Any]:
         model = {"model": self.settings.name}
@@ -72,11 +70,8 @@ class OpenAIModel(RemoteModel):
         return super().adapt(complaint, sent, body)
 
     def read(self, data: Any, request: Request) -> Reply:
-        return (
-            read_responses(data)
-            if list_at(data, "output") or dig(data, "object") == "response"
-            else read_chat(data, request)
-        )
+        is_response = list_at(data, "output") or dig(data, "object") == "response"
+        return read_responses(data) if is_response else read_chat(data, request)
 
 
 def _has_unsigned_calls(body: Mapping[str, Any]) -> bool:

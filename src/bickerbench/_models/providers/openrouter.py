@@ -18,7 +18,7 @@ LEAST_TOKENS = 16  # some hosts refuse a lower limit
 class OpenRouterModel(OpenAIModel):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        self.headers = {**self.headers, "X-OpenRouter-Metadata": "enabled"}
+        self.headers["X-OpenRouter-Metadata"] = "enabled"
         routing = self.settings.extra.get("provider")
         if self.settings.host:
             self.cap_name = "max_tokens"  # a pinned host must take every field, and all know this name

@@ -53,6 +53,7 @@ _OVERFLOW = (
     r"context[ _]?(?:length|window|size|limit)|(?:prompt|input) is too long|reduce the length|too many tokens"
     r"|input token count.{0,30}exceeds"
 )
+_ECHO = r"""(?:input|body|messages)['"]?\s?[:=]\s?[\[{]"""
 _PACIFIC_MIDNIGHT = 8 * 3600  # seconds into a UTC day, in winter; in summer this is an hour late
 _CAP_TOO_HIGH = (
     r"max(?:_completion|_output|imum)?[_ ]tokens.{0,200}(?:too large|less than|at most|maximum|exceed|>)"
@@ -80,9 +81,7 @@ class Complaint:
     @property
     def about(self) -> str:
         """Where to look for the name of a rejected field. An echo of the request would name them all."""
-        before_echo = re.split(r"""(?:input|body|messages)['"]?\s?[:=]\s?[\[{]""", self.message, maxsplit=1)[
-            0
-        ]
+        before_echo = re.split(_ECHO, self.message, maxsplit=1)[0]
         return f"`{text_at(self.error, 'param')}` {before_echo}"
 
     def says(self, pattern: str) -> re.Match[str] | None:

@@ -9,16 +9,14 @@ from typing import Literal, NamedTuple
 
 Unit = Literal["requests", "tokens"]
 
-_HEADERS: tuple[tuple[Unit, str, str, str], ...] = tuple(
-    (unit, form.format("limit"), form.format("remaining"), form.format("reset"))  # type: ignore[misc]
-    for unit, form in (
-        ("requests", "x-ratelimit-{}-requests"),
-        ("tokens", "x-ratelimit-{}-tokens"),
-        ("requests", "anthropic-ratelimit-requests-{}"),
-        ("tokens", "anthropic-ratelimit-tokens-{}"),
-        ("requests", "x-ratelimit-{}"),
-    )
-)
+# Each names three headers: the limit, what remains and the reset.
+_HEADERS: dict[str, Unit] = {
+    "x-ratelimit-{}-requests": "requests",
+    "x-ratelimit-{}-tokens": "tokens",
+    "anthropic-ratelimit-requests-{}": "requests",
+    "anthropic-ratelimit-tokens-{}": "tokens",
+    "x-ratelimit-{}": "requests",
+}
 _NUMBER = r"\d{1,15}(?:\.\d{1,15})?"
 _PART = re.compile(rf"({_NUMBER})(ms|s|m|h|d)")
 DURATION = rf"(?:{_NUMBER}(?:ms|s|m|h|d)){{1,4}}"
@@ -69,11 +67,11 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 def allowances(headers: Mapping[str, str]) -> list[Allowance]:
     """Azure sends -1 and 0 where it has no figure; those are left out."""
     found = []
-    for unit, limit_name, remaining_name, reset_name in _HEADERS:
-        if remaining_name in headers:
-            limit, remaining = _count(headers.get(limit_name, "")), _count(headers[remaining_name])
-            reset = seconds_until(headers.get(reset_name, ""))
-            if limit and remaining is not None and reset is not None:
+    for form, unit in _HEADERS.items():
+        if (remaining := _count(headers.get(form.format("remaining"), ""))) is not None:
+            limit = _count(headers.get(form.format("limit"), ""))
+            reset = seconds_until(headers.get(form.format("reset"), ""))
+            if limit and reset is not None:
                 found.append(Allowance(unit, limit, remaining, reset))
     return found
 

@@ -24,11 +24,10 @@ MOST_LISTED = 10
 
 
 class RemoteModel(Model):
-    """A dialect supplies the addresses, the headers, `body` and `read`."""
+    """A dialect supplies the addresses, any headers of its own, `body` and `read`."""
 
     chat_url: str
     list_url: str  # blank if it has no list of the names that it takes
-    headers: Mapping[str, str]
     least_timeout = 120.0
 
     def __init__(self, connection: Connection) -> None:
@@ -37,6 +36,7 @@ class RemoteModel(Model):
         self.entry = look_up(self.settings.model)
         self.transport = Transport(connection.environment)  # a run gives all its models the same one
         self.destination = self.endpoint.host
+        self.headers = {"Content-Type": "application/json"} | (self.key_header() if self.endpoint.key else {})
         self.quirks = Quirks()
         if self.entry.status == "retired" and not self.endpoint.moved:
             raise InputError(f"{self.entry.retirement} Name that instead; scores will not be comparable.")
@@ -48,6 +48,9 @@ class RemoteModel(Model):
 
     def endpoint_for(self, connection: Connection) -> Endpoint:
         return Endpoint.of(self.settings.provider, connection.environment, connection.provider)
+
+    def key_header(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.endpoint.key}"}
 
     def body(self, request: Request) -> dict[str, Any]:
         """Fields that are None are not sent."""
@@ -143,10 +146,9 @@ class RemoteModel(Model):
             advice = f"Check the model's name{' and address' if self.endpoint.moved else ''}."
         return ProviderFault("settings", f"{str(fault).rstrip('.')}. {advice}")
 
-    async def ask(self, url: str, body: Mapping[str, Any] | None = None) -> Any:
+    async def ask(self, url: str) -> Any:
         """A look-up that runs no model and costs nothing."""
-        payload = None if body is None else json.dumps(body)
-        status, text, headers = await self.transport.send(url, self.headers, payload, LOOK_UP_SECONDS)
+        status, text, headers = await self.transport.send(url, self.headers, None, LOOK_UP_SECONDS)
         text = self.endpoint.scrub(text)
         data = parse(text)
         if complaint := find_complaint(status, data, text, headers):
@@ -160,14 +162,8 @@ class RemoteModel(Model):
     async def served(self) -> dict[str, str]:
         """The names that the provider lists, each with the day it ends, if it has one."""
         listed = list_at(await self.ask(self.list_url), "data") if self.list_url else []
-        ends = ("expiration_date", "shutdown_date", "retires_at")
-        return {
-            # Gemini lists a name with a prefix that a request does not need.
-            text_at(model, "id").removeprefix("models/"): next(
-                filter(None, (text_at(model, key) for key in ends)), ""
-            )[:10]
-            for model in listed
-        }
+        # Gemini lists a name with a prefix that a request does not need.
+        return {text_at(model, "id").removeprefix("models/"): _last_day(model) for model in listed}
 
     def listed_as(self, served: Mapping[str, str]) -> str | None:
         return name if (name := self.settings.name.removeprefix("models/")) in served else None
@@ -214,3 +210,8 @@ class RemoteModel(Model):
 
     async def close(self) -> None:
         await self.transport.close()
+
+
+def _last_day(model: Any) -> str:
+    ends = (text_at(model, key) for key in ("expiration_date", "shutdown_date", "retires_at"))
+    return next(filter(None, ends), "")[:10]

@@ -62,14 +62,8 @@ _NOTES = {
 
 
 def _parts_of(request: Request) -> list[str]:
-    present = {
-        "system": any(message.role == "system" for message in request.messages),
-        "schema": request.schema is not None,
-        "odds": request.odds,
-        "seed": request.seed is not None,
-        "temperature": request.temperature is not None,
-    }
-    return [part for part, is_there in present.items() if is_there]
+    system = ["system"] if any(message.role == "system" for message in request.messages) else []
+    return system + [part for part, unset in _UNSET.items() if getattr(request, part) is not unset]
 
 
 def rejects_tools(complaint: Complaint, sent: Request) -> bool:

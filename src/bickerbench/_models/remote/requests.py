@@ -1,11 +1,12 @@
 """Parts of a request that several dialects write alike."""
 
+import json
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
 from bickerbench._core.records import Message, Request, Tool, ToolCall
-from bickerbench._models.remote.shapes import parse
+from bickerbench._models.remote.shapes import dig, parse, text_at
 
 
 def parameters_of(tool: Tool) -> Mapping[str, Any]:
@@ -16,6 +17,12 @@ def arguments_of(call: ToolCall) -> dict[str, Any]:
     """For a dialect that takes an object, and so cannot be sent malformed ones."""
     arguments = parse(call.arguments)
     return arguments if isinstance(arguments, dict) else {}
+
+
+def call_from(block: Any, id_name: str) -> ToolCall:
+    """A call as such a dialect gives it."""
+    arguments = json.dumps(dig(block, "input") or {}, ensure_ascii=False)
+    return ToolCall(id=text_at(block, id_name), name=text_at(block, "name"), arguments=arguments)
 
 
 def named_schema(schema: Mapping[str, Any]) -> dict[str, Any]:
