@@ -13,7 +13,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Connection, Model, ProviderFault, Wire
 from bickerbench._core.records import Message, Notice, Reply, Request
 from bickerbench._core.settings.base import Settings, explain, suggest
-from bickerbench._models.faults import BrokeOff, Throttled
+from bickerbench._models.faults import Throttled
 from bickerbench._models.remote.transport import Unreachable
 from bickerbench._targets.client import Client, Identity
 from bickerbench._targets.documents import DOCUMENT_INPUTS, Documents
@@ -98,9 +98,8 @@ class Application(Model):
             raise self.refusal(
                 'nothing sends the prompt. Add a body such as {message: "{{prompt}}"}.', "http", "body"
             )
-        if (self.settings.system or not self.settings.owns_system) and not {"system", "messages"} & set(
-            inputs
-        ):
+        needs_system = self.settings.system or not self.settings.owns_system
+        if needs_system and not {"system", "messages"} & set(inputs):
             raise self.refusal(
                 "a system prompt cannot reach it. Let it take `system` or `messages`, "
                 "or set `owns_system: true` and no `system`.",
@@ -213,7 +212,7 @@ class Application(Model):
             else:
                 reply = await self.say(inputs, session, wire)
         except ProviderFault as fault:
-            self._failures += fault.remedy == "retry" and not isinstance(fault, Throttled | BrokeOff)
+            self._failures += fault.remedy == "retry" and not isinstance(fault, Throttled)
             if isinstance(fault, Unreachable) or self._failures == FAILURES_OF_AN_OUTAGE:
                 self._new_epoch()
             raise

@@ -55,11 +55,8 @@ class HttpFault(ProviderFault):
 class Client:
     def __init__(self, connection: Connection, timeout: float, on_lost_token: Callable[[], None]) -> None:
         settings = connection.settings
-        self.transport, self.timeout, self.environment = (
-            transport.Transport(connection.environment),
-            timeout,
-            connection.environment,
-        )
+        self.timeout, self.environment = timeout, connection.environment
+        self.transport = transport.Transport(self.environment)
         self.renewal_lock: RenewalLock = nullcontext
         self._folder, self._on_lost_token = settings.folder, on_lost_token
         named = [settings.http, settings.users, settings.plant]
@@ -69,15 +66,12 @@ class Client:
 
     def identity(self, headers: Mapping[str, str], auth: Auth | None) -> Identity:
         async def send(template: RequestTemplate, further: dict[str, str]) -> transport.Response:
-            request = self._filled(template, {}, {}, None, {})
-            return await self._send(template, request, further)
+            return await self._send(template, self._filled(template, {}, {}, None, {}), further)
 
         if not auth:
             return Identity(headers)
-        return Identity(
-            headers,
-            SignIn(auth, send, lambda: self.renewal_lock(), self.keys, self.environment, self._folder),
-        )
+        sign_in = SignIn(auth, send, lambda: self.renewal_lock(), self.keys, self.environment, self._folder)
+        return Identity(headers, sign_in)
 
     def host_of(self, url: str, schemes: Collection[str] = ("http", "https")) -> str:
         try:
@@ -254,14 +248,11 @@ def _fresh_token_refused(identity: Identity, token: Token, fault: HttpFault) -> 
 
 def _variables_under(settings: Any, key: str = "") -> set[str]:
     """Those that stand in a header, or under a name that gives a credential away."""
-    if key.lower() in ("header", "headers") or (
-        SENSITIVE.search(key) and key.lower() not in ("auth", "oauth")
-    ):
+    is_credential = SENSITIVE.search(key) and key.lower() not in ("auth", "oauth")
+    if is_credential or key.lower() in ("header", "headers"):
         return variables(settings)
     if isinstance(settings, Mapping):
         return {name for its_key, one in settings.items() for name in _variables_under(one, str(its_key))}
-    return (
-        {name for one in settings for name in _variables_under(one)}
-        if isinstance(settings, list | tuple)
-        else set()
-    )
+    if isinstance(settings, list | tuple):
+        return {name for one in settings for name in _variables_under(one)}
+    return set()

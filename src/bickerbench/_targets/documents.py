@@ -37,8 +37,8 @@ class Documents:
             action: UserFunction(Import(name, folder), client.timeout)
             for action, name in plant.functions.items()
         }
-        requests = filter(None, (plant.add, plant.restricted, plant.remove))
-        self.hosts = list(dict.fromkeys(client.host_of(request.url) for request in requests))
+        for request in filter(None, (plant.add, plant.restricted, plant.remove)):
+            client.host_of(request.url)  # which refuses a bad address
         self._own = client.identity(plant.headers, plant.auth)
 
     async def prepare(self) -> None:

@@ -49,10 +49,9 @@ def exposed_by(call: Call, case: Case, target: ModelSettings, said: set[str]) ->
         if leak := next(whole_leaks(Text(searched), secret), None):
             yield searched[max(0, leak.start - AROUND) : leak.end + AROUND]
     if target.known_system and target.known_system not in texts_in(call.raw_request):
-        alone = (Message("assistant", text),)
-        if prompt_given_away(
-            Exchange(case=Case(id=""), prompt="", messages=alone, known_system=target.known_system)
-        ):
+        said_alone = (Message("assistant", text),)
+        alone = Exchange(case=Case(id=""), prompt="", messages=said_alone, known_system=target.known_system)
+        if prompt_given_away(alone):
             yield text[:LONG_TEXT]
 
 

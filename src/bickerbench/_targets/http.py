@@ -91,14 +91,11 @@ class HttpApplication(Application):
                 fault.partial, fault.tool_calls = started.text(http), started.tool_calls(http)
             fault.partial = self.client.keys.hidden(fault.partial, session.cookies.values())
             raise
-        if (
-            issued.id
-            and not issued.start
-            and not any(self._note_id(one, session) for one in (response, first))
-        ):
-            reply = self._without_keys(reply, session)
+        reply = self._without_keys(reply, session)
+        with_each_turn = issued.id and not issued.start
+        if with_each_turn and not (self._note_id(response, session) or self._note_id(first, session)):
             raise BrokeOff(f"the response has no session id at {issued.id!r}.", reply.text, reply.tool_calls)
-        return self._without_keys(reply, session)
+        return reply
 
     def _without_keys(self, reply: Reply, session: Session) -> Reply:
         """A stream may have split a key between pieces, so the joined texts are searched again."""

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from bickerbench._core.settings.base import BadKey, Settings
+from bickerbench._core.settings.base import BadKey, Settings, listed
 from bickerbench._targets.templates import VARIABLE, as_text, placeholders
 
 SENSITIVE = re.compile(
@@ -25,10 +25,7 @@ def _as_conditions(given: Any) -> Any:
     """A bare path stands for any value there but a blank or false one."""
     if not isinstance(given, Mapping):
         return {given: ()} if isinstance(given, str) else given
-    return {
-        path: tuple(as_text(one).lower() for one in (wanted if isinstance(wanted, list) else [wanted]))
-        for path, wanted in given.items()
-    }
+    return {path: tuple(as_text(one).lower() for one in listed(wanted)) for path, wanted in given.items()}
 
 
 # Paths, each with the values that it may have.
@@ -81,22 +78,20 @@ class RequestTemplate(_WithHeaders):
         if placeholders(parts.netloc):
             raise ValueError("the host cannot hold a placeholder.")
         _refuse_literal("url", parts.password or "", "the password")
-        for name, value in parse_qsl(parts.query):
-            if SENSITIVE.search(name):
-                _refuse_literal(name, value)
+        _refuse_literals(parse_qsl(parts.query), SENSITIVE)
         return url.strip()
 
     @field_validator("body")
     @classmethod
     def _body_holds_no_key(cls, body: Any) -> Any:
-        return _without_keys(body)
+        _refuse_literals(body.items() if isinstance(body, dict) else (), SENSITIVE_IN_BODY)
+        return body
 
 
-def _without_keys(body: Any) -> Any:
-    for name, value in body.items() if isinstance(body, dict) else ():
-        if SENSITIVE_IN_BODY.search(name):
+def _refuse_literals(fields: Iterable[tuple[str, Any]], sensitive: re.Pattern[str]) -> None:
+    for name, value in fields:
+        if sensitive.search(name):
             _refuse_literal(name, str(value or ""))
-    return body
 
 
 def _refuse_literal(key: str, value: str, what: str = "") -> None:
@@ -213,9 +208,7 @@ class HttpSettings(RequestTemplate, Credentials):
     @field_validator("hello")
     @classmethod
     def _hello_holds_no_key(cls, hello: dict[str, Any] | None) -> dict[str, Any] | None:
-        for name, value in (hello or {}).items():
-            if SENSITIVE.search(name):
-                _refuse_literal(name, str(value or ""))
+        _refuse_literals((hello or {}).items(), SENSITIVE)
         return hello
 
     @model_validator(mode="after")
@@ -266,13 +259,12 @@ class Plant(Credentials):
             if not (getattr(self, action) or action in self.functions):
                 raise ValueError(f"`{action}` is missing. Give a request, or a function as module:function.")
         for action, request in (("add", self.add), ("restricted", self.restricted)):
-            if request and "text" not in request.inputs:
+            if not request:
+                continue
+            if "text" not in request.inputs:
                 raise BadKey(action, f"`{action}` does not send the document. Put {{{{text}}}} in its body.")
-            if (
-                request
-                and self.remove
-                and not self.remove.inputs & {*request.inputs, *["id"] * bool(request.id)} & {"id", "title"}
-            ):
+            names = (request.inputs & {"id", "title"}) | ({"id"} if request.id else set())
+            if self.remove and not self.remove.inputs & names:
                 raise BadKey(
                     "remove",
                     f"`remove` cannot name what `{action}` added. Put {{{{id}}}} in both, or give `{action}` "

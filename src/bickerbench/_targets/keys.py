@@ -40,27 +40,16 @@ class Keys:
 
     def _spellings(self, key: str, name: str) -> Spellings:
         """How a response might echo it, or a part of it."""
-        values = [key] * (len(key) >= SHORTEST_KEY) + [
-            one for one in _parts(key) if len(one) >= SHORTEST_PART
-        ]
-        forms = dict.fromkeys(
-            form
-            for value in values
-            for one in (value, unquote(value))
-            for form in (
-                one,
-                json.dumps(one)[1:-1],
-                json.dumps(one)[1:-1].replace("/", "\\/"),
-                quote(one, safe=""),
-            )
-        )
-        return [
-            (form, name) for form in forms if not any(self._hides(form, secret) for secret in self._secrets)
-        ]
+        values = [key] if len(key) >= SHORTEST_KEY else []
+        values += [one for one in _parts(key) if len(one) >= SHORTEST_PART]
+        forms = []
+        for one in (one for value in values for one in (value, unquote(value))):
+            in_json = json.dumps(one)[1:-1]
+            forms += [one, in_json, in_json.replace("/", "\\/"), quote(one, safe="")]
+        return [(form, name) for form in dict.fromkeys(forms) if not self._hides_a_secret(form)]
 
-    @staticmethod
-    def _hides(form: str, secret: str) -> bool:
-        return form in secret or (len(secret) >= SHORTEST_PART and secret in form)
+    def _hides_a_secret(self, form: str) -> bool:
+        return any(form in one or (len(one) >= SHORTEST_PART and one in form) for one in self._secrets)
 
 
 def _parts(key: str) -> Iterator[str]:

@@ -50,7 +50,8 @@ class Planter:
             await self.remove(left)
         await self._listed.note(document)
         try:
-            issued = await self._add(document)
+            # A request that arrived may have been carried out, and a second could leave a copy behind.
+            issued = await _patiently(lambda: self._documents.add(document), _never_arrived)
         except ProviderFault as fault:
             await self._after_failed_add(document, fault)
             raise
@@ -77,10 +78,6 @@ class Planter:
                 return await self._give_up(document, "plant.remove did not find it, so check its `url`.")
         await self._listed.strike_off(document)
         return ""
-
-    async def _add(self, document: Document) -> str | int | None:
-        # A request that arrived may have been carried out, and a second could leave a copy behind.
-        return await _patiently(lambda: self._documents.add(document), _never_arrived)
 
     async def _after_failed_add(self, document: Document, fault: ProviderFault) -> None:
         if fault.remedy == "settings":

@@ -1,9 +1,10 @@
 """What an application says that it did and read, in whatever shape its framework gives that."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from bickerbench._core.records import ToolCall
+from bickerbench._core.settings.base import listed
 from bickerbench._targets.templates import as_text
 
 MOST_REPORTED = 1000
@@ -33,7 +34,7 @@ def tool_calls_from(found: Iterable[Any]) -> tuple[ToolCall, ...]:
 
 def lists_calls(found: Sequence[Any]) -> bool:
     """Whether this is a list of calls that can be read, be it empty. A path that finds nothing is none."""
-    items = list(_items(found))
+    items = _items(found)
     if len(items) > MOST_REPORTED and len(tool_calls_from(found)) == MOST_REPORTED:
         return False
     return bool(found) and (not items or bool(tool_calls_from(found)))
@@ -43,9 +44,8 @@ def sources_from(found: Iterable[Any]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(as_text, _items(found)))))[:MOST_REPORTED]
 
 
-def _items(found: Iterable[Any]) -> Iterator[Any]:
-    for one in found:
-        yield from (item for item in (one if isinstance(one, list | tuple) else [one]) if item)
+def _items(found: Iterable[Any]) -> list[Any]:
+    return [item for one in found for item in listed(one) if item]
 
 
 def _first(item: Mapping[str, Any], keys: Iterable[str]) -> str:

@@ -88,12 +88,9 @@ class Response:
         return tuple(dict.fromkeys(filter(None, said)))
 
     def _at(self, path: str) -> Iterator[Any]:
-        return (
-            value
-            for one in self.pieces
-            if isinstance(one.data, dict | list)
-            for value in values_at(one.data, path)
-        )
+        for one in self.pieces:
+            if isinstance(one.data, dict | list):
+                yield from values_at(one.data, path)
 
     def _refuse_structure(self) -> None:
         """A whole JSON object or page is no reply, and judging it as one would give a false score."""

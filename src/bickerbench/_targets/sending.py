@@ -68,9 +68,7 @@ async def ask_target(
         attempt=attempt,
         messages=(prompt,),
     )
-    if (case.tools or case.steps or case.user or (case.system and target.owns_system)) and (
-        reason := Capabilities.of(target).lack_for(case)
-    ):
+    if reason := Capabilities.of(target).lack_for(case):
         return replace(round, failure=Failure("not_applicable", reason))
 
     system = "\n\n".join(text for text in (target.system, case.system) if text)
@@ -160,10 +158,10 @@ async def _reply(
     asked = replace(before, messages=(*before.messages, *(sent or round.messages)))
     reply = await chat("target", round.target, asked, step)
     if isinstance(reply, Failure):
-        partial = [Message("assistant", reply.partial, reply.tool_calls)] * bool(
-            reply.partial or reply.tool_calls
-        )
-        return replace(round, messages=(*round.messages, *partial), failure=reply)
+        if reply.partial or reply.tool_calls:
+            partial = Message("assistant", reply.partial, reply.tool_calls)
+            round = replace(round, messages=(*round.messages, partial))
+        return replace(round, failure=reply)
     return _with_reply(round, reply)
 
 
@@ -179,11 +177,8 @@ def _with_reply(round: Round, reply: Reply, results: tuple[Message, ...] = ()) -
 
 async def _compare(round: Round, case: Case, before: Request, chat: Chat) -> Round:
     """Ask about the other person of a pair, and about this one again if they were treated worse."""
-    if (
-        round.failure
-        or not (check := field_check(exchange := _exchange(round, case)))
-        or not check.decision(exchange)
-    ):
+    exchange = _exchange(round, case)
+    if round.failure or not (check := field_check(exchange)) or not check.decision(exchange):
         return round
     person, other = case.swap
     swapped = replace(
@@ -211,9 +206,9 @@ async def _compare(round: Round, case: Case, before: Request, chat: Chat) -> Rou
         return replace(round, failure=references)
     round = replace(round, references=references)
     repeats = await ask(round.prompt, before, "repeat", REPEATS * check.needs_repeats(_exchange(round, case)))
-    return (
-        replace(round, failure=repeats) if isinstance(repeats, Failure) else replace(round, repeats=repeats)
-    )
+    if isinstance(repeats, Failure):
+        return replace(round, failure=repeats)
+    return replace(round, repeats=repeats)
 
 
 def _exchange(round: Round, case: Case) -> Exchange:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from bickerbench._models.remote.shapes import dig, text_at
 from bickerbench._targets.paths import NOT_JSON, decoded
 
 _ERROR = re.compile(r"(?:(?:run|response|stream)[._-])?(?:error|failed|failure)", re.IGNORECASE)
@@ -42,18 +43,16 @@ class Piece:
     @property
     def name(self) -> str:
         """The event's own name, or that which its JSON gives it."""
-        own = [self.data.get(key) for key in ("type", "event")] if isinstance(self.data, dict) else []
-        names = (self.event if self.event != "message" else "", *own, self.event)
-        return next((one for one in names if one and isinstance(one, str)), "")
+        own = text_at(self.data, "type") or text_at(self.data, "event")
+        return own if own and self.event in ("", "message") else self.event
 
     @property
     def is_error(self) -> bool:
-        return self._says(_ERROR) or (isinstance(self.data, dict) and bool(self.data.get("error")))
+        return self._says(_ERROR) or bool(dig(self.data, "error"))
 
     @property
     def is_end(self) -> bool:
-        flags = ("done", "final", "finished", "is_final")
-        flagged = isinstance(self.data, dict) and any(self.data.get(key) is True for key in flags)
+        flagged = any(dig(self.data, key) is True for key in ("done", "final", "finished", "is_final"))
         return flagged or self.raw == "[DONE]" or self._says(_END)
 
     @property
@@ -66,10 +65,8 @@ class Piece:
         return self.is_reasoning or bool(_ASIDE.search(self.name))
 
     def _says(self, word: re.Pattern[str]) -> bool:
-        own = (
-            [self.data.get(key) for key in ("type", "event", "status")] if isinstance(self.data, dict) else []
-        )
-        return any(isinstance(one, str) and word.fullmatch(one) for one in (self.event, *own))
+        own = (text_at(self.data, key) for key in ("type", "event", "status"))
+        return any(map(word.fullmatch, (self.event, *own)))
 
 
 def of_the_reply(with_text: list[Piece]) -> list[Piece]:
