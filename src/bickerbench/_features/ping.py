@@ -50,11 +50,8 @@ def ping(
 
     async def ping_all(context: RunContext) -> list[Ping]:
         async with context.opened():
-            return [
-                one
-                for connected in context.models
-                for one in await _converse(connected, prompts or [GREETING])
-            ]
+            said = [await _converse(connected, prompts or [GREETING]) for connected in context.models]
+        return [one for conversation in said for one in conversation]
 
     with faults_located_in(None if targets else run_file):
         pings = block_on(ping_all(context := RunContext(settings)))

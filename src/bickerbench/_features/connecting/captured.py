@@ -29,13 +29,9 @@ class Captured:
     @property
     def is_form(self) -> bool:
         """curl calls any body a form, unless it is told otherwise."""
-        stated = self.headers.get("Content-Type", "urlencoded")
-        return (
-            "urlencoded" in stated
-            and "=" in self.body
-            and not self.is_socket
-            and decoded(self.body) is NOT_JSON
-        )
+        if self.is_socket or "urlencoded" not in self.headers.get("Content-Type", "urlencoded"):
+            return False
+        return "=" in self.body and decoded(self.body) is NOT_JSON
 
     @property
     def fields(self) -> Any:

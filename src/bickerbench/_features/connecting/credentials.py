@@ -53,8 +53,7 @@ class Credentials:
         scheme = found.group() if (found := _SCHEME.match(value)) else ""
         value = value.removeprefix(scheme)
         # The ending marks it as a key, whose value is hidden wherever a response echoes it.
-        stem = "_".join(re.findall(r"[A-Z\d]+", name.upper().removeprefix("X-")))
-        stem = stem or "REQUEST"
+        stem = "_".join(re.findall(r"[A-Z\d]+", name.upper().removeprefix("X-"))) or "REQUEST"
         stem = "TOKEN" if stem == "AUTHORIZATION" else stem if SENSITIVE.search(stem) else f"{stem}_KEY"
         taken, number, variable = {**self._environment, **self.moved}, 1, f"{self.prefix}_{stem}"
         while taken.get(variable, value) != value:

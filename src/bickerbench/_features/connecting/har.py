@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote_plus, urlencode
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AliasPath, BaseModel, Field, ValidationError
 
 from bickerbench._core.errors import InputError
 from bickerbench._features.connecting.captured import Captured
@@ -31,10 +31,6 @@ class _Request(BaseModel):
     post_data: _Content | None = Field(default=None, alias="postData")
 
 
-class _Response(BaseModel):
-    content: _Content = _Content()
-
-
 class _Frame(BaseModel):
     type: str
     data: str = ""
@@ -42,21 +38,17 @@ class _Frame(BaseModel):
 
 class _Entry(BaseModel):
     request: _Request
-    response: _Response = _Response()
+    received: _Content = Field(default=_Content(), validation_alias=AliasPath("response", "content"))
     frames: list[_Frame] = Field(default=[], alias="_webSocketMessages")
 
 
-class _Log(BaseModel):
-    entries: list[_Entry]
-
-
 class _Har(BaseModel):
-    log: _Log
+    entries: list[_Entry] = Field(validation_alias=AliasPath("log", "entries"))
 
 
 def read_har(text: str, name: str) -> list[Captured]:
     try:
-        entries = _Har.model_validate_json(text).log.entries
+        entries = _Har.model_validate_json(text).entries
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         where = ".".join(map(str, first["loc"]))
@@ -85,7 +77,7 @@ def _requests(entry: _Entry) -> Iterator[Captured]:
         method=request.method.upper(),
         headers={name: value for name, value in headers.items() if value},
         body=posted.text or form,
-        response=_text(entry.response.content),
+        response=_text(entry.received),
     )
     sent = [frame.data for frame in entry.frames if frame.type == "send"]
     for at, message in enumerate(sent):

@@ -77,24 +77,15 @@ def _points(name: str, value: str) -> int:
 
 def _points_as_a_turn(fields: Any, steps: Steps) -> int:
     """Of a conversation, only the user's last turn is the message."""
+    data = fields
     for depth, step in enumerate(steps):
-        turns = _under(fields, steps[:depth])
-        if isinstance(turns, list):
-            if "history" in "".join(steps[:depth]).lower() or _role(turns[int(step)]) not in (
-                "",
-                "user",
-                "human",
-            ):
+        around, data = data, data[int(step) if isinstance(data, list) else step]
+        if isinstance(around, list):
+            if "history" in "".join(steps[:depth]).lower() or _role(data) not in ("", "user", "human"):
                 return -8
-            if _role(turns[int(step)]):
-                return -8 * (int(step) < len(turns) - 1)
+            if _role(data):
+                return -8 * (int(step) < len(around) - 1)
     return 0
-
-
-def _under(data: Any, steps: Steps) -> Any:
-    for step in steps:
-        data = data[int(step) if isinstance(data, list) else step]
-    return data
 
 
 def _role(turn: Any) -> str:

@@ -72,10 +72,6 @@ def _with_its_session(http: Http, probe: _Probe) -> Http | None:
         return http | {"session": {"cookies": True}} if kept_by_cookie else http
     for piece in (*probe.submitted.pieces, *probe.response.pieces):
         for steps, value in leaves(piece.data):
-            if (
-                steps
-                and value
-                and (SESSION_NAME.fullmatch(steps[-1]) or SESSION_NAME.fullmatch("_".join(steps[-2:])))
-            ):
+            if value and any(SESSION_NAME.fullmatch("_".join(name)) for name in (steps[-1:], steps[-2:])):
                 return http if value == session.id else http | {"session": {"id": ".".join(steps)}}
     return None if "id" in given else http

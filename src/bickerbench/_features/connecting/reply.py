@@ -47,12 +47,8 @@ def replies_in(responses: Sequence[Response]) -> Iterator[Guess[dict[str, str]]]
             named = -4 if _OTHER.search(path) else 3 * bool(_REPLY.search(path) or not path)
             worded = any(" " in one or not one.isascii() for one in (first, second))
             if first and second and first != GREETING and (worded or named > 0):
-                yield Guess(
-                    settings,
-                    named + 3 * worded + (first != second) + 3 * (ORDER in second),
-                    path or "the whole text",
-                    second,
-                )
+                points = named + 3 * worded + (first != second) + 3 * (ORDER in second)
+                yield Guess(settings, points, path or "the whole text", second)
 
 
 def reply_of(response: Response, settings: dict[str, str]) -> str:
@@ -82,11 +78,8 @@ def _from_the_end(response: Response, path: str) -> str:
     steps = path.split(".")
     for at, step in enumerate(steps):
         lists = (one for piece in response.pieces for one in values_at(piece.data, ".".join(steps[:at])))
-        if (
-            step.isdecimal()
-            and step != "0"
-            and any(isinstance(one, list) and len(one) == int(step) + 1 for one in lists)
-        ):
+        ends = (len(one) - 1 for one in lists if isinstance(one, list))
+        if step.isdecimal() and step != "0" and int(step) in ends:
             steps[at] = "-1"
     return ".".join(steps)
 

@@ -54,12 +54,8 @@ def templates_for(requests: Sequence[Captured], place: Place, credentials: Crede
     if name:
         for earlier in reversed(requests[: place.at]):
             paths = [path for path, id in _ids_in(earlier.response) if id == value]
-            if (
-                paths
-                and earlier.host == request.host
-                and earlier.method == "POST"
-                and value not in earlier.body
-            ):
+            could_open = earlier.host == request.host and earlier.method == "POST"
+            if paths and could_open and value not in earlier.body:
                 start = _Maker(place.text, credentials).request(earlier)
                 start.pop("headers", None)
                 yield template({"id": paths[0], "start": start})
@@ -71,14 +67,15 @@ def templates_for(requests: Sequence[Captured], place: Place, credentials: Crede
 
 def session_in(request: Captured) -> tuple[str, str]:
     """Its name, and its recorded value."""
-    query = (pair.partition("=") for pair in urlsplit(request.url).query.split("&"))
+    address = urlsplit(request.url)
+    query = (pair.partition("=") for pair in address.query.split("&"))
+    in_path = _SESSION_IN_PATH.findall(address.path)
     named = [
         *((steps[-1], value) for steps, value in leaves(request.fields) if steps),
         *((name, value) for name, _, value in query),
-        *(("id", value) for value in _SESSION_IN_PATH.findall(urlsplit(request.url).path)),
+        *(("id", value) for value in in_path),
         *request.headers.items(),
     ]
-    in_path = _SESSION_IN_PATH.findall(urlsplit(request.url).path)
     found = ((name, value) for name, value in named if SESSION_NAME.fullmatch(name) or value in in_path)
     return next(((name, str(value or "")) for name, value in found if not isinstance(value, bool)), ("", ""))
 
