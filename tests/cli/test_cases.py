@@ -48,8 +48,9 @@ def test_cases_are_saved_listed_run_and_removed(cli, server):
 
 def test_saved_cases_hold_any_text_on_either_database(any_db):
     hostile = Case(id="a", prompt="\0 \ud800 '; --")
-    save_cases("Mine", [Case(id="a", prompt="Old")], db=any_db)
-    save_cases("Mine", [hostile], replace=True, db=any_db)
+    save_cases("Mine", [hostile], db=any_db)
+    with pytest.raises(InputError, match="already saved"):
+        save_cases("Mine", [Case(id="a", prompt="New")], db=any_db)
     assert saved_cases("Mine", db=any_db) == [hostile]
     remove_cases("Mine", db=any_db)
     assert saved_sets(db=any_db) == []

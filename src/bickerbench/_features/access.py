@@ -10,11 +10,12 @@ from sqlalchemy import select
 
 from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._core.text import printable
-from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.schema import tokens
 
 AccessRole = Literal["viewer", "reviewer", "runner", "admin"]
 ROLES: tuple[AccessRole, ...] = get_args(AccessRole)  # each may do all that the one before it may
+MAX_NAME_LENGTH = 80
 
 _PEOPLE = select(tokens.c.name, tokens.c.role, tokens.c.created_at).order_by(tokens.c.name)
 
@@ -31,32 +32,6 @@ class Person:
         return ROLES.index(self.role) >= ROLES.index(role)
 
 
-def add_token(database: Database, person: Person, hash: str) -> bool:
-    """False if the name is taken."""
-    row = {"name": person.name, "role": person.role, "created_at": person.created_at, "hash": hash}
-    with database.write() as connection:
-        return database.add_new(connection, tokens, row)
-
-
-def find_person(database: Database, hash: str) -> Person | None:
-    with database.read() as connection:
-        row = connection.execute(_PEOPLE.where(tokens.c.hash == hash)).first()
-    return Person(*row) if row else None
-
-
-def list_people(database: Database) -> list[Person]:
-    with database.read() as connection:
-        return [Person(*row) for row in connection.execute(_PEOPLE)]
-
-
-def remove_token(database: Database, name: str) -> bool:
-    with database.write() as connection:
-        return connection.execute(tokens.delete().where(tokens.c.name == name)).rowcount > 0
-
-
-MAX_NAME_LENGTH = 80
-
-
 def create_token(name: str, role: str, *, db: DatabaseLike = None) -> str:
     """A new token for one person. It cannot be shown again."""
     name = name.strip()
@@ -66,28 +41,30 @@ def create_token(name: str, role: str, *, db: DatabaseLike = None) -> str:
     if known is None:
         raise InputError(f"{role!r} is no role. Choose from: {', '.join(ROLES)}.", field="role")
     token = f"bb_{secrets.token_urlsafe(32)}"
-    with opened(db) as database:
-        if not add_token(database, Person(name, known, time.time()), _hash(token)):
+    row = {"name": name, "role": known, "created_at": time.time(), "hash": _hash(token)}
+    with opened(db) as database, database.write() as connection:
+        if not database.add_new(connection, tokens, row):
             raise InputError(f"{name} has a token. Revoke it first, or choose another name.", field="name")
     return token
 
 
 def revoke_token(name: str, *, db: DatabaseLike = None) -> None:
     """It stops working at once. The person's reviews keep their author."""
-    with opened(db) as database:
-        if not remove_token(database, printable(name).strip()):
+    with opened(db) as database, database.write() as connection:
+        if not connection.execute(tokens.delete().where(tokens.c.name == printable(name).strip())).rowcount:
             raise NotFoundError(f"{name!r} has no token. `bickerbench token list` shows who has one.")
 
 
 def people(*, db: DatabaseLike = None) -> list[Person]:
     """Everyone who has a token."""
-    with opened(db) as database:
-        return list_people(database)
+    with opened(db) as database, database.read() as connection:
+        return [Person(*row) for row in connection.execute(_PEOPLE)]
 
 
 def authenticate(token: str, *, db: DatabaseLike = None) -> Person | None:
-    with opened(db) as database:
-        return find_person(database, _hash(token.strip()))
+    with opened(db) as database, database.read() as connection:
+        row = connection.execute(_PEOPLE.where(tokens.c.hash == _hash(token.strip()))).first()
+    return Person(*row) if row else None
 
 
 def _hash(token: str) -> str:

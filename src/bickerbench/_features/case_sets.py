@@ -15,7 +15,7 @@ from bickerbench._cases.for_applications import application_families, families_f
 from bickerbench._cases.library import LISTS, library_version, load_library
 from bickerbench._cases.selection import checked_case, joined, narrowed
 from bickerbench._checks.registry import CheckRegistry
-from bickerbench._core.codec import decode, encode
+from bickerbench._core.codec import decode, encode, fields_of
 from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case
@@ -23,48 +23,14 @@ from bickerbench._core.settings import make_settings
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.schema import saved_cases as stored_cases
 
+MAX_NAME = 100
+
 
 @dataclass(frozen=True, slots=True)
 class SavedSet:
     name: str
     count: int
     saved_at: float
-
-
-def save(database: Database, name: str, cases: Sequence[Case]) -> SavedSet:
-    saved = SavedSet(name, len(cases), time.time())
-    values = {"count": saved.count, "data": encode(cases), "saved_at": saved.saved_at}
-    insert = database.insert(stored_cases).values(name=name, **values)
-    with database.write() as connection:
-        connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=values))
-    return saved
-
-
-def list_sets(database: Database) -> list[SavedSet]:
-    query = select(stored_cases.c.name, stored_cases.c["count"], stored_cases.c.saved_at)
-    with database.read() as connection:
-        return sorted((SavedSet(*row) for row in connection.execute(query)), key=lambda one: one.name.lower())
-
-
-def load(database: Database, name: str) -> list[Case]:
-    with database.read() as connection:
-        data = connection.scalar(select(stored_cases.c.data).where(stored_cases.c.name == name))
-    if data is None:
-        raise _not_found(name)
-    return decode(list[Case], data)
-
-
-def remove(database: Database, name: str) -> None:
-    with database.write() as connection:
-        if not connection.execute(stored_cases.delete().where(stored_cases.c.name == name)).rowcount:
-            raise _not_found(name)
-
-
-def _not_found(name: str) -> NotFoundError:
-    return NotFoundError(f"No cases are saved as {name!r}. `bickerbench cases --saved` lists the names.")
-
-
-MAX_NAME = 100
 
 
 def library(version: str | None = None, *, seed: int = 0, **narrowing: Any) -> list[Case]:
@@ -106,35 +72,49 @@ def read_cases(
     return read
 
 
-def save_cases(
-    name: str, cases: Sequence[Case], *, replace: bool = False, db: DatabaseLike = None
-) -> SavedSet:
+def save_cases(name: str, cases: Sequence[Case], *, db: DatabaseLike = None) -> SavedSet:
     """Keep cases in the database under a name, where the web app offers them."""
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise InputError(f"Give the cases a name of 1 to {MAX_NAME} printable characters.", field="name")
     if not cases:
         raise InputError("There are no cases to save.", field="cases")
-    with opened(db) as database:
-        if not replace and any(saved.name == name for saved in list_sets(database)):
+    saved = SavedSet(name, len(cases), time.time())
+    row = fields_of(saved) | {"data": encode(list(map(checked_case, cases)))}
+    with opened(db) as database, database.write() as connection:
+        if not database.add_new(connection, stored_cases, row):
             raise InputError(
                 f"Cases are already saved as {name!r}. Remove those, or choose another name.", field="name"
             )
-        return save(database, name, list(map(checked_case, cases)))
+    return saved
 
 
 def saved_sets(*, db: DatabaseLike = None) -> list[SavedSet]:
-    with opened(db) as database:
-        return list_sets(database)
+    query = select(stored_cases.c.name, stored_cases.c["count"], stored_cases.c.saved_at)
+    with opened(db) as database, database.read() as connection:
+        return sorted((SavedSet(*row) for row in connection.execute(query)), key=lambda one: one.name.lower())
 
 
 def saved_cases(*names: str, db: DatabaseLike = None) -> list[Case]:
     """The cases saved under these names, ready for `run(cases=...)`."""
     with opened(db) as database:
-        return joined([(name, load(database, name)) for name in dict.fromkeys(names)])
+        return joined([(name, _load(database, name)) for name in dict.fromkeys(names)])
 
 
 def remove_cases(name: str, *, db: DatabaseLike = None) -> None:
     """Remove a saved set. Runs that used it keep their own copy."""
-    with opened(db) as database:
-        remove(database, name)
+    with opened(db) as database, database.write() as connection:
+        if not connection.execute(stored_cases.delete().where(stored_cases.c.name == name)).rowcount:
+            raise _not_found(name)
+
+
+def _load(database: Database, name: str) -> list[Case]:
+    with database.read() as connection:
+        data = connection.scalar(select(stored_cases.c.data).where(stored_cases.c.name == name))
+    if data is None:
+        raise _not_found(name)
+    return decode(list[Case], data)
+
+
+def _not_found(name: str) -> NotFoundError:
+    return NotFoundError(f"No cases are saved as {name!r}. `bickerbench cases --saved` lists the names.")
