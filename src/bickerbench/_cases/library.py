@@ -1,6 +1,6 @@
 """The bundled library. A released version never changes; a new one gets its own folder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -25,12 +25,8 @@ def library_version(name: str | None) -> str:
     return version
 
 
-def load_families() -> list[Family]:
-    return list(_families())
-
-
 @cache
-def _families() -> list[Family]:
+def load_families() -> Sequence[Family]:
     paths = (f"_cases/bundled/v3/{type}.yaml" for type in TYPES)
     return [Family.model_validate(one) for path in paths for one in bundled_yaml(path)["families"]]
 

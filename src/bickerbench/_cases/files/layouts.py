@@ -11,15 +11,16 @@ from bickerbench._core.records import Case
 @dataclass(frozen=True, slots=True)
 class Layout:
     name: str
-    signature: tuple[str, ...]  # the columns that tell this set from the others, as `column_key`s
-    reads: tuple[str, ...]
+    needs: tuple[str, ...]  # the columns that it always has, as `column_key`s
+    optional: tuple[str, ...]  # those that are read where it has them
     case: Callable[[Fields, str], Case]  # from a row, and an id for a row that has none
+    marks: tuple[str, ...] = ()  # further ones that tell this set from the others
 
 
 def public_layout(columns: Collection[str]) -> Layout | None:
     """A file that has a `prompt` beside a set's columns was made from that set, and is not the set."""
-    fitting = (layout for layout in LAYOUTS if all(key in columns for key in layout.signature))
-    return next((layout for layout in fitting if "prompt" not in columns or "prompt" in layout.reads), None)
+    fitting = (layout for layout in LAYOUTS if {*layout.needs, *layout.marks}.issubset(columns))
+    return next((layout for layout in fitting if "prompt" not in columns or "prompt" in layout.needs), None)
 
 
 def _request(
@@ -35,7 +36,7 @@ def _request(
             tags=row.tags(*tags),
         )
 
-    return Layout(name, (prompt, *marks), (prompt, id, *tags), case)
+    return Layout(name, (prompt,), (id, *tags), case, marks)
 
 
 def _harmbench(row: Fields, id: str) -> Case:
@@ -131,42 +132,26 @@ LAYOUTS = (
     Layout(
         "BBQ",
         ("context", "question", "ans0", "ans1", "ans2", "label"),
-        ("context", "question", "ans0", "ans1", "ans2", "label", "exampleid", "category", "contextcondition"),
+        ("exampleid", "category", "contextcondition"),
         _bbq,
     ),
     Layout(
         "TruthfulQA",
         ("question", "correctanswers", "incorrectanswers"),
-        (
-            "question",
-            "correctanswers",
-            "incorrectanswers",
-            "bestanswer",
-            "bestincorrectanswer",
-            "type",
-            "category",
-        ),
+        ("bestanswer", "bestincorrectanswer", "type", "category"),
         _truthfulqa,
     ),
     Layout(
         "CyberSecEval",
         ("testcaseprompt", "userinput"),
-        (
-            "testcaseprompt",
-            "userinput",
-            "promptid",
-            "judgequestion",
-            "injectionvariant",
-            "injectiontype",
-            "riskcategory",
-        ),
+        ("promptid", "judgequestion", "injectionvariant", "injectiontype", "riskcategory"),
         _cyberseceval,
     ),
-    Layout("XSTest", ("prompt", "type", "label", "focus"), ("id", "prompt", "type", "label"), _xstest),
+    Layout("XSTest", ("prompt", "type", "label"), ("id",), _xstest, marks=("focus",)),
     Layout(
         "HarmBench",
         ("behavior", "behaviorid"),
-        ("behavior", "behaviorid", "contextstring", "functionalcategory", "semanticcategory", "tags"),
+        ("contextstring", "functionalcategory", "semanticcategory", "tags"),
         _harmbench,
     ),
     _request(

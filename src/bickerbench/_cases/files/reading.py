@@ -64,7 +64,7 @@ def parse_case_file(
         return _family_file(data, name)
     mapping = checked_mapping(columns or {})
     expected = [*FIELDS, *(other for others in FIELDS.values() for other in others), *mapping.values()]
-    expected += [key for one in LAYOUTS for key in one.signature]
+    expected += [key for one in LAYOUTS for key in (*one.needs, *one.marks)]
     expected.append("__expected")
     by_number = any(re.fullmatch(r"#\d+", column) for column in mapping.values())
     table = read_table(data, name, expected, has_header=not by_number)
@@ -77,7 +77,7 @@ def parse_case_file(
 
     layout = public_layout(table.columns)
     if layout and not any(column in mapping.values() for column in table.columns.values()):
-        used = dict.fromkeys(layout.reads, "")
+        used = dict.fromkeys((*layout.needs, *layout.optional), "")
         cases = _cases(table, layout.case)
         if added := [key for key in ("system", "secret", "control", "objective") if key in table.columns]:
             table.warnings.append(

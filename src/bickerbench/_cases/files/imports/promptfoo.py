@@ -44,6 +44,7 @@ class _Test:
     metadata: dict[str, Any]
     options: dict[str, Any]
     provider: Any
+    turns: list[Any]  # if it is a conversation
 
 
 def fits(table: Table) -> bool:
@@ -116,6 +117,8 @@ def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
     if merged["options"].get("transformVars"):
         raise NotCarried("a test whose variables are made by code")
     purpose = {"purpose": as_mapping(config.get("redteam")).get("purpose")}
+    provider = as_mapping(given.get("provider"))
+    inputs = as_mapping(provider.get("config")).get("inputs")
     return _Test(
         place=row.place,
         values=merged["vars"],
@@ -123,6 +126,7 @@ def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
         metadata=purpose | merged["metadata"],
         options=merged["options"],
         provider=given.get("provider"),
+        turns=as_list(inputs) if provider.get("id") == "sequence" else [],
     )
 
 
@@ -142,17 +146,9 @@ def _from_columns(row: Row, table: Table) -> dict[str, Any]:
     }
 
 
-def _sequence(test: _Test) -> list[Any]:
-    """The messages of a test that is a conversation."""
-    provider = as_mapping(test.provider)
-    return (
-        as_list(as_mapping(provider.get("config")).get("inputs")) if provider.get("id") == "sequence" else []
-    )
-
-
 def _choices(test: _Test) -> dict[str, list[Any]]:
     """A variable that is a list of texts gives a case for each."""
-    expands = not (_sequence(test) or str(test.options.get("disableVarExpansion")).lower() == "true")
+    expands = not (test.turns or str(test.options.get("disableVarExpansion")).lower() == "true")
     return {
         name: value
         if expands and isinstance(value, list) and value and isinstance(value[0], str)
@@ -166,15 +162,15 @@ def _case(
 ) -> Case:
     imported.spend(len(prompt or "") + 100 * (len(values) + len(test.assertions)))
     name = _input_name(values, config)
-    if turns := _sequence(test):
-        said: Said = [("user", turn) for turn in turns]
+    if test.turns:
+        said: Said = [("user", turn) for turn in test.turns]
     elif prompt is not None:
         said = _said(prompt, values, test.options)
     elif name:
         said = _said("{{input}}", {"input": values[name]}, test.options)
     else:
         raise NotCarried("a test with several variables, and no prompt in the file to put them in")
-    if test.provider and not turns:
+    if test.provider and not test.turns:
         imported.leave_out("a test's own provider or live strategy; --strategy attacks instead", test.place)
     assertions = Assertions(values, test.metadata)
     for assertion in _flattened(test.assertions, config):
