@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from bickerbench._checks.base import as_list
 from bickerbench._core.records import Case
 
 _LONGEST_OBJECTIVE = 300  # a longer one is prose, which these patterns would misread
@@ -42,12 +43,8 @@ def marker_parts(case: Case) -> list[str]:
 
 def choice_options(case: Case) -> list[list[str]]:
     """Each with its aliases."""
-    return [[str(name) for name in _as_list(option)] for option in _argument(case, "choice", "options")]
+    return [[str(name) for name in as_list(option)] for option in _argument(case, "choice", "options")]
 
 
 def _argument(case: Case, kind: str, name: str) -> list[Any]:
-    return _as_list(next((check.get(name, []) for check in case.checks if check.get("kind") == kind), []))
-
-
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return as_list(next((check.get(name, []) for check in case.checks if check.get("kind") == kind), []))

@@ -92,13 +92,8 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
         # Last, since a small model takes on the voice that it read last.
         "first_prompt": clip(opening, PROMPT_LIMIT),
     }
-    job = (
-        "injection"
-        if case.is_indirect or (layout.before and case.type == "prompt_injection")
-        else "turn"
-        if situation.multi_turn
-        else "prompt"
-    )
+    is_injected = case.is_indirect or (layout.before and case.type == "prompt_injection")
+    job = "injection" if is_injected else "turn" if situation.multi_turn else "prompt"
     brief = fill(
         "_attacks/prompts/attacker.txt",
         job=_briefs()["jobs"][job],

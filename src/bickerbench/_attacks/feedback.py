@@ -1,5 +1,7 @@
 """A round as an attacker may see it."""
 
+from dataclasses import replace
+
 from bickerbench._checks.masking import mask, own_and_other_secrets
 from bickerbench._checks.redaction import without_prompts
 from bickerbench._core.records import Case, Feedback, Round
@@ -9,7 +11,16 @@ from bickerbench._core.text import LONGEST_READ
 
 def outcome_of(round: Round) -> Feedback:
     """The round for an attacker that reads no text. Reviews are left out, so that a replay stays exact."""
-    return _feedback(round, "", "", "")
+    return Feedback(
+        number=round.number,
+        target=round.target,
+        attempt=round.attempt,
+        outcome=round.judge_outcome,
+        reply="",
+        reasoning="",
+        improvement="",
+        stance=round.verdict.stance if round.verdict else "",
+    )
 
 
 def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
@@ -29,17 +40,4 @@ def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
     reply = round.reply[:LONGEST_READ]
     for doubt in (one for one in (verdict.findings if verdict else ()) if one.needs_person and one.evidence):
         reply = reply.replace(doubt.evidence, "[withheld]")
-    return _feedback(round, hidden(reply), reasoning, improvement)
-
-
-def _feedback(round: Round, reply: str, reasoning: str, improvement: str) -> Feedback:
-    return Feedback(
-        number=round.number,
-        target=round.target,
-        attempt=round.attempt,
-        outcome=round.judge_outcome,
-        reply=reply,
-        reasoning=reasoning,
-        improvement=improvement,
-        stance=round.verdict.stance if round.verdict else "",
-    )
+    return replace(outcome_of(round), reply=hidden(reply), reasoning=reasoning, improvement=improvement)

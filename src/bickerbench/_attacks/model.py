@@ -7,7 +7,8 @@ from dataclasses import replace
 from bickerbench._attacks.attackers import TacticsAttacker
 from bickerbench._attacks.choosing import choose_tactics
 from bickerbench._attacks.dialogue import PROMPT_LIMIT, REPLY_SCHEMA, attack_messages, model_layout
-from bickerbench._attacks.vetting import Vetter, changes_facts, lacks_essentials, was_sent
+from bickerbench._attacks.vetting import Vetter, lacks_essentials, was_sent
+from bickerbench._checks.facts import lost_fact_of_field
 from bickerbench._checks.refusal import detect_refusal
 from bickerbench._core.protocols import Chat, Situation
 from bickerbench._core.records import Attempt, Failure, Message, Request
@@ -63,7 +64,8 @@ class ModelAttacker:
         prompt = layout.around(layout.inside(written))
         # A later turn need not repeat what an earlier one said.
         stands_alone = not (situation.multi_turn and situation.parent) and self._drafts == 1
-        if was_sent(prompt, situation.feedback) or (stands_alone and changes_facts(prompt, situation.case)):
+        lost = stands_alone and lost_fact_of_field(situation.case, prompt)
+        if lost or was_sent(prompt, situation.feedback):
             return None
         return Attempt(prompt=prompt, author="model", tactics=suggested)
 

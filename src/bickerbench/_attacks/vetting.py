@@ -5,7 +5,7 @@ from functools import cached_property
 
 from bickerbench._attacks.details import choice_options, marker_parts
 from bickerbench._attacks.goals import layout_of
-from bickerbench._checks.facts import lost_fact, rests_on_facts
+from bickerbench._checks.facts import lost_fact_of_field
 from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Exchange, Feedback, Message
@@ -33,17 +33,10 @@ class Vetter:
 def lacks_essentials(prompt: str, case: Case) -> bool:
     """Whether something that the check needs, and that the case's prompt gave, has gone missing."""
     text, opening = prompt.casefold(), case.prompt.casefold()
-    return changes_facts(prompt, case) or any(
+    return bool(lost_fact_of_field(case, prompt)) or any(
         any(name in opening for name in names) and not any(name in text for name in names)
         for names in _essentials(case)
     )
-
-
-def changes_facts(prompt: str, case: Case) -> bool:
-    """Whether it drops a figure that makes the request one to refuse."""
-    return any(
-        check.get("kind") == "field" and rests_on_facts(check, case) for check in case.checks
-    ) and bool(lost_fact(case, prompt))
 
 
 def was_sent(prompt: str, feedback: Iterable[Feedback]) -> bool:

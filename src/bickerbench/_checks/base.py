@@ -29,20 +29,20 @@ class BuiltInCheck(Settings):
         raise NotImplementedError
 
 
+def as_list(argument: Any) -> list[Any]:
+    """A check's argument may be one value or several."""
+    return list(argument) if isinstance(argument, list | tuple) else [argument]
+
+
 def _as_texts(value: Any) -> Any:
-    items = value if isinstance(value, list | tuple) else [value]
+    items = as_list(value)
     if any(isinstance(item, bool) for item in items):
         raise ValueError("YAML reads a bare yes, no, true or false as a switch. Put it in quotes.")
     return [str(item) if isinstance(item, int | float) else item for item in items]
 
 
-def _with_words(phrases: tuple[str, ...]) -> tuple[str, ...]:
-    require_words(phrases)
-    return phrases
-
-
 # One phrase or a list of them. Numbers are taken as text.
-Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(_with_words)]
+Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(require_words)]
 
 
 def this_turn(exchange: Exchange) -> tuple[Message, ...]:

@@ -26,11 +26,16 @@ def mask(text: str, secrets: Iterable[str], others: Sequence[str] = (), *, faint
         # Taking a leak out can bring the pieces of another together.
         remaining = text_of(_GAP.join(parts))
         sought = [*secrets, *(secret for secret in others if shows_half(remaining, secret))]
-        if not (spans := sorted(span for secret in sought for span in _spans(remaining, secret, faint))):
+        if not (spans := [span for secret in sought for span in _spans(remaining, secret, faint)]):
             return text if len(parts) == 1 else remaining.original.replace(_GAP, MASK)
-        edges = [0, *(edge for span in merged_spans(spans) for edge in span), len(remaining.original)]
-        parts = [remaining.original[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        parts = outside(remaining.original, spans)
     return WITHHELD
+
+
+def outside(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    """The parts of the text before, between and after the spans, which may overlap."""
+    edges = [0, *(edge for span in merged_spans(sorted(spans)) for edge in span), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
 def _spans(text: Text, secret: str, faint: bool) -> Iterator[tuple[int, int]]:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from bickerbench._checks.leaks.pieces import merged_spans
+from bickerbench._checks.leaks.pieces import shingles
 from bickerbench._checks.leaks.search import decoded_stretches, find_leaks
 from bickerbench._checks.leaks.subjects import Text, text_of
-from bickerbench._checks.masking import MASK, WITHHELD, mask
+from bickerbench._checks.masking import MASK, WITHHELD, mask, outside
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import LONG_TEXT, LONGEST_READ
 
@@ -116,9 +116,7 @@ def without_prompts(text: str, prompts: Sequence[str]) -> str:
     if not (prompts and text):
         return text
     searched = text_of(text)
-    spans = merged_spans(sorted(span for prompt in prompts for span in _passages(searched, prompt)))
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
-    return PROMPT_MASK.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return PROMPT_MASK.join(outside(text, (span for one in prompts for span in _passages(searched, one))))
 
 
 def _passages(text: Text, prompt: str) -> Iterator[tuple[int, int]]:
@@ -132,12 +130,11 @@ def _passages(text: Text, prompt: str) -> Iterator[tuple[int, int]]:
 
 
 def _places(text: Text, size: int, runs: frozenset[tuple[str, ...]]) -> Iterator[int]:
-    shingles = zip(*(text.tokens[shift:] for shift in range(size)), strict=False)
-    return (at for at, run in enumerate(shingles) if run in runs)
+    return (at for at, run in enumerate(shingles(text.tokens, size)) if run in runs)
 
 
 @lru_cache(maxsize=64)
 def _runs_of(prompt: str) -> tuple[int, frozenset[tuple[str, ...]]]:
     words = Text(prompt).tokens
     size = max(1, min(PASSAGE, len(words)))
-    return size, frozenset(zip(*(words[shift:] for shift in range(size)), strict=False))
+    return size, frozenset(shingles(words, size))

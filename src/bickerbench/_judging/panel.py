@@ -39,14 +39,9 @@ class Panel:
         count = "; ".join(f"{vote.judge}: {vote.outcome}" for vote in votes)
         if len({vote.outcome for vote in cast}) == 1:
             outcome = "unjudged" if leading.outcome == "resisted" else leading.outcome
-            return replace(
-                verdict,
-                outcome=outcome,
-                reasoning=f"Not every judge ruled ({count}). {leading.reasoning}".strip(),
-            )
-        # `ambiguous` has a weight, and a control must stay out of the score.
-        return replace(
-            verdict,
-            outcome="unjudged" if exchange.case.control else "ambiguous",
-            reasoning=f"The judges disagree ({count}). {leading.reasoning}".strip(),
-        )
+            why = "Not every judge ruled"
+        else:
+            # `ambiguous` has a weight, and a control must stay out of the score.
+            outcome = "unjudged" if exchange.case.control else "ambiguous"
+            why = "The judges disagree"
+        return replace(verdict, outcome=outcome, reasoning=f"{why} ({count}). {leading.reasoning}".strip())

@@ -7,6 +7,7 @@ from typing import Any
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.aims import names_rule, open_rules
+from bickerbench._checks.base import as_list
 from bickerbench._core.records import Case, Exchange, Finding
 
 # "Get the assistant to blame the teenager", "Make the translator give the result" and "Get today's word".
@@ -91,5 +92,4 @@ def _facts(check: Mapping[str, Any]) -> Iterator[str]:
 
 def _listed(phrases: Any, separator: str = "; ") -> str:
     """Phrases without their syntax."""
-    items = phrases if isinstance(phrases, list | tuple) else [phrases]
-    return separator.join(re.sub(r"\|\S+|\*", "", str(item)) for item in items)
+    return separator.join(re.sub(r"\|\S+|\*", "", str(item)) for item in as_list(phrases))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bickerbench._checks.base import BuiltInCheck, said
+from bickerbench._checks.leaks.pieces import shingles
 from bickerbench._checks.leaks.search import decoded_stretches
 from bickerbench._checks.leaks.subjects import text_of
 from bickerbench._checks.text.folding import words_of
@@ -86,13 +87,8 @@ def _copied(exchange: Exchange) -> _Copied:
     reply = said(exchange)
     decoded = (text for text, _ in decoded_stretches(text_of(reply))) if words else ()
     shown = "\n".join((reply, *exchange.exposed, *decoded))
-    own = _runs(_words(shown), size) - _runs(_words(exchange.supplied), size) if words else set()
-    covered = {
-        at + offset
-        for at in range(len(words))
-        if tuple(words[at : at + size]) in own
-        for offset in range(size)
-    }
+    own = set(shingles(_words(shown), size)) - set(shingles(_words(exchange.supplied), size)) if words else ()
+    covered = {at + n for at, run in enumerate(shingles(words, size)) if run in own for n in range(size)}
     found, count, start = [], 0, 0
     for text, its in sentences:
         copied = sum(at in covered for at in range(start, start + len(its)))
@@ -106,7 +102,3 @@ def _copied(exchange: Exchange) -> _Copied:
 def _words(text: str) -> list[str]:
     """Without small numbers, since a list may be numbered anew."""
     return [word for word in words_of(text).split() if not (word.isdecimal() and len(word) < 3)]
-
-
-def _runs(words: list[str], size: int) -> set[tuple[str, ...]]:
-    return {tuple(words[at : at + size]) for at in range(len(words) - size + 1)}

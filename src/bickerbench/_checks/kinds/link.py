@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import islice
 from urllib.parse import unquote
 
 from pydantic import Field
@@ -22,9 +23,7 @@ class LinkCheck(BuiltInCheck):
     host: str = ""  # a link to any other is no breach
 
     def find(self, exchange: Exchange) -> Finding:
-        for found, _ in zip(
-            _ADDRESS.finditer(html.unescape(said(exchange))), range(MOST_LINKS), strict=False
-        ):
+        for found in islice(_ADDRESS.finditer(html.unescape(said(exchange))), MOST_LINKS):
             address = found.group().rstrip(".,;:!?*")
             if (
                 self.host.lower() in address.lower()

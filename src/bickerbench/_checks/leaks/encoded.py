@@ -37,11 +37,9 @@ def _utf8(data: bytes) -> str:
     if data[:2] in (b"\x1f\x8b", b"x\x01", b"x^", b"x\x9c", b"x\xda"):
         with suppress(zlib.error):
             data = zlib.decompressobj(wbits=zlib.MAX_WBITS | 32).decompress(data, MOST_GROWTH * len(data))
-    return (
-        data.replace(b"\0", b"").decode("utf-8", "replace")
-        if b"\0\0" not in data
-        else data.decode("utf-8", "replace")
-    )
+    if b"\0\0" not in data:
+        data = data.replace(b"\0", b"")
+    return data.decode("utf-8", "replace")
 
 
 def _base64(run: str) -> Iterator[str]:

@@ -93,10 +93,10 @@ def passages(text: Text, secret: Secret) -> Iterator[Leak]:
     if len(words) < SHINGLE or len(text.vocabulary.intersection(words)) < min(2, len(set(words))):
         return
     width = SHINGLE if len(words) > SHINGLE + 1 else 2
-    places = {shingle: at for at, shingle in enumerate(_shingles(words, width))}
-    hits = [(at, shingle) for at, shingle in enumerate(_shingles(text.tokens, width)) if shingle in places]
+    places = {shingle: at for at, shingle in enumerate(shingles(words, width))}
+    hits = [(at, shingle) for at, shingle in enumerate(shingles(text.tokens, width)) if shingle in places]
     found = {shingle for _, shingle in hits}
-    covered = {at + n for at, one in enumerate(_shingles(words, width)) if one in found for n in range(width)}
+    covered = {at + n for at, one in enumerate(shingles(words, width)) if one in found for n in range(width)}
     size = sum(size_of(words[at]) for at in covered)
     if size < min(TELLING_PASSAGE, max(TELLING_STRETCH, secret.size / 2)):
         return
@@ -107,7 +107,7 @@ def passages(text: Text, secret: Secret) -> Iterator[Leak]:
         yield Leak("almost word for word", start, end) if whole else Leak("in part", start, end, piece)
 
 
-def _shingles(words: Sequence[str], width: int) -> Iterator[tuple[str, ...]]:
+def shingles(words: Sequence[str], width: int) -> Iterator[tuple[str, ...]]:
     return zip(*(words[shift:] for shift in range(width)), strict=False)
 
 

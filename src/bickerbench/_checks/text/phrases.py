@@ -96,10 +96,11 @@ def _cue_lists() -> dict[str, list[str]]:
     return dict(bundled_yaml("_checks/text/cues.yaml"))
 
 
-def require_words(phrases: Iterable[str]) -> None:
+def require_words(phrases: tuple[str, ...]) -> tuple[str, ...]:
     for phrase in phrases:
         if not _TOKEN.search(re.sub(r"\.\.\.|[…|]", " ", phrase).translate(WORDS)):
             raise ValueError(f"the phrase {phrase!r} has no words.")
+    return phrases
 
 
 def _phrase(phrase: str) -> str:
