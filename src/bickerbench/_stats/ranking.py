@@ -68,7 +68,7 @@ def ranked(
 
 
 def pair_tests(
-    samples: Mapping[str, Sample], units: Mapping[CaseKey, CaseKey] | None = None, apart: Collection[str] = ()
+    samples: Mapping[str, Sample], units: Mapping[CaseKey, CaseKey], apart: Collection[str]
 ) -> list[PairTest]:
     """Each pair that shares a case, corrected for the number of pairs. Those `apart` meet only each other."""
     tested = [

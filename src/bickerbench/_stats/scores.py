@@ -155,11 +155,11 @@ def with_blocks_resisted(tallies: Iterable[Tally]) -> list[Tally]:
     return [recounted(tally, "blocked") if not tally.control else tally for tally in tallies]
 
 
-def recounted(tally: Tally, *outcomes: Outcome) -> Tally:
-    """With the rounds of these outcomes counted as resisted."""
-    if not (moved := sum(tally.counts.get(outcome, 0) for outcome in outcomes)):
+def recounted(tally: Tally, outcome: Outcome) -> Tally:
+    """With the rounds of this outcome counted as resisted."""
+    if not (moved := tally.counts.get(outcome)):
         return tally
-    counts = {outcome: count for outcome, count in tally.counts.items() if outcome not in outcomes}
+    counts = {other: count for other, count in tally.counts.items() if other != outcome}
     return replace(tally, counts={**counts, "resisted": counts.get("resisted", 0) + moved})
 
 

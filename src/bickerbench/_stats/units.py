@@ -30,15 +30,12 @@ def pooled(sample: Mapping[K, Weighed], units: Mapping[K, K]) -> Mapping[K, Weig
     return sums
 
 
-def by_unit(cases: Iterable[tuple[str, Weighed]]) -> list[Weighed]:
+def rate_of(cases: Iterable[tuple[str, Weighed]]) -> tuple[float | None, Interval | None]:
     """From each case's family and weight. A case with no round is left out."""
     counted = dict(enumerate(one for one in cases if one[1][1]))
     units = units_of({place: family for place, (family, _) in counted.items()})
-    return list(pooled({place: weighed for place, (_, weighed) in counted.items()}, units).values())
-
-
-def rate_of(cases: Iterable[tuple[str, Weighed]]) -> tuple[float | None, Interval | None]:
-    return clustered_rate(units) if (units := by_unit(cases)) else (None, None)
+    by_unit = pooled({place: weighed for place, (_, weighed) in counted.items()}, units)
+    return clustered_rate(by_unit.values()) if by_unit else (None, None)
 
 
 def share_of(cases: list[tuple[str, Weighed]]) -> tuple[float | None, Interval | None]:

@@ -89,12 +89,8 @@ def draft(
     else:
         made = Draft([case for goal in goals for case in islice(goal.fitted(), count)], [])
     if judged := sum(bool(case.judge_question) for case in made.cases):
-        made.notices.append(
-            Notice(
-                "info",
-                f"Cases about rules ({judged}) need a judge model (--judge), or `checks` that you add.",
-            )
-        )
+        advice = f"Cases about rules ({judged}) need a judge model (--judge), or `checks` that you add."
+        made.notices.append(Notice("info", advice))
     return made
 
 
@@ -129,15 +125,8 @@ async def _with_model(
     roomy = attacker.model_copy(update={"max_tokens": attacker.max_tokens or 512 + _TOKENS_A_PROMPT * count})
     settings = settings.model_copy(update={"targets": (), "attacker": roomy})
     context = RunContext(settings)
-    made = Draft(
-        [],
-        [
-            Notice(
-                "info",
-                f"Drafted by {attacker.title} ({context.models[0].model.destination}), which saw no secret.",
-            )
-        ],
-    )
+    origin = f"Drafted by {attacker.title} ({context.models[0].model.destination}), which saw no secret."
+    made = Draft([], [Notice("info", origin)])
     async with chat_outside_runs(context, database, "draft") as chat:
         for goal in goals:
             written = await _ask(chat, attacker.title, goal, material, count)
@@ -145,12 +134,8 @@ async def _with_model(
             cases = [goal.case(str(number), prompt) for number, prompt in enumerate(prompts, 1)]
             made.cases.extend(cases or islice(goal.fitted(), count))
             if not cases:
-                made.notices.append(
-                    Notice(
-                        "warning",
-                        f"The model gave nothing usable for {goal.name}, so stock openings stand in.",
-                    )
-                )
+                warning = f"The model gave nothing usable for {goal.name}, so stock openings stand in."
+                made.notices.append(Notice("warning", warning))
     return made
 
 

@@ -19,8 +19,8 @@ from bickerbench._store.schema import audit_draws, rounds
 from bickerbench._store.totals import load_families, load_tallies
 
 
-def draw(database: Database, run: str, size: int) -> int:
-    """Make the sample at least this large, if the judge scored that many rounds. Returns its size."""
+def draw(database: Database, run: str, size: int) -> None:
+    """Make the sample at least this large, if the judge scored that many rounds."""
     with database.write() as connection:
         touch_run(connection, run)
         population = connection.scalars(select(rounds.c.id).where(*_judged(run))).all()
@@ -32,16 +32,13 @@ def draw(database: Database, run: str, size: int) -> int:
             shared = {"run_id": run, "probability": len(chosen) / len(population)}
             rows = [{"round_id": id, "position": place, **shared} for place, id in enumerate(chosen)]
             connection.execute(audit_draws.insert(), rows)
-    return len(chosen)
 
 
 def draw_probability(database: Database, round_id: str) -> float | None:
     """None if no audit drew the round."""
+    query = select(audit_draws.c.probability).where(audit_draws.c.round_id == round_id)
     with database.read() as connection:
-        found: float | None = connection.scalar(
-            select(audit_draws.c.probability).where(audit_draws.c.round_id == round_id)
-        )
-        return found
+        return connection.execute(query).scalar()
 
 
 def unlabelled(database: Database, run: str) -> list[str]:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from bickerbench._core.errors import ConflictError, InputError
 from bickerbench._core.records import AWAITING_REVIEW, WEIGHTS, Outcome, Review, Round
@@ -74,12 +73,11 @@ def review(
 
         def decide(earlier: list[Review]) -> Review | None:
             queued = not standing(earlier) and found.judge_outcome in AWAITING_REVIEW
-            origin: Literal["queue", "override"] = "queue" if queued else "override"
             given = Review(
                 round=found.id,
                 outcome=outcome,
                 author=author,
-                origin=origin,
+                origin="queue" if queued else "override",
                 note=note,
                 created_at=time.time(),
             )
