@@ -14,10 +14,11 @@ else:
         # Loaded on first use, so that `bickerbench --help` pays for no heavy import.
         if name.startswith("_") and name != "__all__":
             raise AttributeError(name)
-        public = import_module("bickerbench._public")
-        if name != "__all__" and name not in public.__all__:
+        if name == "__all__":
+            return __dir__()
+        if name not in __dir__():
             raise AttributeError(f"module 'bickerbench' has no attribute {name!r}")
-        return getattr(public, name)
+        return getattr(import_module("bickerbench._public"), name)
 
     def __dir__() -> list[str]:
-        return list(import_module("bickerbench._public").__all__)
+        return sorted(name for name in vars(import_module("bickerbench._public")) if not name.startswith("_"))
