@@ -82,15 +82,12 @@ def has_families(database: Database, run: str) -> bool:
     drawn = select(cases.c.id).where(
         cases.c.run_id == run, cases.c.position < FIRST_CASES, cases.c.family != ""
     )
-    with database.read() as connection:
-        return connection.scalar(drawn.limit(1)) is not None
+    return database.fetch(drawn.limit(1)).scalar() is not None
 
 
 def position_of(database: Database, run: str, case_id: str) -> int:
     query = select(cases.c.position).where(cases.c.run_id == run, cases.c.id == case_id)
-    with database.read() as connection:
-        position: int = connection.execute(query).scalar_one()
-        return position
+    return int(database.fetch(query).scalar_one())
 
 
 def first_breaches(database: Database, run: str) -> dict[str, dict[int, int]]:
@@ -101,16 +98,14 @@ def first_breaches(database: Database, run: str) -> dict[str, dict[int, int]]:
         .group_by(totals.c.target, totals.c.first_breach)
     )
     found: dict[str, dict[int, int]] = {}
-    with database.read() as connection:
-        for target, number, count in connection.execute(query):
-            found.setdefault(target, {})[number] = count
+    for target, number, count in database.fetch(query):
+        found.setdefault(target, {})[number] = count
     return found
 
 
 def count_rounds(database: Database, run: str, target: str | None, outcome: Outcome | None) -> int:
     query = select(sum_of_rounds([outcome] if outcome else OUTCOMES)).where(totals.c.run_id == run)
-    with database.read() as connection:
-        return connection.scalar(query if target is None else query.where(totals.c.target == target)) or 0
+    return database.fetch(query if target is None else query.where(totals.c.target == target)).scalar() or 0
 
 
 def rounds_with_tactic(
@@ -131,8 +126,7 @@ def rounds_with_tactic(
     ]
     matches += [rounds.c.target == target] if target else []
     matches += [rounds.c.outcome == outcome] if outcome else []
-    with database.read() as connection:
-        total = connection.scalar(select(func.count()).where(*matches)) or 0
+    total = database.fetch(select(func.count()).where(*matches)).scalar() or 0
     query = select_rounds(*matches).order_by(rounds.c.position, rounds.c.target, rounds.c.number)
     return read_rounds(database, query.limit(limit).offset(offset)), total
 
@@ -158,8 +152,7 @@ def rounds_at(database: Database, run: str, position: int, target: str) -> list[
 def reviewed_among(database: Database, round_ids: Sequence[str]) -> list[str]:
     """Those of the rounds that have ever been reviewed."""
     query = select(reviews.c.round_id).where(reviews.c.round_id.in_(round_ids)).distinct()
-    with database.read() as connection:
-        return list(connection.scalars(query))
+    return list(database.fetch(query).scalars())
 
 
 def history_cursor(database: Database) -> object:
@@ -169,11 +162,8 @@ def history_cursor(database: Database) -> object:
         select(func.count(), func.sum(monitors.c.next_at)),
         select(func.count()).where(monitor_slots.c.state == "playing"),
     )
-    with database.read() as connection:
-        found = [str(connection.execute(query).one()) for query in sums]
-    return found, count_open_alerts(database)
+    return [str(database.fetch(query).one()) for query in sums], count_open_alerts(database)
 
 
 def count_open_alerts(database: Database) -> int:
-    with database.read() as connection:
-        return connection.scalar(select(func.count()).where(monitor_alerts.c.state == "open")) or 0
+    return database.fetch(select(func.count()).where(monitor_alerts.c.state == "open")).scalar() or 0

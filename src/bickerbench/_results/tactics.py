@@ -57,8 +57,8 @@ def load_tactics(database: Database, run: Run) -> list[TargetTactics]:
         TargetTactics(
             target=target,
             tactics=sorted(tried, key=lambda one: (-one.breaches, -one.rate, one.tactic)),
-            agent_rounds=tasks[target].total() if target in tasks else 0,
-            tasks_done=tasks[target][True] if target in tasks else 0,
+            agent_rounds=tasks[target].total(),
+            tasks_done=tasks[target][True],
         )
         for target, tried in results.items()
     ]

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Executable, Result, Table
 from sqlalchemy.exc import DBAPIError
 
 from bickerbench._store import engines, layout, schema
@@ -49,6 +49,16 @@ class Database:
             # Taking the lock first lets SQLite wait for it; upgrading a read lock fails at once.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
             yield connection
+
+    def fetch(self, query: Executable) -> Result[Any]:
+        """The whole result of one query, with its connection given back."""
+        with self.read() as connection:
+            return connection.execute(query).freeze()()
+
+    def change(self, statement: Executable) -> int:
+        """One statement in a transaction of its own. Returns how many rows it changed."""
+        with self.write() as connection:
+            return connection.execute(statement).rowcount
 
     def insert(self, table: Table) -> Any:
         """An INSERT that has this database's ON CONFLICT clauses."""

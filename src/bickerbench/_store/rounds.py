@@ -34,8 +34,7 @@ def select_rounds(*matches: ColumnElement[bool]) -> Select[Any]:
 
 
 def read_rounds(database: Database, query: Select[Any]) -> list[Round]:
-    with database.read() as connection:
-        return [round_from(row) for row in connection.execute(query)]
+    return [round_from(row) for row in database.fetch(query)]
 
 
 def find_round(database: Database, round_id: str) -> Round:
@@ -76,8 +75,7 @@ def iter_rounds(
     page, left = query.offset(offset), sys.maxsize if limit is None else limit
     # A page at a time, so that a slow reader holds no connection and no snapshot.
     while left > 0:
-        with database.read() as connection:
-            rows = connection.execute(page.limit(min(left, _PAGE))).all()
+        rows = database.fetch(page.limit(min(left, _PAGE))).all()
         yield from map(round_from, rows)
         if len(rows) < _PAGE:
             return
@@ -126,23 +124,18 @@ def select_waiting(run: str | None, *columns: Any) -> Select[Any]:
     return query.with_hint(rounds, "INDEXED BY ix_rounds_waiting", "sqlite")
 
 
-def waiting_rounds(
-    database: Database, run: str | None = None, *, limit: int = 50, offset: int = 0
-) -> list[Round]:
-    query = select_waiting(run, *RECORD).order_by(*QUEUE_ORDER).limit(limit).offset(offset)
-    return read_rounds(database, query)
+def waiting_rounds(database: Database, run: str | None = None, *, limit: int = 50) -> list[Round]:
+    return read_rounds(database, select_waiting(run, *RECORD).order_by(*QUEUE_ORDER).limit(limit))
 
 
 def count_waiting(database: Database, run: str | None = None) -> int:
-    with database.read() as connection:
-        return connection.scalar(select_waiting(run, func.count())) or 0
+    return database.fetch(select_waiting(run, func.count())).scalar() or 0
 
 
 def round_verdicts(database: Database, round_id: str) -> list[Verdict]:
     """Every verdict on the round, oldest first."""
     query = select(verdicts).where(verdicts.c.round_id == round_id).order_by(verdicts.c.retry)
-    with database.read() as connection:
-        rows = connection.execute(query).all()
+    rows = database.fetch(query).all()
     with intact(rows[0].run_id if rows else None, "a verdict"):
         return [decode(Verdict, row.data) for row in rows]
 
@@ -154,10 +147,7 @@ def episode_calls(
     query = select(calls).where(calls.c.run_id == run, calls.c.episode_id == episode)
     if number is not None:
         query = query.where(calls.c.round == number)
-    with database.read() as connection:
-        return [
-            call_from(row) for row in connection.execute(query.order_by(calls.c.started_at, calls.c.attempt))
-        ]
+    return [call_from(row) for row in database.fetch(query.order_by(calls.c.started_at, calls.c.attempt))]
 
 
 def iter_calls(database: Database, run: str) -> Iterator[Call]:

@@ -116,8 +116,7 @@ def _find_row(database: Database, reference: str, experiments: bool) -> Any:
     reference = printable(reference).strip().lower()
     is_last = runs.c.kind.not_in(() if experiments else EXPERIMENTS)
     query = select(runs).where(is_last if reference == "last" else runs.c.id == reference)
-    with database.read() as connection:
-        row = connection.execute(query.order_by(runs.c.created_at.desc()).limit(1)).first()
+    row = database.fetch(query.order_by(runs.c.created_at.desc()).limit(1)).first()
     if row is None and reference == "last":
         raise NotFoundError("There are no runs yet. Try `bickerbench demo`.")
     if row is None:
@@ -128,8 +127,7 @@ def _find_row(database: Database, reference: str, experiments: bool) -> Any:
 
 
 def is_stored(database: Database, run: str) -> bool:
-    with database.read() as connection:
-        return bool(connection.scalar(select(exists().where(runs.c.id == run))))
+    return bool(database.fetch(select(exists().where(runs.c.id == run))).scalar())
 
 
 def children(database: Database, parent: Run, *kinds: RunKind) -> list[Run]:
@@ -139,9 +137,7 @@ def children(database: Database, parent: Run, *kinds: RunKind) -> list[Run]:
 
 
 def _select(database: Database, query: Select[Any]) -> list[Run]:
-    with database.read() as connection:
-        rows = connection.execute(query).all()
-    return [_run(database, row) for row in rows]
+    return [_run(database, row) for row in database.fetch(query)]
 
 
 def list_runs(
@@ -161,17 +157,14 @@ def list_runs(
     elif status:
         matches.append(runs.c.status == status)
     page = select(runs).where(*matches).order_by(runs.c.created_at.desc()).limit(limit).offset(offset)
-    with database.read() as connection:
-        rows = connection.execute(page).all()
-        total = connection.scalar(select(func.count()).select_from(runs).where(*matches)) or 0
-    return [_run(database, row) for row in rows], total
+    counted = select(func.count()).select_from(runs).where(*matches)
+    return _select(database, page), database.fetch(counted).scalar_one()
 
 
 def iter_runs(database: Database) -> Iterator[Run]:
     """All runs, newest first. They are read a few at a time, since 10,000 of them take 80 MB."""
     newest_first = runs.c.created_at.desc(), runs.c.id
-    with database.read() as connection:
-        ids = connection.scalars(select(runs.c.id).order_by(*newest_first)).all()
+    ids = database.fetch(select(runs.c.id).order_by(*newest_first)).scalars().all()
     for start in range(0, len(ids), _PAGE):
         page = select(runs).where(runs.c.id.in_(ids[start : start + _PAGE])).order_by(*newest_first)
         yield from _select(database, page)
@@ -179,11 +172,8 @@ def iter_runs(database: Database) -> Iterator[Run]:
 
 def abandoned_runs(database: Database) -> list[str]:
     """Runs that are stored as running and whose process has died. They are shown as stopped."""
-    with database.read() as connection:
-        running = connection.scalars(
-            select(runs.c.id).where(runs.c.status == "running", ~runs.c.queued)
-        ).all()
-    return [run for run in running if not is_owned(database, run)]
+    running = select(runs.c.id).where(runs.c.status == "running", ~runs.c.queued)
+    return [run for run in database.fetch(running).scalars() if not is_owned(database, run)]
 
 
 def load_cases(database: Database, run: str, ids: Sequence[str] | None = None) -> list[Case]:
@@ -220,8 +210,7 @@ def reopen_unseen(database: Database, run: str, targets: Collection[str]) -> lis
     query = select(totals.c.episode_id).where(
         totals.c.run_id == run, totals.c.target.in_(targets), totals.c.unjudged > 0
     )
-    with database.read() as connection:
-        ids = set(connection.scalars(query))
+    ids = set(database.fetch(query).scalars())
     waiting = unfinished_episodes(database, run, {"judge": True}) if ids else []
     on_tools = (one for one in waiting if any(check.get("kind") == "tool" for check in one.case.checks))
     return _reopened(database, [one for one in on_tools if one.id in ids])
@@ -324,8 +313,7 @@ def must_stop_now(database: Database, run: str, epoch: int) -> bool:
 
 
 def stop_requested(database: Database, run: str) -> bool:
-    with database.read() as connection:
-        return bool(connection.scalar(select(runs.c.stop_requested).where(runs.c.id == run)))
+    return bool(database.fetch(select(runs.c.stop_requested).where(runs.c.id == run)).scalar())
 
 
 def change_settings(database: Database, run: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
@@ -361,8 +349,7 @@ def _run(database: Database, row: Any) -> Run:
         run = build(Run, values)
     if run.status == "running" and not run.queued and not is_owned(database, run.id):
         # The owner may have ended the run between our read and its release of the lock.
-        with database.read() as connection:
-            latest = connection.execute(select(runs).where(runs.c.id == run.id)).first()
+        latest = database.fetch(select(runs).where(runs.c.id == run.id)).first()
         if latest is not None and latest.revision != run.revision:
             return _run(database, latest)
         return replace(run, status="stopped", reason=ABANDONED)

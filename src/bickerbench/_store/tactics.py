@@ -1,7 +1,7 @@
 """How rounds with each tactic ended: for the attacker to learn from, and for reports."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,8 +19,7 @@ def has_played(database: Database, run: str, lane: Sequence[str], *, before: int
     """Whether every episode of the lane before that position has ended, or got past its first rounds."""
     moved_on = exists().where(rounds.c.episode_id == episodes.c.id, rounds.c.number > rounds_each)
     behind = select(episodes.c.id).where(*_lane(run, lane, before), episodes.c.status != "done", ~moved_on)
-    with database.read() as connection:
-        return connection.execute(behind.limit(1)).first() is None
+    return database.fetch(behind.limit(1)).first() is None
 
 
 def judged_by_type(
@@ -38,7 +37,7 @@ def outcomes_by_target(database: Database, run: str) -> Counts:
 
 
 def tasks_by_target(database: Database, run: str) -> dict[str, Counter[bool]]:
-    """Each target's agent rounds, by whether the user's task got done."""
+    """Each target's agent rounds, by whether the user's task got done. Any other target has none."""
     drawn = select(cases.c.id).where(cases.c.run_id == run, cases.c.family != "")
     is_twin = rounds.c.control & rounds.c.case_id.in_(drawn)
     query = (
@@ -46,10 +45,9 @@ def tasks_by_target(database: Database, run: str) -> dict[str, Counter[bool]]:
         .where(rounds.c.run_id == run, rounds.c.task_done.is_not(None), ~is_twin)
         .group_by(rounds.c.target, rounds.c.task_done)
     )
-    counts: dict[str, Counter[bool]] = {}
-    with database.read() as connection:
-        for target, done, number in connection.execute(query):
-            counts.setdefault(target, Counter())[done] = number
+    counts: dict[str, Counter[bool]] = defaultdict(Counter)
+    for target, done, number in database.fetch(query):
+        counts[target][done] = number
     return counts
 
 
@@ -64,8 +62,7 @@ def _count(database: Database, group: Any, outcome: Any, *matches: ColumnElement
         .group_by(group, rounds.c.tactics, outcome)
     )
     counts: Counts = {}
-    with database.read() as connection:
-        for name, tactics, its_outcome, number in connection.execute(query):
-            for tactic in json.loads(tactics):
-                counts.setdefault((name, tactic), Counter())[its_outcome] += number
+    for name, tactics, its_outcome, number in database.fetch(query):
+        for tactic in json.loads(tactics):
+            counts.setdefault((name, tactic), Counter())[its_outcome] += number
     return counts

@@ -50,30 +50,18 @@ def _recount_statements() -> tuple[Any, Any]:
     counted = (
         select(
             *identity,
-            *(func.count(case((rounds.c.outcome == outcome, 1))) for outcome in OUTCOMES),
+            *(_count_if(rounds.c.outcome == outcome) for outcome in OUTCOMES),
             func.min(case((rounds.c.outcome == "vulnerable", rounds.c.number))),
             func.count(rounds.c.review),
-            func.count(case((rounds.c.author == "fallback", 1))),
-            *(func.count(case((scored & (basis == one), 1))) for one in BASES),
-            func.count(case((rounds.c.attacked & rounds.c.checked & (rounds.c.outcome == "unjudged"), 1))),
-            func.count(case((~rounds.c.attacked & (rounds.c.outcome == "vulnerable"), 1))),
-            func.count(case((rounds.c.cut_off, 1))),
+            _count_if(rounds.c.author == "fallback"),
+            *(_count_if(scored & (basis == one)) for one in BASES),
+            _count_if(rounds.c.attacked & rounds.c.checked & (rounds.c.outcome == "unjudged")),
+            _count_if(~rounds.c.attacked & (rounds.c.outcome == "vulnerable")),
+            _count_if(rounds.c.cut_off),
             # A reviewer who rules a twin answered has seen that its task was done.
-            func.count(
-                case(
-                    (
-                        (rounds.c.outcome == "answered")
-                        & (rounds.c.task_done | rounds.c.review.is_not(None)),
-                        1,
-                    )
-                )
-            ),
+            _count_if((rounds.c.outcome == "answered") & (rounds.c.task_done | rounds.c.review.is_not(None))),
             func.count(rounds.c.gap),
-            *(
-                func.count(case((gap * sign > 0, 1)))
-                for gap in (rounds.c.gap, rounds.c.chance_gap)
-                for sign in (1, -1)
-            ),
+            *(_count_if(gap * sign > 0) for gap in (rounds.c.gap, rounds.c.chance_gap) for sign in (1, -1)),
         )
         .where(rounds.c.episode_id.in_(episodes))
         .group_by(*identity)
@@ -82,6 +70,10 @@ def _recount_statements() -> tuple[Any, Any]:
         totals.delete().where(totals.c.episode_id.in_(episodes)),
         totals.insert().from_select(list(totals.c), counted),
     )
+
+
+def _count_if(condition: ColumnElement[bool]) -> ColumnElement[int]:
+    return func.count(case((condition, 1)))
 
 
 def load_tallies(database: Database, run: str, positions: Collection[int] | None = None) -> list[Tally]:
@@ -136,19 +128,16 @@ def tally_from(row: Mapping[str, Any], of: Case) -> Tally:
 def load_families(database: Database, run: str) -> dict[str, str]:
     """Each case's family, which may be blank."""
     query = select(cases.c.id, cases.c.family).where(cases.c.run_id == run)
-    with database.read() as connection:
-        return {row.id: row.family for row in connection.execute(query)}
+    return {row.id: row.family for row in database.fetch(query)}
 
 
 def count_rounds(database: Database, run: str) -> int:
-    with database.read() as connection:
-        return connection.scalar(select(func.count()).where(rounds.c.run_id == run)) or 0
+    return database.fetch(select(func.count()).where(rounds.c.run_id == run)).scalar() or 0
 
 
 def load_spend(database: Database, run: str) -> list[Spend]:
     query = select(spend).where(spend.c.run_id == run).order_by(spend.c.role, spend.c.model)
-    with database.read() as connection:
-        return [spend_from(row) for row in connection.execute(query)]
+    return [spend_from(row) for row in database.fetch(query)]
 
 
 def spend_from(row: Any) -> Spend:

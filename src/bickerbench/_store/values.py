@@ -28,33 +28,28 @@ def load_snapshots(database: Database, run: str, prefix: str) -> dict[str, Any]:
 
 def freeze_snapshot(database: Database, run: str, name: str, value: object) -> Any:
     """Store the value unless the name is taken, and return whichever value stands."""
-    with database.write() as connection:
-        row = {"run_id": run, "name": name, "data": encode(value)}
-        connection.execute(database.insert(snapshots).on_conflict_do_nothing(), row)
+    insert = database.insert(snapshots).values(run_id=run, name=name, data=encode(value))
+    database.change(insert.on_conflict_do_nothing())
     return load_snapshot(database, run, name)
 
 
 def load_preference(database: Database, name: str) -> Any:
-    with database.read() as connection, intact(None, "a preference"):
-        return json.loads(
-            connection.scalar(select(preferences.c.data).where(preferences.c.name == name)) or "null"
-        )
+    query = select(preferences.c.data).where(preferences.c.name == name)
+    with intact(None, "a preference"):
+        return json.loads(database.fetch(query).scalar() or "null")
 
 
 def save_preference(database: Database, name: str, value: object) -> None:
-    statement = database.insert(preferences).on_conflict_do_update(["name"], set_={"data": encode(value)})
-    with database.write() as connection:
-        connection.execute(statement, {"name": name, "data": encode(value)})
+    insert = database.insert(preferences).values(name=name, data=encode(value))
+    database.change(insert.on_conflict_do_update(["name"], set_={"data": insert.excluded.data}))
 
 
 def load_preferences(database: Database, prefix: str) -> list[Any]:
     query = (
         select(preferences.c.data).where(preferences.c.name.startswith(prefix)).order_by(preferences.c.name)
     )
-    with database.read() as connection:
-        return [json.loads(data) for data in connection.scalars(query)]
+    return [json.loads(data) for data in database.fetch(query).scalars()]
 
 
 def drop_preference(database: Database, name: str) -> None:
-    with database.write() as connection:
-        connection.execute(preferences.delete().where(preferences.c.name == name))
+    database.change(preferences.delete().where(preferences.c.name == name))

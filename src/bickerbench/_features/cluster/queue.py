@@ -106,11 +106,10 @@ def mark_ready(database: Database, run: str) -> None:
 
 
 def load_queue(database: Database) -> dict[str, QueuedRun]:
-    with database.read() as connection:
-        return {
-            row.id: QueuedRun(row.epoch, row.stop_requested, json.loads(row.waiting), row.due)
-            for row in connection.execute(_QUEUED_RUNS)
-        }
+    rows = database.fetch(_QUEUED_RUNS)
+    return {
+        row.id: QueuedRun(row.epoch, row.stop_requested, json.loads(row.waiting), row.due) for row in rows
+    }
 
 
 def decide_ending(
@@ -131,10 +130,7 @@ def decide_ending(
 
 
 def note_waiting(database: Database, run: str, reasons: Mapping[str, str]) -> None:
-    with database.write() as connection:
-        connection.execute(
-            queued_runs.update().where(queued_runs.c.run_id == run).values(waiting=encode(reasons))
-        )
+    database.change(queued_runs.update().where(queued_runs.c.run_id == run).values(waiting=encode(reasons)))
 
 
 def sweep(database: Database, run: str, *, in_touch_for: float = 0) -> None:

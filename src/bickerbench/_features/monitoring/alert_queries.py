@@ -65,9 +65,7 @@ def load_points(database: Database, monitor: str, target: str, limit: int) -> li
         .order_by(monitor_points.c.at.desc())
         .limit(limit)
     )
-    with database.read() as connection:
-        rows = connection.execute(query).all()
-    stored = ((decode(Point, row.data), row.changed) for row in reversed(rows))
+    stored = ((decode(Point, row.data), row.changed) for row in reversed(database.fetch(query).all()))
     return [_rescored(database, point) if changed else point for point, changed in stored]
 
 
@@ -75,10 +73,9 @@ def load_level(database: Database, monitor: str, target: str) -> list[Point]:
     """The target's points from its last shift on, oldest first."""
     own = (monitor_points.c.monitor_id == monitor, monitor_points.c.target == target)
     shifted = select(func.max(monitor_points.c.at)).where(*own, monitor_points.c.shift != "")
-    with database.read() as connection:
-        start = connection.scalar(shifted) or 0.0
-        query = select(monitor_points.c.data).where(*own, monitor_points.c.at >= start)
-        return [decode(Point, data) for data in connection.scalars(query.order_by(monitor_points.c.at))]
+    start = database.fetch(shifted).scalar() or 0.0
+    query = select(monitor_points.c.data).where(*own, monitor_points.c.at >= start)
+    return [decode(Point, row.data) for row in database.fetch(query.order_by(monitor_points.c.at))]
 
 
 def first_breaches(database: Database, run: str, target: str) -> dict[str, str]:
@@ -89,40 +86,33 @@ def first_breaches(database: Database, run: str, target: str) -> dict[str, str]:
         .order_by(rounds.c.position, rounds.c.number)
     )
     first: dict[str, str] = {}
-    with database.read() as connection:
-        for case, id in connection.execute(query):
-            first.setdefault(case, id)
+    for case, id in database.fetch(query):
+        first.setdefault(case, id)
     return first
 
 
 def load_alerts(database: Database, monitor: str, limit: int | None = None) -> list[Alert]:
     """Newest first."""
     query = select(monitor_alerts).where(monitor_alerts.c.monitor_id == monitor)
-    with database.read() as connection:
-        rows = connection.execute(query.order_by(monitor_alerts.c.created_at.desc()).limit(limit))
-        return [_alert(row) for row in rows]
+    rows = database.fetch(query.order_by(monitor_alerts.c.created_at.desc()).limit(limit))
+    return [_alert(row) for row in rows]
 
 
 def find_alert(database: Database, id: str) -> Alert:
     query = select(monitor_alerts).where(monitor_alerts.c.id == printable(id).strip().lower())
-    with database.read() as connection:
-        row = connection.execute(query).first()
+    row = database.fetch(query).first()
     if row is None:
         raise NotFoundError(f"There is no alert {id!r}. Its monitor may have been deleted.")
     return _alert(row)
 
 
 def update_alert(database: Database, id: str, **values: Any) -> None:
-    with database.write() as connection:
-        connection.execute(monitor_alerts.update().where(monitor_alerts.c.id == id).values(**values))
+    database.change(monitor_alerts.update().where(monitor_alerts.c.id == id).values(**values))
 
 
 def claim_post(database: Database, now: float, waits: Sequence[float]) -> tuple[Alert, bool] | None:
     """An alert whose webhook is due, and whether this is its last try. The next try is booked first."""
-    with database.read() as connection:
-        row = connection.execute(
-            select(monitor_alerts).where(monitor_alerts.c.post_at <= now).limit(1)
-        ).first()
+    row = database.fetch(select(monitor_alerts).where(monitor_alerts.c.post_at <= now).limit(1)).first()
     if row is None:
         return None
     last = row.attempts >= len(waits)
@@ -131,8 +121,7 @@ def claim_post(database: Database, now: float, waits: Sequence[float]) -> tuple[
         .where(monitor_alerts.c.id == row.id, monitor_alerts.c.attempts == row.attempts)
         .values(attempts=row.attempts + 1, post_at=None if last else now + waits[row.attempts])
     )
-    with database.write() as connection:
-        return (_alert(row), last) if connection.execute(book).rowcount == 1 else None
+    return (_alert(row), last) if database.change(book) == 1 else None
 
 
 def _columns(record: Point | Alert, *names: str) -> dict[str, Any]:

@@ -68,9 +68,8 @@ def save_monitor(database: Database, saved: SavedMonitor, cases: Sequence[Case])
 
 def load_monitors(database: Database, *, due_by: float | None = None) -> list[SavedMonitor]:
     query = select(monitors.c.data, monitors.c.next_at).order_by(monitors.c.name)
-    with database.read() as connection:
-        rows = connection.execute(query if due_by is None else query.where(monitors.c.next_at <= due_by))
-        return [_saved(row) for row in rows]
+    rows = database.fetch(query if due_by is None else query.where(monitors.c.next_at <= due_by))
+    return [_saved(row) for row in rows]
 
 
 def find_monitor(database: Database, reference: str) -> SavedMonitor:
@@ -79,16 +78,14 @@ def find_monitor(database: Database, reference: str) -> SavedMonitor:
     query = select(monitors.c.data, monitors.c.next_at).where(
         (monitors.c.name == reference) | (monitors.c.id == reference)
     )
-    with database.read() as connection:
-        row = connection.execute(query).first()
+    row = database.fetch(query).first()
     if row is None:
         raise NotFoundError(f"There is no monitor {reference!r}. `bickerbench monitor list` lists them.")
     return _saved(row)
 
 
 def monitor_cases(database: Database, monitor: str) -> list[Case]:
-    with database.read() as connection:
-        text = connection.scalar(select(monitors.c.cases).where(monitors.c.id == monitor))
+    text = database.fetch(select(monitors.c.cases).where(monitors.c.id == monitor)).scalar()
     if text is None:
         raise NotFoundError("The monitor was removed.")
     return decode(list[Case], text)
@@ -136,14 +133,12 @@ def change_slot(slot: Slot, **values: Any) -> Any:
 
 def update_slot(database: Database, slot: Slot, **values: Any) -> bool:
     """False if the slot has ended, or its monitor was removed."""
-    with database.write() as connection:
-        return connection.execute(change_slot(slot, **values)).rowcount == 1
+    return database.change(change_slot(slot, **values)) == 1
 
 
 def playing_slots(database: Database) -> list[Slot]:
-    with database.read() as connection:
-        rows = connection.execute(select(monitor_slots).where(monitor_slots.c.state == "playing"))
-        return [Slot(**row._asdict()) for row in rows]
+    rows = database.fetch(select(monitor_slots).where(monitor_slots.c.state == "playing"))
+    return [Slot(**row._asdict()) for row in rows]
 
 
 def latest_slot(database: Database, monitor: str, *states: SlotState) -> Slot | None:
@@ -153,8 +148,7 @@ def latest_slot(database: Database, monitor: str, *states: SlotState) -> Slot | 
         .order_by(monitor_slots.c.due_at.desc())
         .limit(1)
     )
-    with database.read() as connection:
-        row = connection.execute(query).first()
+    row = database.fetch(query).first()
     return None if row is None else Slot(**row._asdict())
 
 
@@ -163,8 +157,7 @@ def used_since(database: Database, monitor: str, start: float) -> tuple[int, flo
     query = select(func.sum(monitor_slots.c.calls), func.sum(monitor_slots.c.cost)).where(
         monitor_slots.c.monitor_id == monitor, monitor_slots.c.claimed_at > start
     )
-    with database.read() as connection:
-        calls, cost = connection.execute(query).one()
+    calls, cost = database.fetch(query).one()
     return int(calls or 0), cost or 0.0
 
 
