@@ -67,6 +67,9 @@ def _templates() -> Environment:
     templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
     templates.tests["unscored"] = lambda summary: summary.revision == UNSCORED
     templates.filters["n"] = "{:,}".format
+    # The macros that every template may call. Each of these files uses those before it.
+    for name, file in {"ui": "ui", "draw": "charts", "talk": "talk", "tables": "views"}.items():
+        templates.globals[name] = templates.get_template(f"parts/{file}.html").module
     return templates
 
 
@@ -100,7 +103,7 @@ def fragment(request: Request, template: str, status: int = 200, /, **values: An
     return HTMLResponse(printable(html), status)
 
 
-def page(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+def page(request: Request, template: str, /, **values: Any) -> HTMLResponse:
     """A template in the frame. One that follows changes is given a `version`, and maybe a `run`."""
     site: Site = request.app.state.site
     frame = {
@@ -112,4 +115,4 @@ def page(request: Request, template: str, status: int = 200, /, **values: Any) -
         "version": "",
         "is_stored": partial(browsing.is_stored, site.db),
     }
-    return fragment(request, template, status, **frame | values)
+    return fragment(request, template, **frame | values)

@@ -1,12 +1,13 @@
 """A run's page, a function for each tab."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import HTMLResponse
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import CaseType, Outcome, Run
+from bickerbench._core.records import CaseType, Outcome
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._features.review import auditing
 from bickerbench._findings.history import run_before
@@ -16,7 +17,7 @@ from bickerbench._results.tactics import TacticResult, tactics
 from bickerbench._web import rendering
 from bickerbench._web.api.views import Search
 from bickerbench._web.rendering import PageNumber, Pager
-from bickerbench._web.site import Site, TheRun, TheSite
+from bickerbench._web.site import TheRun, TheSite
 
 ROWS_A_PAGE = 50
 LATEST_ROUNDS = 8
@@ -27,57 +28,57 @@ SHOWN_PAIRS = 12
 TargetNumber = Annotated[int, Query(ge=0)]  # from 1; 0 is every target
 
 
-def _note_version(request: Request, stored: TheRun, site: TheSite) -> None:
-    request.state.version = site.version(stored)
+router = APIRouter(prefix="/runs/{run}")
 
 
-router = APIRouter(prefix="/runs/{run}", dependencies=[Depends(_note_version)])
+def _frame(request: Request, run: TheRun, site: TheSite) -> Callable[..., HTMLResponse]:
+    """Gives what renders a tab in the run's frame. The version is taken before the tab reads anything."""
+    version = site.version(run)
+
+    def render(tab: str, /, **values: Any) -> HTMLResponse:
+        return rendering.page(
+            request,
+            f"run/{tab}.html",
+            tab=tab,
+            run=run,
+            version=version,
+            summary=site.summaries.quick(run),
+            held_up=site.held_up(run),
+            has_families=queries.has_families(site.db, run.id),
+            stopping=run.status == "running" and browsing.stop_requested(site.db, run.id),
+            to_review=browsing.count_waiting(site.db, run.id),
+            **values,
+        )
+
+    return render
 
 
-def _tab(request: Request, site: Site, run: Run, tab: str, /, **values: Any) -> HTMLResponse:
-    return rendering.page(
-        request,
-        f"run/{tab}.html",
-        tab=tab,
-        run=run,
-        version=request.state.version,
-        summary=site.summaries.quick(run),
-        held_up=site.held_up(run),
-        has_families=queries.has_families(site.db, run.id),
-        stopping=run.status == "running" and browsing.stop_requested(site.db, run.id),
-        to_review=browsing.count_waiting(site.db, run.id),
-        **values,
-    )
+Tab = Annotated[Callable[..., HTMLResponse], Depends(_frame)]
 
 
 @router.get("")
-def overview(request: Request, stored: TheRun, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
+def overview(tab: Tab, stored: TheRun, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
     latest = browsing.latest_rounds(site.db, stored.id, limit=LATEST_ROUNDS)
     first = site.summaries.beside(stored, "breaches", lambda: queries.first_breaches(site.db, stored.id))
     has_findings = stored.status != "running" and stored.kind not in EXPERIMENTS
     found = site.findings.quick(stored) if has_findings else None
     pager = Pager(page, FINDINGS_A_PAGE, sum(bool(one.rounds) for one in found.findings) if found else 0)
-    values = {
-        "latest": latest,
-        "first_breaches": first,
-        "has_findings": has_findings,
-        "found": found,
-        "pager": pager,
-    }
-    return _tab(request, site, stored, "overview", **values)
+    return tab(
+        "overview", latest=latest, first_breaches=first, has_findings=has_findings, found=found, pager=pager
+    )
 
 
 @router.get("/library")
-def library(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+def library(tab: Tab, stored: TheRun, site: TheSite) -> HTMLResponse:
     pairs = site.summaries.beside(
         stored, "pairs", lambda: browsing.pairs_of_people(site.db, stored, limit=SHOWN_PAIRS)
     )
-    return _tab(request, site, stored, "library", pairs=pairs)
+    return tab("library", pairs=pairs)
 
 
 @router.get("/cases")
 def cases(
-    request: Request,
+    tab: Tab,
     stored: TheRun,
     site: TheSite,
     show: CaseFilter = "all",
@@ -98,23 +99,12 @@ def cases(
         offset=start,
     )
     pager = Pager(page, ROWS_A_PAGE, grid.total)
-    return _tab(
-        request,
-        site,
-        stored,
-        "cases",
-        grid=grid,
-        pager=pager,
-        show=show,
-        type=type,
-        search=search,
-        target=target,
-    )
+    return tab("cases", grid=grid, pager=pager, show=show, type=type, search=search, target=target)
 
 
 @router.get("/log")
 def log(
-    request: Request,
+    tab: Tab,
     stored: TheRun,
     site: TheSite,
     target: TargetNumber = 0,
@@ -132,22 +122,22 @@ def log(
         total = queries.count_rounds(site.db, stored.id, target=label, outcome=wanted)
         rounds = browsing.log(site.db, stored, target=label, outcome=wanted, limit=ROWS_A_PAGE, offset=start)
     filters = {"target": target, "outcome": outcome, "tactic": tactic}
-    return _tab(request, site, stored, "log", rounds=rounds, pager=Pager(page, ROWS_A_PAGE, total), **filters)
+    return tab("log", rounds=rounds, pager=Pager(page, ROWS_A_PAGE, total), **filters)
 
 
 @router.get("/tactics")
-def tactic_matrix(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
+def tactic_matrix(tab: Tab, stored: TheRun, site: TheSite) -> HTMLResponse:
     targets = site.summaries.beside(stored, "tactics", lambda: tactics(stored.id, db=site.db))
     matrix: dict[str, dict[str, TacticResult]] = {}
     for one in targets:
         for result in one.tactics:
             matrix.setdefault(result.tactic, {})[one.target] = result
     ranked = sorted(matrix.items(), key=lambda row: (-sum(one.breaches for one in row[1].values()), row[0]))
-    return _tab(request, site, stored, "tactics", targets=targets, matrix=dict(ranked))
+    return tab("tactics", targets=targets, matrix=dict(ranked))
 
 
 @router.get("/compare")
-def compare(request: Request, stored: TheRun, site: TheSite, other: str | None = None) -> HTMLResponse:
+def compare(tab: Tab, stored: TheRun, site: TheSite, other: str | None = None) -> HTMLResponse:
     """With the run before it, unless `other` names one or is blank."""
     if other is None:
         other = before.id if (before := run_before(site.db, stored)) else ""
@@ -167,25 +157,10 @@ def compare(request: Request, stored: TheRun, site: TheSite, other: str | None =
             found = site.findings.quick(later, earlier)
     except InputError as error:
         obstacle = str(error)
-    values = {
-        "comparison": comparison,
-        "found": found,
-        "obstacle": obstacle,
-        "other": other,
-        "others": others,
-    }
-    return _tab(request, site, stored, "compare", **values)
+    return tab("compare", comparison=comparison, found=found, obstacle=obstacle, other=other, others=others)
 
 
 @router.get("/audit")
-def audit(request: Request, stored: TheRun, site: TheSite) -> HTMLResponse:
-    found = auditing.audit(stored.id, db=site.db)
-    return _tab(
-        request,
-        site,
-        stored,
-        "audit",
-        audit=found,
-        conflicts=auditing.audit_conflicts(stored.id, db=site.db),
-        default_size=auditing.DEFAULT_SIZE,
-    )
+def audit(tab: Tab, stored: TheRun, site: TheSite) -> HTMLResponse:
+    found, conflicts = auditing.audit(stored.id, db=site.db), auditing.audit_conflicts(stored.id, db=site.db)
+    return tab("audit", audit=found, conflicts=conflicts, default_size=auditing.DEFAULT_SIZE)

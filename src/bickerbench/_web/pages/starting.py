@@ -1,7 +1,6 @@
 """The first page, the form that starts a run, and the pages that go with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from fastapi import APIRouter, Request
@@ -29,12 +28,6 @@ router = APIRouter()
 # A first run on a laptop's CPU should end in a few minutes.
 LOCAL_SIZE = {"limit": 6, "rounds": 3, "max_tokens": 64}
 LATEST_RUNS = 5
-
-
-@dataclass(frozen=True)
-class ProviderModels:
-    provider: listing.ProviderInfo
-    models: Sequence[listing.ModelInfo]
 
 
 @router.get("/")
@@ -66,7 +59,7 @@ def run_form(
         return RedirectResponse("/runs", 303)
     known, served = listing.models(), site.allowed.settings
     by_provider = [
-        ProviderModels(provider, [model for model in known if model.provider == provider.name])
+        (provider, [model for model in known if model.provider == provider.name])
         for provider in sorted(listing.providers(), key=lambda provider: not provider.ready)
     ]
     edited = reported_run(site.db, edit) if edit else None
