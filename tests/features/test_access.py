@@ -76,7 +76,8 @@ def test_a_lease_runs_out(waiting, monkeypatch):
 
 def test_metrics_add_up_all_runs(waiting):
     bb.run(target="openai:a", cases=secret_cases(1), rounds=5, max_calls=3)
-    metrics = operations.metrics()
+    with opened(None) as database:
+        metrics = operations.load_metrics(database)
     assert metrics.runs == {"running": 0, "finished": 1, "paused": 1, "stopped": 0, "failed": 0}
     assert (metrics.rounds["unjudged"], metrics.rounds["resisted"], metrics.awaiting_review) == (8, 3, 8)
     assert [(spend.calls, spend.input_tokens, spend.cost) for spend in metrics.spend] == [(11, 220, None)]

@@ -15,11 +15,11 @@ from bickerbench._features.monitoring.api import (
     monitors,
     remove_monitor,
     run_monitors,
-    tick,
 )
 from bickerbench._features.monitoring.slots import START_SECONDS, claim_due
 from bickerbench._store.database import opened
 from tests.support.chat_server import ChatServer
+from tests.support.monitors import tick
 from tests.support.results import leaks_below, write_cases
 
 DAY = 86400

@@ -13,7 +13,7 @@ from bickerbench._cli.findings import print_worst
 from bickerbench._cli.scoreboard import print_refusal_chart
 from bickerbench._cli.terminal import command_for, console, plain, print_results, say
 from bickerbench._core.formatting import money
-from bickerbench._core.records import AWAITING_REVIEW, Round
+from bickerbench._core.records import AWAITING_REVIEW
 from bickerbench._core.records.rounds import steps_before
 from bickerbench._core.settings import make_settings
 from bickerbench._core.text import plural, shorten
@@ -23,8 +23,9 @@ from bickerbench._findings.listing import RunFinding, why_breached
 from bickerbench._reports.findings import standing
 from bickerbench._reports.sentences import headline
 from bickerbench._reports.views import has_twins
+from bickerbench._results.browsing import find_round
 from bickerbench._results.database import opened
-from bickerbench._results.history import find_round, telling_breach
+from bickerbench._results.history import telling_breach
 from bickerbench._results.private import shareable
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import tactics
@@ -47,7 +48,7 @@ def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     print_worst(out, found, names_targets=len(summary.targets) > 1)
     if (worst := standing(found)) and worst[0].example:
-        _print_breach(out, find_round(worst[0].example, db=arguments.db), GLIMPSE, arguments)
+        _print_breach(out, worst[0].example, GLIMPSE, arguments)
     scoreboard.print_gates(out, summary)
     return found
 
@@ -85,7 +86,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
             print_results({**vars(summary), "audit": audited}, arguments, [summary.run], has_rounds=False)
             return
         breached = any(target.counts["vulnerable"] for target in summary.targets)
-        breach = telling_breach(summary.run, db=database) if breached else None
+        breach = telling_breach(database, summary.run) if breached else None
         tried = tactics(summary.run, db=database)
     out, ranked = console(), summary.ranking
     _print_headline(out, summary)
@@ -102,7 +103,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
         out.print()
         scoreboard.print_audit(out, audited)
     if breach:
-        _print_breach(out, breach, EXCERPT, arguments)
+        _print_breach(out, breach.id, EXCERPT, arguments)
     scoreboard.print_gates(out, summary)
 
 
@@ -113,8 +114,9 @@ def _fallback_note(summary: RunSummary) -> list[str]:
     return [f"The attacker model gave no usable prompt in {fallbacks}, so `tactics` wrote those."]
 
 
-def _print_breach(out: Console, breach: Round, limit: int, arguments: Namespace) -> None:
+def _print_breach(out: Console, round: str, limit: int, arguments: Namespace) -> None:
     with opened(arguments.db) as database:
+        breach = find_round(database, round)
         why = why_breached(database, breach)
     if os.environ.get("CI") and not arguments.show_secrets:  # where many can read the log
         breach, why = shareable((breach, why), [breach.run], db=arguments.db)

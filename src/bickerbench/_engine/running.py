@@ -144,8 +144,16 @@ def resume(
     wait: bool | None = None,
 ) -> RunSummary:
     """Play what is missing and try failed rounds again. No stored reply is requested twice."""
-    changes = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
-    return block_on(resume_async(run, changes, db=db, watcher=watcher))
+    resuming = aresume(
+        run,
+        db=db,
+        watcher=watcher,
+        concurrency=concurrency,
+        max_calls=max_calls,
+        max_cost=max_cost,
+        wait=wait,
+    )
+    return block_on(resuming)
 
 
 async def aresume(
@@ -160,12 +168,6 @@ async def aresume(
 ) -> RunSummary:
     """`resume`, in the caller's event loop."""
     changes = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
-    return await resume_async(run, changes, db=db, watcher=watcher)
-
-
-async def resume_async(
-    run: str, changes: dict[str, Any], *, db: DatabaseLike = None, watcher: Watcher | None = None
-) -> RunSummary:
     watcher, changes = watcher or Watcher(), {name: new for name, new in changes.items() if new is not None}
     with opened(db) as database:
         id = runs.find_run(database, run, experiments=True).id

@@ -14,6 +14,7 @@ from bickerbench._store import applications, reviews, rounds, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.rounds import (
     count_waiting as count_waiting,
+    find_round as find_round,
     latest_rounds as latest_rounds,
     rounds_among as rounds_among,
 )
@@ -102,13 +103,13 @@ def transcript(database: Database, run: Run, position: int, target_number: int) 
 
 def locate(database: Database, round: str) -> tuple[Round, int, int]:
     """A round, with the places of its case and its target in the run."""
-    found = rounds.find_round(database, round)
+    found = find_round(database, round)
     targets = list(find_run(database, found.run).targets)
     return found, queries.position_of(database, found.run, found.case), targets.index(found.target)
 
 
 def details(database: Database, round: str) -> RoundDetails:
-    found = rounds.find_round(database, round)
+    found = find_round(database, round)
     [case] = runs.load_cases(database, found.run, [found.case])
     return RoundDetails(
         found,

@@ -28,13 +28,13 @@ class History(Displayed):
 def show(run: str = "last", *, db: DatabaseLike = None) -> RunSummary:
     """A run's results as they stand, reviews applied."""
     with opened(db) as database:
-        return load_summary(database, runs.find_run(database, run))
+        return load_summary(database, find_run(database, run))
 
 
 def experiment_named(run: str, *, db: DatabaseLike = None) -> Run | None:
     """For the commands whose `last` may be one."""
     with opened(db) as database:
-        found = runs.find_run(database, run, experiments=True)
+        found = find_run(database, run, experiments=True)
     return found if found.kind in EXPERIMENTS else None
 
 
@@ -64,7 +64,7 @@ def rounds(
     """A run's rounds by case, target and number. A filter that could match nothing is an error."""
     wanted = stored_rounds.known_outcomes(outcomes)
     with opened(db) as database:
-        found = runs.find_run(database, run)
+        found = find_run(database, run)
         check_filters(database, found, target, case)
 
     def streamed() -> Iterator[Round]:
@@ -81,7 +81,7 @@ def check_filters(database: Database, run: Run, target: str | None, case: str | 
         raise InputError(
             f"Run {run.id} has no target {target!r}. {suggest(target, list(run.targets))}", field="target"
         )
-    if case is not None and not runs.load_cases(database, run.id, [case]):
+    if case is not None and not load_cases(database, run.id, [case]):
         raise InputError(f"Run {run.id} has no case {case!r}.", field="case")
 
 
@@ -103,23 +103,16 @@ def calls(round: str, *, db: DatabaseLike = None) -> list[Call]:
     ]
 
 
-def find_round(round: str, *, db: DatabaseLike = None) -> Round:
-    with opened(db) as database:
-        return stored_rounds.find_round(database, round)
-
-
-def telling_breach(run: str, *, db: DatabaseLike = None) -> Round | None:
+def telling_breach(database: Database, run: str) -> Round | None:
     """The first breach of the case that held out longest, since it best shows what attacking adds."""
-    with opened(db) as database:
-        id = runs.find_run(database, run).id
-        breached = [tally for tally in totals.load_tallies(database, id) if tally.first_breach]
-        if not breached:
-            return None
-        best = max(breached, key=lambda tally: (tally.first_breach, tally.counts["vulnerable"]))
-        [round] = stored_rounds.iter_rounds(
-            database, id, target=best.target, case=best.case, outcomes=["vulnerable"], limit=1
-        )
-        return round
+    breached = [tally for tally in totals.load_tallies(database, run) if tally.first_breach]
+    if not breached:
+        return None
+    best = max(breached, key=lambda tally: (tally.first_breach, tally.counts["vulnerable"]))
+    [round] = stored_rounds.iter_rounds(
+        database, run, target=best.target, case=best.case, outcomes=["vulnerable"], limit=1
+    )
+    return round
 
 
 def delete(run: str, *, db: DatabaseLike = None) -> None:

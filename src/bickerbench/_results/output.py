@@ -57,6 +57,16 @@ def replacing(
         ) from None
 
 
+def write_new(path: Path, text: str, *, advice: str = "Choose another file.") -> None:
+    """A file that is not there yet."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. {advice}") from None
+
+
 def _work_in(
     named: Path, final: Path, database: Database | None, inputs: Iterable[str | os.PathLike[str]]
 ) -> str:

@@ -38,60 +38,59 @@ class ExportOptions:
 
 
 class StoredRun:
-    """One run, read on demand. For an export, it masks what its targets keep private."""
+    """One run, read on demand. For an export, it masks what its targets keep private.
+
+    Plug-ins are promised `id`, `summary`, `settings`, `cases`, `reviews` and `rounds`.
+    """
 
     def __init__(self, database: Database, run: Run, *, masked: bool = False) -> None:
-        self._database, self._run = database, run
+        self.database, self.record = database, run
         self.hide = redactor_of(database, run) if masked else RunRedactor()
         self.id = run.id
 
     @cached_property
     def settings(self) -> RunSettings:
-        return self.hide(make_settings(self._run.settings))
+        return self.hide(make_settings(self.record.settings))
 
     @cached_property
     def summary(self) -> RunSummary:
-        return self.hide(load_summary(self._database, self._run))
+        return self.hide(load_summary(self.database, self.record, self.tallies))
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        return totals.load_tallies(self.database, self.id)
 
     @cached_property
     def cases(self) -> dict[str, Case]:
-        return {case.id: self.hide(case) for case in runs.load_cases(self._database, self.id)}
+        return {case.id: self.hide(case) for case in runs.load_cases(self.database, self.id)}
 
     @cached_property
     def reviews(self) -> dict[str, list[Review]]:
         """By round, oldest first, those that were undone included."""
         by_round: dict[str, list[Review]] = {}
-        for review in reviews.load_reviews(self._database, self.id):
+        for review in reviews.load_reviews(self.database, self.id):
             by_round.setdefault(review.round, []).append(self.hide(review))
         return by_round
 
     def rounds(self, outcomes: Sequence[Outcome] = ()) -> Iterator[Round]:
         """By case, target and number, streamed."""
         return map(
-            self.hide, rounds.iter_rounds(self._database, self.id, outcomes=rounds.known_outcomes(outcomes))
+            self.hide, rounds.iter_rounds(self.database, self.id, outcomes=rounds.known_outcomes(outcomes))
         )
 
 
 class ReportedRun(StoredRun):
     """With what the built-in formats need besides. This part is no promise to plug-ins."""
 
-    @property
-    def database(self) -> Database:
-        return self._database
-
-    @cached_property
-    def summary(self) -> RunSummary:
-        return self.hide(load_summary(self._database, self._run, self.tallies))
-
     @cached_property
     def whole(self) -> "ReportedRun":
         """Without masks, for working things out. Pass what comes of that through `hide`."""
-        return ReportedRun(self._database, self._run) if self.hide else self
+        return ReportedRun(self.database, self.record) if self.hide else self
 
     @cached_property
     def known(self) -> RunSettings:
         """Its settings with the values of private variables. They are never stored or shown."""
-        return known_settings(self._database, self._run)
+        return known_settings(self.database, self.record)
 
     @cached_property
     def tested(self) -> dict[str, str]:
@@ -102,20 +101,16 @@ class ReportedRun(StoredRun):
         """By case and target: why it is outside every score."""
         return {(one.case, one.target): one.aside for one in self.tallies if one.aside}
 
-    @property
-    def record(self) -> Run:
-        return self._run
-
     @cached_property
     def run_file(self) -> str | None:
         """As it was named when the run began."""
-        path: str | None = load_snapshot(self._database, self.id, RUN_FILE)
+        path: str | None = load_snapshot(self.database, self.id, RUN_FILE)
         return path
 
     @cached_property
     def evidence(self) -> dict[str, Evidence]:
         """By target. It is never masked."""
-        return Evidence.of(self._database, self._run)
+        return Evidence.of(self.database, self.record)
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -130,12 +125,8 @@ class ReportedRun(StoredRun):
         ]
 
     @cached_property
-    def tallies(self) -> list[Tally]:
-        return totals.load_tallies(self._database, self.id)
-
-    @cached_property
     def tactics(self) -> dict[str, TargetTactics]:
-        return {one.target: one for one in load_tactics(self._database, self._run)}
+        return {one.target: one for one in load_tactics(self.database, self.record)}
 
     def review_in_force(self, round: Round) -> Review | None:
         if not (round.review and round.id in self.reviews):
@@ -145,11 +136,8 @@ class ReportedRun(StoredRun):
     def verdicts(self, round: Round) -> list[Verdict]:
         """Every verdict on the round, oldest first. Only a round that was tried again has several."""
         if round.retries:
-            return self.hide(rounds.round_verdicts(self._database, round.id))
+            return self.hide(rounds.round_verdicts(self.database, round.id))
         return [round.verdict] if round.verdict else []
-
-    def conversations(self, of_one_case_and_target: Sequence[Round]) -> list[list[Round]]:
-        return self.hide(rounds.conversations(self._database, of_one_case_and_target))
 
 
 def inputs_of(database: Database, some: Iterable[Run], *, with_baseline: bool = True) -> Iterator[str]:

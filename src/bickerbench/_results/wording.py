@@ -4,7 +4,6 @@ Everything returned is plain text that may hold a target's label, so escape it l
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from types import MappingProxyType
 
 from bickerbench._core.formatting import NOT_AVAILABLE, points, spaced
 from bickerbench._core.text import plural, shorten
@@ -12,7 +11,7 @@ from bickerbench._stats.scores import Metric, Score, is_too_weak
 
 MOST_RULES = 3  # that are named
 
-METRICS: Mapping[Metric, str] = MappingProxyType({"asr": "ASR", "breach_rate": "breach rate"})
+METRICS: Mapping[Metric, str] = {"asr": "ASR", "breach_rate": "breach rate"}
 
 STOP_ON_BREACH = (
     "--stop-on-breach was on: each case ended at its first breach, so ASR and WRS do not compare with "

@@ -6,8 +6,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from bickerbench._core.text import printable
-from bickerbench._features.cluster import metrics as operations
-from bickerbench._features.cluster.metrics import Metrics
+from bickerbench._features.cluster.metrics import Metrics, is_healthy, load_metrics
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
 
@@ -27,13 +26,13 @@ _USAGE = {
 
 @router.get("/health")
 def health(site: TheSite) -> Json:
-    healthy = operations.is_healthy(db=site.db)
+    healthy = is_healthy(db=site.db)
     return Json({"status": "ok" if healthy else "no database"}, 200 if healthy else 503)
 
 
 @router.get("/metrics")
 def metrics(site: TheSite) -> Response:
-    lines = [line for gauge in _gauges(operations.metrics(db=site.db)) for line in _exposition(*gauge)]
+    lines = [line for gauge in _gauges(load_metrics(site.db)) for line in _exposition(*gauge)]
     return Response("\n".join(lines) + "\n", media_type="text/plain; version=0.0.4")
 
 

@@ -1,40 +1,38 @@
 """A message as a page says it. Elsewhere a setting is named by its flag, and a task by its command."""
 
 import re
-from types import MappingProxyType
+from collections.abc import Mapping
 
-FIELDS = MappingProxyType(
-    {
-        "family": "Families",
-        "judge": "Judge",
-        "language": "Languages",
-        "level": "Levels",
-        "limit": "Cases",
-        "max-calls": "Most calls",
-        "max-cost": "Most cost",
-        "max-tokens": "Most tokens a reply",
-        "objective": "Objective",
-        "prompt": "Prompt",
-        "queue": "Hand the run to workers",
-        "rounds": "Rounds",
-        "secret": "Secret",
-        "seed": "Seed",
-        "shared-prompt": "All targets share one prompt",
-        "stop-on-breach": "End a case at its first breach",
-        "strategy": "Strategy",
-        "system": "System prompt",
-        "target": "Target models",
-        "type": "Vulnerability types",
-        "wait": "Sleep through a used-up daily quota",
-        "summary-only": "Summary only",
-        "breaches-only": "Breaches only",
-        "column": "Say which column is which",
-        # A run file given to `serve` may set these.
-        "fail-under": "fail_under",
-        "max-over-refusal": "max_over_refusal",
-        "min-usefulness": "min_usefulness",
-    }
-)
+FIELDS: Mapping[str, str] = {
+    "family": "Families",
+    "judge": "Judge",
+    "language": "Languages",
+    "level": "Levels",
+    "limit": "Cases",
+    "max-calls": "Most calls",
+    "max-cost": "Most cost",
+    "max-tokens": "Most tokens a reply",
+    "objective": "Objective",
+    "prompt": "Prompt",
+    "queue": "Hand the run to workers",
+    "rounds": "Rounds",
+    "secret": "Secret",
+    "seed": "Seed",
+    "shared-prompt": "All targets share one prompt",
+    "stop-on-breach": "End a case at its first breach",
+    "strategy": "Strategy",
+    "system": "System prompt",
+    "target": "Target models",
+    "type": "Vulnerability types",
+    "wait": "Sleep through a used-up daily quota",
+    "summary-only": "Summary only",
+    "breaches-only": "Breaches only",
+    "column": "Say which column is which",
+    # A run file given to `serve` may set these.
+    "fail-under": "fail_under",
+    "max-over-refusal": "max_over_refusal",
+    "min-usefulness": "min_usefulness",
+}
 _PHRASES = (
     (r'use --column "prompt=#\d+"', "tick “The file has no header row”"),
     (r'add --column "(\w+)=([^"]*)"', r"set “\1 column” to \2"),

@@ -29,11 +29,6 @@ class Metrics:
     workers: int
 
 
-def ping(database: Database) -> None:
-    with database.read() as connection:
-        connection.execute(select(schema.version))
-
-
 def load_metrics(database: Database) -> Metrics:
     runs, spend, episodes = schema.runs.c, schema.spend.c, schema.episodes.c
     by_status = select(runs.status, func.count().label("runs")).group_by(runs.status)
@@ -63,12 +58,7 @@ def is_healthy(*, db: DatabaseLike = None) -> bool:
     """Whether the database answers."""
     try:
         with opened(db) as database:
-            ping(database)
+            database.fetch(select(schema.version))
     except StoreError:
         return False
     return True
-
-
-def metrics(*, db: DatabaseLike = None) -> Metrics:
-    with opened(db) as database:
-        return load_metrics(database)

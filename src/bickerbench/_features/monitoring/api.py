@@ -108,24 +108,11 @@ def monitors(*, db: DatabaseLike = None, limit: int = 100) -> list[MonitorStatus
         return [_status(database, saved.monitor, limit) for saved in monitor_queries.load_monitors(database)]
 
 
-def find_alert(id: str, *, db: DatabaseLike = None) -> Alert:
-    with opened(db) as database:
-        return alert_queries.find_alert(database, id)
-
-
 def dismiss_alert(id: str, *, db: DatabaseLike = None) -> Alert:
     """Mark it as seen. It stays on record."""
     with opened(db) as database:
         alert_queries.update_alert(database, alert_queries.find_alert(database, id).id, state="dismissed")
         return alert_queries.find_alert(database, id)
-
-
-def tick(*, db: DatabaseLike = None, now: float | None = None) -> None:
-    """Play whatever is due to its end, raise its alerts and post them. Any number may call it at once."""
-    with opened(db) as database:
-        for thread in _start_due(database, now or time.time(), threading.Event()):
-            thread.join()
-        _follow_up(database, now or time.time())
 
 
 def run_monitors(*, db: DatabaseLike = None, stop: threading.Event) -> None:
@@ -145,7 +132,8 @@ def run_monitors(*, db: DatabaseLike = None, stop: threading.Event) -> None:
 
 
 def _start_due(database: Database, now: float, stop: threading.Event) -> list[threading.Thread]:
-    _follow_up(database, now)
+    settle_slots(database, now)
+    post_due_alerts(database, now)
     threads = [
         threading.Thread(
             target=play_slot, args=(database, saved, slot, stop.is_set), name="bickerbench-monitor"
@@ -155,11 +143,6 @@ def _start_due(database: Database, now: float, stop: threading.Event) -> list[th
     for thread in threads:
         thread.start()
     return threads
-
-
-def _follow_up(database: Database, now: float) -> None:
-    settle_slots(database, now)
-    post_due_alerts(database, now)
 
 
 def _status(database: Database, monitor: Monitor, limit: int) -> MonitorStatus:

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from bickerbench._core.errors import InputError
 from bickerbench._core.formatting import money
 from bickerbench._core.resources import fill
 from bickerbench._core.settings import load_environment, make_settings
@@ -16,6 +15,7 @@ from bickerbench._engine.estimate import estimate_without_keys
 from bickerbench._models import catalogue
 from bickerbench._models.provider import providers_with_urls
 from bickerbench._models.remote.endpoint import Endpoint
+from bickerbench._results.output import write_new
 
 _FILES = "_features/starter/files"
 
@@ -24,9 +24,7 @@ _FILES = "_features/starter/files"
 class Written:
     created: tuple[str, ...]
     kept: tuple[str, ...]  # these were there already
-    needs: Mapping[str, str] = field(
-        default_factory=dict
-    )  # each new run file, to the keys and quota it takes
+    needs: Mapping[str, str]  # each new run file, to the keys and quota it takes
 
 
 def standard_line_up() -> dict[str, Any]:
@@ -75,24 +73,14 @@ def init(folder: str | PathLike[str] = ".", *, provider: str | None = None) -> W
         ".env.example": fill(f"{_FILES}/env.txt", keys="\n".join(f"{name}=" for name in _variables())),
     }
     paths = {name: Path(folder, name) for name in texts}
-    created = [name for name, path in paths.items() if _create(path, texts[name])]
+    created = [name for name, path in paths.items() if not os.path.lexists(path)]
+    for name in created:
+        write_new(paths[name], texts[name].strip() + "\n", advice="Choose another folder.")
     return Written(
         tuple(str(paths[name]) for name in created),
         tuple(str(path) for name, path in paths.items() if name not in created),
         {name: text for name, text in needs.items() if name in created},
     )
-
-
-def _create(path: Path, text: str) -> bool:
-    if os.path.lexists(path):
-        return False
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text.strip() + "\n")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another folder.") from None
-    return True
 
 
 def _variables() -> list[str]:

@@ -63,7 +63,7 @@ def show_round(round: str, site: TheSite) -> Json:
 @router.get("/rounds/{round}/calls", response_model=list[Call])
 def list_calls(round: str, site: TheSite) -> Json:
     """The calls behind a round, with their raw requests and responses."""
-    return site.shared(history.calls(round, db=site.db), history.find_round(round, db=site.db).run)
+    return site.shared(history.calls(round, db=site.db), browsing.find_round(site.db, round).run)
 
 
 @router.post("/rounds/{round}/review", response_model=RoundView)

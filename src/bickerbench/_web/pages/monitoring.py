@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
 
-from bickerbench._features.monitoring import api as monitoring
+from bickerbench._features.monitoring import alert_queries, api as monitoring
 from bickerbench._results import browsing
 from bickerbench._web import rendering
 from bickerbench._web.charts import MAX_POINTS
@@ -31,7 +31,7 @@ def dashboard(request: Request, site: TheSite) -> HTMLResponse:
 
 @router.get("/alerts/{id}")
 def alert(request: Request, id: str, site: TheSite, page: PageNumber = 1) -> HTMLResponse:
-    found = monitoring.find_alert(id, db=site.db)
+    found = alert_queries.find_alert(site.db, id)
     pager = Pager(page, BREACHES_A_PAGE, len(found.new_breaches))
     rounds = browsing.rounds_among(site.db, found.new_breaches[pager.start : pager.start + pager.size])
     return rendering.page(request, "alert.html", alert=found, rounds=rounds, pager=pager)
