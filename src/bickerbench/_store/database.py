@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Executable, Result, Table
 from sqlalchemy.exc import DBAPIError
 
 from bickerbench._store import engines, layout, schema
 from bickerbench._store.location import locate, public_name
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Database:
@@ -50,7 +53,7 @@ class Database:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
             yield connection
 
-    def fetch(self, query: Executable) -> Result[Any]:
+    def fetch(self, query: Executable) -> "Result[Unpack[tuple[Any, ...]]]":
         """The whole result of one query, with its connection given back."""
         with self.read() as connection:
             return connection.execute(query).freeze()()
