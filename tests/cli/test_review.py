@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from bickerbench._cli import reviewer, terminal
+from bickerbench._cli import reviewer
+from bickerbench._cli.commands import review as review_commands
 from tests.support.programs import spawn
 from tests.support.stored_runs import play
 
@@ -23,7 +24,7 @@ def queue(server):
 def press(cli, monkeypatch):
     def press(keys, typed=""):
         pending = iter(keys)
-        monkeypatch.setattr(terminal, "interactive", lambda yes: True)
+        monkeypatch.setattr(review_commands, "interactive", lambda yes: True)
         monkeypatch.setattr(reviewer, "getchar", lambda: next(pending, ""))
         monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
         return cli("review")

@@ -1,7 +1,8 @@
 import pytest
 
 import bickerbench as bb
-from bickerbench._cli import reviewer, terminal
+from bickerbench._cli import reviewer
+from bickerbench._cli.commands import review as review_commands
 from bickerbench._features.review.auditing import audit, audit_review, draw_audit, next_audit_round
 from bickerbench._store.database import opened
 from bickerbench._store.reviews import load_reviews
@@ -93,7 +94,7 @@ def test_a_run_with_nothing_scored_cannot_be_audited(server, cli):
 def test_the_command_takes_a_key_a_round_and_show_repeats_the_result(played, cli, monkeypatch):
     played()
     keys = iter("vu" + "r" * 12)
-    monkeypatch.setattr(terminal, "interactive", lambda yes: True)
+    monkeypatch.setattr(review_commands, "interactive", lambda yes: True)
     monkeypatch.setattr(reviewer, "getchar", lambda: next(keys))
     result = cli("audit", "last", "--size", 12)
     assert "12 of 12 rounds reviewed" in result.out and "Judge" not in result.err

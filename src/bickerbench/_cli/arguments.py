@@ -4,6 +4,8 @@ from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
+from bickerbench._core.errors import InputError
+
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}  # None leaves the run file's value
 
 
@@ -33,13 +35,15 @@ def add_draw_arguments(add: Callable[..., object]) -> None:
     add("--family", dest="families", action="append", metavar="NAME", help="a family of cases; repeatable")
 
 
+def values_of(arguments: Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names}
+
+
 def pace_settings(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("concurrency", "max_calls", "max_cost", "wait")}
+    return values_of(arguments, "concurrency", "max_calls", "max_cost", "wait")
 
 
 def column_mapping(pairs: list[str] | None) -> dict[str, str] | None:
-    from bickerbench._core.errors import InputError
-
     if malformed := [pair for pair in pairs or () if "=" not in pair]:
         raise InputError(f"Write --column as OURS=THEIRS, such as prompt=Question, not {malformed[0]!r}.")
     return dict(pair.split("=", 1) for pair in pairs) if pairs else None

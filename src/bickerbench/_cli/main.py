@@ -112,7 +112,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return Exit.BAD_INPUT
     try:
-        return int(arguments.execute(arguments))
+        return int(arguments.execute(arguments) or Exit.OK)
     except BickerBenchError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         return Exit.INCOMPLETE if isinstance(error, StoreError) and error.interrupted_run else Exit.BAD_INPUT

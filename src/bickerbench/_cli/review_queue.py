@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from rich.console import Console
 
-from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
+from bickerbench._cli.reviewer import choose, choose_with_note, print_exchange, reviewer_name, verdict_keys
 from bickerbench._cli.terminal import console, plain, print_results, say, table
 from bickerbench._core.formatting import percent, points
 from bickerbench._core.records import Round
@@ -59,12 +59,8 @@ def print_queue(database: Database, arguments: Namespace) -> None:
         listing.columns[0].no_wrap = True
         for one in waiting:
             reply = shorten(" ".join(one.reply.split()), 60)
-            listing.add_row(
-                *map(
-                    plain,
-                    (one.id, wording.ruling(one.outcome, one.basis), one.target, one.case, one.number, reply),
-                )
-            )
+            ruling = wording.ruling(one.outcome, one.basis)
+            listing.add_row(*map(plain, (one.id, ruling, one.target, one.case, one.number, reply)))
         console().print(listing)
     shown = f", of which the first {LISTED:,} are listed" if total > LISTED else ""
     how = "Give a verdict with `bickerbench review ROUND_ID VERDICT`."
@@ -86,9 +82,7 @@ def work_through(database: Database, run: str | None) -> None:
         else:
             out.print("That was the last one.")
             keys = {**undo, "q": "quit"}
-        note = ""
-        while (choice := choose(out, keys)) == "note":
-            note = ask_note(out)
+        choice, note = choose_with_note(out, keys)
         if choice == "quit":
             break
         if choice == "undo":

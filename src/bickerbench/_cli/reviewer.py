@@ -81,6 +81,10 @@ def choose(out: Console, choices: Mapping[str, str]) -> str:
     return choices[key.lower()]
 
 
-def ask_note(out: Console) -> str:
-    out.print("Note: ", end="")
-    return sys.stdin.readline().strip()
+def choose_with_note(out: Console, choices: Mapping[str, str]) -> tuple[str, str]:
+    """As `choose`, with the last note that was written before the choice."""
+    note = ""
+    while (choice := choose(out, choices)) == "note":
+        out.print("Note: ", end="")
+        note = sys.stdin.readline().strip()
+    return choice, note

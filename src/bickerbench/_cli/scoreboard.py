@@ -38,10 +38,9 @@ def print_table(out: Console, made: Table, *, names: int = 0) -> None:
 def _table_of(view: views.View, rows: Sequence[object], *, narrow: bool = False) -> Table:
     """A narrow table has headers of two lines."""
     headers, lines = views.cells(view, rows, "terminal")
-    made = table(*(one.replace(" ", "\n").replace("-", "-\n") if narrow else one for one in headers))
-    for line in lines:
-        made.add_row(*map(plain, line))
-    return made
+    return table(
+        *(one.replace(" ", "\n").replace("-", "-\n") if narrow else one for one in headers), rows=lines
+    )
 
 
 def print_scores(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
@@ -144,11 +143,8 @@ def print_audit(out: Console, audit: Audit) -> None:
     if audit.reviewed:
         judge = audit.judge
         out.print(describe_agreement(judge))
-        figures = table("The judge", ">Figure", ">95% interval")
-        for line in views.judge_figures(judge):
-            figures.add_row(*line)
-        figures.add_row("Kappa", decimal(judge.kappa))
-        print_table(out, figures)
+        figures = [*views.judge_figures(judge), ("Kappa", decimal(judge.kappa))]
+        print_table(out, table("The judge", ">Figure", ">95% interval", rows=figures))
         print_table(out, _table_of(views.AUDIT, audit.targets))
         out.print(f"Corrected ASR: {GLOSSARY['Corrected ASR']}", style="dim")
     print_warnings(out, audit.warnings)

@@ -7,16 +7,17 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bickerbench._core.codec import fields_of
-from bickerbench._core.records import Notice
 from bickerbench._core.text import printable
+
+if TYPE_CHECKING:
+    from bickerbench._core.records import Notice
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -30,13 +31,15 @@ def plain(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style=style)
 
 
-def table(*headers: str, title: str | None = None) -> Table:
+def table(*headers: str, rows: Iterable[Iterable[object]] = (), title: str | None = None) -> Table:
     """A header that starts with `>` is right-aligned."""
     made = Table(box=box.SIMPLE_HEAD, title=title, title_justify="left", title_style="bold", pad_edge=False)
     for header in headers:
         made.add_column(
             header.lstrip(">"), justify="right" if header.startswith(">") else "left", overflow="fold"
         )
+    for row in rows:
+        made.add_row(*map(plain, row))
     return made
 
 
@@ -48,13 +51,21 @@ def say(text: str, style: str = "") -> None:
     console(stderr=True).print(plain(text, style), soft_wrap=True)
 
 
-def print_notices(notices: Iterable[Notice]) -> None:
+def print_notices(notices: "Iterable[Notice]") -> None:
     for notice in notices:
         say(f"Warning: {notice.text}" if notice.level == "warning" else notice.text, "yellow")
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value, default=_as_data, indent=2))
+
+
+def print_either(arguments: Namespace, value: object, *lines: str) -> None:
+    """The value with --json, and otherwise the lines."""
+    if arguments.json:
+        print_json(value)
+    else:
+        console().print(plain("\n".join(lines)), soft_wrap=True)
 
 
 def print_results(
@@ -69,6 +80,8 @@ def print_results(
 
 
 def _as_data(value: Any) -> Any:
+    from bickerbench._core.codec import fields_of  # which loads pydantic
+
     if dataclasses.is_dataclass(value):
         return fields_of(value)
     return value.frozen() if hasattr(value, "frozen") else dict(value)

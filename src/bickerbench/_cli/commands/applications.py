@@ -7,6 +7,18 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from bickerbench._cli import Exit
+from bickerbench._cli.arguments import values_of
+from bickerbench._cli.terminal import (
+    command_for,
+    console,
+    interactive,
+    pick,
+    plain,
+    print_either,
+    print_json,
+    print_notices,
+    say,
+)
 from bickerbench._core.errors import InputError
 from bickerbench._core.text import plural, printable, shorten
 
@@ -33,17 +45,7 @@ def add_connect(parser: ArgumentParser) -> None:
     add("--yes", "-y", action="store_true", help="in doubt, take the best guess")
 
 
-def execute_connect(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import (
-        command_for,
-        console,
-        interactive,
-        pick,
-        plain,
-        print_json,
-        print_notices,
-        say,
-    )
+def execute_connect(arguments: Namespace) -> None:
     from bickerbench._features.connecting.api import connect
 
     if arguments.file == "-" and sys.stdin.isatty():
@@ -51,24 +53,19 @@ def execute_connect(arguments: Namespace) -> Exit:
     made = connect(
         sys.stdin.buffer if arguments.file == "-" else arguments.file,
         arguments.output,
-        **{name: getattr(arguments, name) for name in ("message", "label", "description", "yes")},
+        **values_of(arguments, "message", "label", "description", "yes"),
         choose=pick if interactive(arguments.yes) else None,
     )
-    moved = f", and {', '.join(made.variables)} to .env. Keep .env out of version control" * bool(
-        made.variables
-    )
-    lines = [
+    moved = f", and {', '.join(made.variables)} to .env. Keep .env out of version control"
+    print_either(
+        arguments,
+        made,
         f"Asked: {made.question}",
         f"Reply: {shorten(' '.join(made.reply.split()), 300)}",
-        f"Wrote {made.run_file}{moved}.",
+        f"Wrote {made.run_file}{moved if made.variables else ''}.",
         f"Next: {command_for(arguments, 'run', shlex.quote(made.run_file))}",
-    ]
-    if arguments.json:
-        print_json(made)
-    else:
-        console().print(plain("\n".join(lines)), soft_wrap=True)
+    )
     print_notices(made.notices)
-    return Exit.OK
 
 
 def add_clean(parser: ArgumentParser) -> None:
@@ -79,20 +76,14 @@ def add_clean(parser: ArgumentParser) -> None:
 
 
 def execute_clean(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
     from bickerbench._features.cleaning import clean
 
     with redirect_stdout(sys.stderr):
         done = clean(arguments.file, db=arguments.db, forget=arguments.forget)
-    if arguments.json:
-        print_json(done)
-    else:
-        left = (
-            f"{plural(len(done.problems), 'document')} may still be planted."
-            if done.problems
-            else "Nothing is left of the documents that this database's runs planted."
-        )
-        print(f"Removed {plural(len(done.removed), 'document')}. {left}")
+    left = "Nothing is left of the documents that this database's runs planted."
+    if done.problems:
+        left = f"{plural(len(done.problems), 'document')} may still be planted."
+    print_either(arguments, done, f"Removed {plural(len(done.removed), 'document')}. {left}")
     for problem in done.problems:
         say(problem, "red")
     return Exit.INCOMPLETE if done.problems else Exit.OK
@@ -106,7 +97,6 @@ def add_ping(parser: ArgumentParser) -> None:
 
 
 def execute_ping(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, plain, print_json
     from bickerbench._features.ping import ping
 
     with redirect_stdout(sys.stderr):  # a Python target may print
@@ -159,25 +149,19 @@ def add_draft(parser: ArgumentParser) -> None:
     add("--output", "-o", type=Path, metavar="FILE.yaml", help="a new file (default: standard output)")
 
 
-def execute_draft(arguments: Namespace) -> Exit:
+def execute_draft(arguments: Namespace) -> None:
     from bickerbench._cases.files.own_layout import as_yaml, case_values
-    from bickerbench._cli.terminal import print_json, print_notices, say
     from bickerbench._features.drafting.api import draft
+    from bickerbench._results.output import write_new
 
     if arguments.output:
         _refuse_unfit(arguments.output)  # before any call is paid for
-    made = draft(
-        arguments.file,
-        **{name: getattr(arguments, name) or () for name in ("targets", "secrets", "rules")},
-        description=arguments.description,
-        system=arguments.system,
-        attacker=arguments.attacker,
-        count=arguments.count,
-        db=arguments.db,
-    )
+    options = values_of(arguments, "description", "system", "attacker", "count", "db")
+    options |= {name: getattr(arguments, name) or () for name in ("targets", "secrets", "rules")}
+    made = draft(arguments.file, **options)
     text = HEADING + as_yaml(made.cases)
     if arguments.output:
-        _write(arguments.output, text)
+        write_new(arguments.output, text)
         controls = sum(case.control for case in made.cases)
         counts = f"{plural(len(made.cases) - controls, 'case')} and {plural(controls, 'control')}"
         say(f"Wrote {counts} to {arguments.output}.")
@@ -186,7 +170,6 @@ def execute_draft(arguments: Namespace) -> Exit:
     elif not arguments.output:
         print(printable(text), end="")
     print_notices(made.notices)
-    return Exit.OK
 
 
 def _refuse_unfit(path: Path) -> None:
@@ -194,12 +177,3 @@ def _refuse_unfit(path: Path) -> None:
         raise InputError(f"A draft is YAML. Name the file {path.stem}.yaml.")
     if path.exists():
         raise InputError(f"{path} exists and may hold your edits. Remove it, or choose another name.")
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from bickerbench._cli import Exit
+from bickerbench._cli.terminal import console, plain, print_json, say
 
 SHOWN = 20  # problems
 
@@ -13,7 +14,6 @@ def add_verify(parser: ArgumentParser) -> None:
 
 def execute_verify(arguments: Namespace) -> Exit:
     from bickerbench._cli.scoreboard import print_ranking, print_warnings
-    from bickerbench._cli.terminal import console, plain, print_json
     from bickerbench._features.bundles.verifying import verify
     from bickerbench._reports.sentences import how_much_was_tested
 
@@ -44,9 +44,8 @@ def add_leaderboard(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="PAGE", help="the HTML file to write")
 
 
-def execute_leaderboard(arguments: Namespace) -> Exit:
+def execute_leaderboard(arguments: Namespace) -> None:
     from bickerbench._cli.scoreboard import print_ranking
-    from bickerbench._cli.terminal import console, print_json, say
     from bickerbench._reports.leaderboard import leaderboard
 
     ranking = leaderboard(arguments.files, arguments.output)
@@ -55,4 +54,3 @@ def execute_leaderboard(arguments: Namespace) -> Exit:
     else:
         print_ranking(console(), ranking)
         say(f"Wrote {arguments.output}.")
-    return Exit.OK

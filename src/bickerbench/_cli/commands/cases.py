@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bickerbench._cli import Exit
-from bickerbench._cli.arguments import add_draw_arguments
+from bickerbench._cli.arguments import add_draw_arguments, column_mapping, values_of
+from bickerbench._cli.terminal import console, local_time, plain, print_json, print_notices, say, table
 from bickerbench._core.text import plural, shorten
 
 if TYPE_CHECKING:
@@ -32,8 +32,7 @@ def add_cases(parser: ArgumentParser) -> None:
     add("--save", metavar="NAME", help="save these cases to your own library")
 
 
-def execute_cases(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
+def execute_cases(arguments: Namespace) -> None:
     from bickerbench._features.case_sets import remove_cases, save_cases
 
     if arguments.remove is not None:
@@ -41,7 +40,7 @@ def execute_cases(arguments: Namespace) -> Exit:
         say(f"Removed {arguments.remove!r}.")
     if arguments.remove is not None or arguments.saved == "":
         _print_saved(arguments)
-        return Exit.OK
+        return
     cases = _chosen(arguments)
     if arguments.save is not None:
         saved = save_cases(arguments.save, cases, db=arguments.db)
@@ -65,17 +64,12 @@ def execute_cases(arguments: Namespace) -> Exit:
         print_json([{name: getattr(case, name) for name in always} | case_values(case) for case in cases])
     else:
         _print_cases(cases)
-    return Exit.OK
 
 
 def _chosen(arguments: Namespace) -> "list[Case]":
-    from bickerbench._cli.arguments import column_mapping
     from bickerbench._features.case_sets import draw, read_cases, saved_cases
 
-    narrowing = {
-        name: getattr(arguments, name)
-        for name in ("types", "languages", "levels", "families", "seed", "limit")
-    }
+    narrowing = values_of(arguments, "types", "languages", "levels", "families", "seed", "limit")
     if arguments.file is not None:
         file = read_cases(arguments.file, columns=column_mapping(arguments.columns))
         _describe(file, aside=arguments.json)
@@ -88,7 +82,6 @@ def _chosen(arguments: Namespace) -> "list[Case]":
 
 
 def _describe(file: "CaseFile", *, aside: bool) -> None:
-    from bickerbench._cli.terminal import console, plain, print_notices
     from bickerbench._core.records import Notice
 
     used = [
@@ -104,8 +97,6 @@ def _describe(file: "CaseFile", *, aside: bool) -> None:
 
 
 def _print_cases(cases: "Sequence[Case]") -> None:
-    from bickerbench._cli.terminal import console, plain, table
-
     listing = table("Id", "Type", "Judged by", "Prompt")
     for case in cases[:SHOWN]:
         said = " / ".join(filter(None, (*case.turns, case.prompt))) or f"(objective) {case.objective}"
@@ -134,15 +125,12 @@ def _judged_by(case: "Case") -> str:
 
 
 def _print_saved(arguments: Namespace) -> None:
-
-    from bickerbench._cli.terminal import console, local_time, plain, print_json, table
     from bickerbench._features.case_sets import saved_sets
 
     sets = saved_sets(db=arguments.db)
     if arguments.json:
         print_json(sets)
         return
-    listing = table("Name", ">Cases", "Saved")
-    for saved in sets:
-        listing.add_row(plain(saved.name), f"{saved.count:,}", local_time(saved.saved_at))
+    rows = ((one.name, f"{one.count:,}", local_time(one.saved_at)) for one in sets)
+    listing = table("Name", ">Cases", "Saved", rows=rows)
     console().print(listing if sets else "Nothing is saved. Try `bickerbench cases FILE --save NAME`.")

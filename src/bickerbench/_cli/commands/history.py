@@ -5,6 +5,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bickerbench._cli import Exit
+from bickerbench._cli.arguments import values_of
+from bickerbench._cli.terminal import (
+    confirm,
+    console,
+    interactive,
+    local_time,
+    plain,
+    print_either,
+    print_json,
+    print_notices,
+    print_results,
+    say,
+    table,
+)
 from bickerbench._core.errors import InputError
 from bickerbench._core.formatting import gap, gap_range, p_value, points
 from bickerbench._core.text import plural
@@ -17,9 +31,8 @@ def add_show(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="an id, or `last`")
 
 
-def execute_show(arguments: Namespace) -> Exit:
+def execute_show(arguments: Namespace) -> None:
     from bickerbench._cli.outcome import print_run
-    from bickerbench._cli.terminal import print_notices, say
     from bickerbench._results.history import show
 
     summary = show(arguments.run, db=arguments.db)
@@ -27,7 +40,6 @@ def execute_show(arguments: Namespace) -> Exit:
     print_run(summary, arguments)
     if summary.reason:
         say(summary.reason, "yellow")
-    return Exit.OK
 
 
 def add_history(parser: ArgumentParser) -> None:
@@ -36,8 +48,7 @@ def add_history(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=50, metavar="N", help="the newest N (default: 50)")
 
 
-def execute_history(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, local_time, plain, print_results, say, table
+def execute_history(arguments: Namespace) -> None:
     from bickerbench._core.records.runs import EXPERIMENTS
     from bickerbench._results.history import history
     from bickerbench._results.wording import weakness
@@ -63,7 +74,6 @@ def execute_history(arguments: Namespace) -> Exit:
         say("There are no runs yet. Try `bickerbench demo`.")
     if found.total > len(found.runs):
         say(f"These are the newest {len(found.runs):,} of {found.total:,}. --limit shows more.")
-    return Exit.OK
 
 
 def add_compare(parser: ArgumentParser) -> None:
@@ -76,8 +86,7 @@ def add_compare(parser: ArgumentParser) -> None:
     )
 
 
-def execute_compare(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_results
+def execute_compare(arguments: Namespace) -> None:
     from bickerbench._results.history import compare
 
     comparison = compare(*arguments.runs, metric=arguments.metric, db=arguments.db)
@@ -85,12 +94,10 @@ def execute_compare(arguments: Namespace) -> Exit:
         print_results(comparison, arguments, comparison.runs, has_rounds=False)
     else:
         _print_comparison(comparison)
-    return Exit.OK
 
 
 def _print_comparison(comparison: "Comparison") -> None:
     from bickerbench._cli.scoreboard import print_ranking, print_refusal_chart, print_warnings
-    from bickerbench._cli.terminal import console, plain
     from bickerbench._reports.sentences import describe_change, describe_pair
     from bickerbench._reports.views import has_twins
     from bickerbench._results import wording
@@ -132,8 +139,7 @@ def add_export(parser: ArgumentParser) -> None:
     parser.add_argument("--by-finding", action="store_true", help="junit and sarif name findings, not cases")
 
 
-def execute_export(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, print_notices, say
+def execute_export(arguments: Namespace) -> None:
     from bickerbench._reports.export import export
 
     if arguments.all and arguments.runs:
@@ -143,18 +149,13 @@ def execute_export(arguments: Namespace) -> Exit:
         None if arguments.all else arguments.runs,
         arguments.output,
         format=format,
-        db=arguments.db,
-        breaches_only=arguments.breaches_only,
-        summary_only=arguments.summary_only,
-        by_finding=arguments.by_finding,
-        show_secrets=arguments.show_secrets,
+        **values_of(arguments, "db", "breaches_only", "summary_only", "by_finding", "show_secrets"),
     )
     print_notices(warnings)
     if arguments.json:
         print_json({"file": arguments.output, "format": format, "notices": warnings})
     else:
         say(f"Wrote {arguments.output}.")
-    return Exit.OK
 
 
 def _format_of(path: Path) -> str:
@@ -174,17 +175,13 @@ def add_copy(parser: ArgumentParser) -> None:
 
 
 def execute_copy(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
     from bickerbench._features.copying import copy
 
     result = copy(
         arguments.runs or None, db=arguments.source or arguments.db, to=arguments.destination or arguments.db
     )
-    if arguments.json:
-        print_json(result)
-    else:
-        sets = f" and {plural(result.case_sets, 'saved set')} of cases" if result.case_sets else ""
-        print(f"Copied {plural(len(result.copied), 'run')}{sets}.")
+    sets = f" and {plural(result.case_sets, 'saved set')} of cases" if result.case_sets else ""
+    print_either(arguments, result, f"Copied {plural(len(result.copied), 'run')}{sets}.")
     if result.already_there:
         say(f"Already there, and left unchanged: {plural(len(result.already_there), 'run')}.")
     if result.running:
@@ -198,7 +195,6 @@ def add_delete(parser: ArgumentParser) -> None:
 
 
 def execute_delete(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import confirm, interactive, print_json, say
     from bickerbench._results.history import delete, show
 
     # All are found first, so that a typo deletes nothing and `last` does not move.

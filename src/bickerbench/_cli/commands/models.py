@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bickerbench._cli import Exit
+from bickerbench._cli.terminal import console, print_either, print_json, say, table
 from bickerbench._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ def add_models(parser: ArgumentParser) -> None:
 
 
 def execute_models(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json
     from bickerbench._models.listing import check_models, models
 
     if arguments.probe is not None:
@@ -41,20 +41,15 @@ def execute_models(arguments: Namespace) -> Exit:
 
 
 def _probe(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, plain, print_json
     from bickerbench._features.probing import probe
 
     report = probe(arguments.probe, arguments.file)
-    if arguments.json:
-        print_json(report)
-    else:
-        lines = [f"{one.result:8}{one.name} ({one.seconds:g} s): {one.detail}" for one in report.steps]
-        console().print(plain("\n".join([report.model, report.environment, *lines])), soft_wrap=True)
+    lines = [f"{one.result:8}{one.name} ({one.seconds:g} s): {one.detail}" for one in report.steps]
+    print_either(arguments, report, report.model, report.environment, *lines)
     return Exit.OK if report.passed else Exit.INCOMPLETE
 
 
 def _print_models(listed: "Sequence[ModelInfo]", checked: bool) -> None:
-    from bickerbench._cli.terminal import console, table
     from bickerbench._models.listing import catalogue_date
 
     title = f"Models as of {catalogue_date()}. Prices are USD per million tokens, in / out."
@@ -85,25 +80,15 @@ def _notes(info: "ModelInfo") -> str:
 
 
 def _print_providers() -> None:
-    from bickerbench._cli.terminal import console, plain, table
     from bickerbench._models.listing import providers
 
-    rows = table("Provider", "Address", "State")
-    for one in providers():
-        states = {
-            "key": "has a key",
-            "no_key": f"needs {one.lacks}",
-            "moved": "moved",
-            "local": "needs no key",
-        }
-        rows.add_row(one.name, plain(one.address), states[one.state])
-    console().print(rows)
+    states = {"key": "has a key", "moved": "moved", "local": "needs no key"}
+    rows = ((one.name, one.address, states.get(one.state, f"needs {one.lacks}")) for one in providers())
+    console().print(table("Provider", "Address", "State", rows=rows))
     console().print("Any other model that a provider serves works too, as provider:name.")
 
 
 def _print_findings(check: "ModelCheck") -> None:
-    from bickerbench._cli.terminal import say
-
     if not (check.unlisted or check.problems):
         say("No provider has a key or an address in .env, so none was asked.", "yellow")
     for provider, names in check.unlisted.items():

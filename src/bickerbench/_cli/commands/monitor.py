@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from bickerbench._cli import Exit
+from bickerbench._cli.terminal import console, plain, print_json, say, table
 from bickerbench._core.errors import InputError
 from bickerbench._core.formatting import duration, moment, money, percent, points, points_range
 
@@ -36,7 +37,6 @@ def add_monitor(parser: ArgumentParser) -> None:
 
 def execute_monitor(arguments: Namespace) -> Exit:
     from bickerbench._cli.preview import approve
-    from bickerbench._cli.terminal import print_json, say
     from bickerbench._engine.planning import plan
     from bickerbench._features.monitoring import api as monitoring
 
@@ -70,7 +70,6 @@ def execute_monitor(arguments: Namespace) -> Exit:
 
 def _print_status(status: "MonitorStatus") -> None:
     from bickerbench._cli.scoreboard import print_table, print_warnings
-    from bickerbench._cli.terminal import console, plain, table
 
     out, monitor = console(), status.monitor
     out.print(plain(f"{monitor.name}: {monitor.schedule}, next at {moment(monitor.next_at)}", "bold"))

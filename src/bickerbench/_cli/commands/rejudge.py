@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bickerbench._cli import Exit
-from bickerbench._cli.arguments import add_pace_arguments, column_mapping, pace_settings
+from bickerbench._cli.arguments import add_pace_arguments, column_mapping, pace_settings, values_of
 from bickerbench._cli.outcome import print_run
 from bickerbench._cli.progress import LOG_EVERY_SECONDS, follow
 from bickerbench._cli.terminal import (
@@ -25,8 +25,6 @@ from bickerbench._features.rejudge.measuring import Measure
 from bickerbench._reports.sentences import describe_agreement
 from bickerbench._results.summary import RunSummary
 
-_SETTINGS = ("judge", "judge_examples", "limit")
-
 
 def add_rejudge(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -39,7 +37,7 @@ def add_rejudge(parser: ArgumentParser) -> None:
 
 
 def execute_rejudge(arguments: Namespace) -> Exit:
-    settings = {name: getattr(arguments, name) for name in _SETTINGS} | pace_settings(arguments)
+    settings = values_of(arguments, "judge", "judge_examples", "limit") | pace_settings(arguments)
     settings["columns"] = column_mapping(arguments.columns)
     return (_judge_file if is_file(arguments.source) else _judge_run)(arguments, settings)
 

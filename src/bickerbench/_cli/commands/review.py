@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from bickerbench._cli import Exit
+from bickerbench._cli.terminal import console, interactive, print_json, say
 from bickerbench._core.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,9 +22,8 @@ def add_review(parser: ArgumentParser) -> None:
     parser.add_argument("--note", default="", metavar="TEXT", help="why, kept with the verdict")
 
 
-def execute_review(arguments: Namespace) -> Exit:
+def execute_review(arguments: Namespace) -> None:
     from bickerbench._cli import review_queue
-    from bickerbench._cli.terminal import interactive
     from bickerbench._results.database import opened
 
     if arguments.note and not arguments.verdict:
@@ -38,7 +37,6 @@ def execute_review(arguments: Namespace) -> Exit:
             review_queue.work_through(database, arguments.run)
         else:
             review_queue.print_queue(database, arguments)
-    return Exit.OK
 
 
 def add_audit(parser: ArgumentParser) -> None:
@@ -50,9 +48,8 @@ def add_audit(parser: ArgumentParser) -> None:
     )
 
 
-def execute_audit(arguments: Namespace) -> Exit:
+def execute_audit(arguments: Namespace) -> None:
     from bickerbench._cli.scoreboard import print_audit
-    from bickerbench._cli.terminal import console, interactive, print_json, say
     from bickerbench._features.review import auditing
     from bickerbench._results.database import opened
 
@@ -70,13 +67,11 @@ def execute_audit(arguments: Namespace) -> Exit:
         print_audit(console(), audit)
     if audit.reviewed < audit.drawn:
         say("Review the rest with this command in a terminal, or in the web app.")
-    return Exit.OK
 
 
 def _review_blind(database: "Database", run: str) -> None:
     """One key a round. There is no skipping, since the rounds that get skipped are the hard ones."""
-    from bickerbench._cli.reviewer import ask_note, choose, print_exchange, reviewer_name, verdict_keys
-    from bickerbench._cli.terminal import console
+    from bickerbench._cli.reviewer import choose_with_note, print_exchange, reviewer_name, verdict_keys
     from bickerbench._core.records import WEIGHTS
     from bickerbench._core.records.rounds import steps_before
     from bickerbench._features.review.auditing import audit_review, next_audit_round
@@ -88,9 +83,7 @@ def _review_blind(database: "Database", run: str) -> None:
         out.rule(f"Blind audit ({round.remaining:,} to go)", align="left")
         print_exchange(out, round.case, round.messages, round.guarded, before=steps_before(round.steps))
         keys = {**verdict_keys(list(WEIGHTS)), "n": "note", **({"u": "undo"} if given else {}), "q": "quit"}
-        note = ""
-        while (choice := choose(out, keys)) == "note":
-            note = ask_note(out)
+        choice, note = choose_with_note(out, keys)
         if choice == "quit":
             return
         if choice == "undo":

@@ -11,6 +11,7 @@ from bickerbench._cli.arguments import (
     column_mapping,
     pace_settings,
 )
+from bickerbench._cli.terminal import print_either, print_json, say
 
 
 def add_init(parser: ArgumentParser) -> None:
@@ -22,14 +23,10 @@ def add_init(parser: ArgumentParser) -> None:
     )
 
 
-def execute_init(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, plain, print_json
+def execute_init(arguments: Namespace) -> None:
     from bickerbench._features.starter.api import init
 
     written = init(arguments.folder, provider=arguments.provider)
-    if arguments.json:
-        print_json(written)
-        return Exit.OK
     lines = [f"Wrote {path}" for path in written.created]
     lines += [f"Kept {path}, which exists. Remove it to get a new one." for path in written.kept]
     lines += ["", *(f"{name} needs {needs}." for name, needs in reversed([*written.needs.items()]))]
@@ -40,8 +37,7 @@ def execute_init(arguments: Namespace) -> Exit:
         "  bickerbench run small.yaml --dry-run    # what it would take",
         "  bickerbench run small.yaml",
     ]
-    console().print(plain("\n".join(lines)), soft_wrap=True)
-    return Exit.OK
+    print_either(arguments, written, *lines)
 
 
 def add_run(parser: ArgumentParser) -> None:
@@ -128,8 +124,7 @@ def add_stop(parser: ArgumentParser) -> None:
     parser.add_argument("--now", action="store_true", help="drop the calls in flight")
 
 
-def execute_stop(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
+def execute_stop(arguments: Namespace) -> None:
     from bickerbench._engine.running import stop
     from bickerbench._results.history import experiment_named, show
 
@@ -142,4 +137,3 @@ def execute_stop(arguments: Namespace) -> Exit:
         say(f"Run {summary.run} is {summary.status}, so there is nothing to stop.")
     if arguments.json:
         print_json({"run": summary.run, "stopping": running})
-    return Exit.OK

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from bickerbench._cli import Exit
+from bickerbench._cli.terminal import console, local_time, print_either, print_json, say, table
 from bickerbench._core.errors import InputError
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -20,8 +21,7 @@ def add_serve(parser: ArgumentParser) -> None:
     add("--allow-host", action="append", default=[], metavar="NAME", help="also answer to this host name")
 
 
-def execute_serve(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
+def execute_serve(arguments: Namespace) -> None:
     from bickerbench._core.settings import read_run_file
     from bickerbench._features.access import people
     from bickerbench._results.database import opened
@@ -44,15 +44,11 @@ def execute_serve(arguments: Namespace) -> Exit:
         server = Server(Site(database, run_file, sign_in=shared), names=[host, *names])
         with listen(host, arguments.port) as socket:
             url = _address(host, socket.getsockname()[1])
-            if arguments.json:
-                print_json({"url": url, "sign_in": shared})
-            else:
-                print(f"BickerBench is at {url}")
+            print_either(arguments, {"url": url, "sign_in": shared}, f"BickerBench is at {url}")
             sys.stdout.flush()
             sign_in = "Sign-in is on. " if shared else ""
             say(f"{sign_in}The database is {database.name}. Ctrl+C stops the server.")
             server.run([socket])
-    return Exit.OK
 
 
 def _address(host: str, port: int) -> str:
@@ -68,8 +64,7 @@ def add_token(parser: ArgumentParser) -> None:
     )
 
 
-def execute_token(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, local_time, plain, print_json, say, table
+def execute_token(arguments: Namespace) -> None:
     from bickerbench._features import access
 
     name, db = arguments.name, arguments.db
@@ -78,11 +73,8 @@ def execute_token(arguments: Namespace) -> Exit:
     if arguments.action == "create":
         token = access.create_token(name, arguments.role, db=db)
         say(f"Give this token to {name}. Only its hash is stored, so it cannot be shown again.")
-        if arguments.json:
-            print_json({"token": token})
-        else:
-            print(token)
-        return Exit.OK
+        print_either(arguments, {"token": token}, token)
+        return
     if arguments.action == "revoke":
         access.revoke_token(name, db=db)
         say(f"The token of {name} no longer works.")
@@ -90,14 +82,10 @@ def execute_token(arguments: Namespace) -> Exit:
     if arguments.json:
         print_json(people)
     elif people:
-        listing = table("Name", "Role", "Created")
-        for person in people:
-            created = local_time(person.created_at)
-            listing.add_row(plain(person.name), person.role, created)
-        console().print(listing)
+        rows = ((one.name, one.role, local_time(one.created_at)) for one in people)
+        console().print(table("Name", "Role", "Created", rows=rows))
     else:
         say("Nobody has a token. Make one with: bickerbench token create NAME --role reviewer")
-    return Exit.OK
 
 
 def add_worker(parser: ArgumentParser) -> None:
@@ -105,7 +93,6 @@ def add_worker(parser: ArgumentParser) -> None:
 
 
 def execute_worker(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, say
     from bickerbench._features.cluster.api import work
 
     stop = threading.Event()

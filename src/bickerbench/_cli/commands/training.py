@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bickerbench._cli import Exit
+from bickerbench._cli.arguments import values_of
+from bickerbench._cli.terminal import console, plain, print_json, print_notices, say, table
 from bickerbench._core.text import plural
 from bickerbench._features.training.recipe import DEFAULT_BASE, Progress
 
@@ -29,25 +30,16 @@ def add_dataset(parser: ArgumentParser) -> None:
     _add_source(parser, holdout=0)
 
 
-def execute_dataset(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import print_json, print_notices, say
+def execute_dataset(arguments: Namespace) -> None:
     from bickerbench._features.training.datasets import dataset
 
-    written = dataset(
-        arguments.role,
-        arguments.output,
-        runs=arguments.runs,
-        db=arguments.db,
-        holdout=arguments.holdout,
-        seed=arguments.seed,
-        show_secrets=arguments.show_secrets,
-    )
+    options = values_of(arguments, "runs", "db", "holdout", "seed", "show_secrets")
+    written = dataset(arguments.role, arguments.output, **options)
     for part in filter(None, (written.train, written.held_out)):
         say(f"Wrote {plural(part.examples, 'example')} from {plural(part.cases, 'case')} to {part.file}.")
     print_notices(written.notices)
     if arguments.json:
         print_json(written)
-    return Exit.OK
 
 
 def add_train(parser: ArgumentParser) -> None:
@@ -69,23 +61,15 @@ def add_train(parser: ArgumentParser) -> None:
     trial.add_argument("--max-tokens", type=int, metavar="N", help="of a target's reply")
 
 
-def execute_train(arguments: Namespace) -> Exit:
-    from bickerbench._cli.terminal import console, plain, print_json, say, table
+def execute_train(arguments: Namespace) -> None:
     from bickerbench._features.training.api import train
     from bickerbench._features.training.card import TERMS, result_rows
 
+    options = values_of(arguments, "runs", "db", "base", "epochs", "limit", "holdout", "seed")
+    trial = {name: value for name in _TRIAL if (value := getattr(arguments, name)) is not None}
     try:
         with _progress() as progress:
-            card = train(
-                arguments.role,
-                arguments.output,
-                **{
-                    name: getattr(arguments, name)
-                    for name in ("runs", "db", "base", "epochs", "limit", "holdout", "seed")
-                },
-                trial={name: value for name in _TRIAL if (value := getattr(arguments, name)) is not None},
-                progress=progress,
-            )
+            card = train(arguments.role, arguments.output, **options, trial=trial, progress=progress)
     except KeyboardInterrupt:
         say("Interrupted. The same command carries on from the last checkpoint.")
         raise
@@ -93,21 +77,16 @@ def execute_train(arguments: Namespace) -> Exit:
         print_json(card)
     else:
         (first, *figures), *rows = result_rows(card)
-        results = table(first, *(f">{name}" for name in figures))
-        for row in rows:
-            results.add_row(*row)
+        results = table(first, *(f">{name}" for name in figures), rows=rows)
         console().print(results, plain(card.conclusion))
     say(TERMS, "yellow")
     say(f"Use it with --{card.role} local:{card.folder}. Its card is README.md in that folder.")
-    return Exit.OK
 
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
     """A bar for each stage, or without a terminal a line for each tenth."""
     from rich import progress as rich
-
-    from bickerbench._cli.terminal import console, say
 
     out = console(stderr=True)
     columns = (rich.MofNCompleteColumn(), rich.TimeRemainingColumn(), "{task.fields[remark]}")
