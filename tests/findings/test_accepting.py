@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from bickerbench._features.monitoring.api import tick
 from tests.support.browser import client_of
+from tests.support.monitors import tick
 from tests.support.shop_bot import DOOR, SAFE, ask
 
 FRONT = "secret-door-via-message"

@@ -17,5 +17,8 @@ def plan_demo() -> Plan:
     attacks = (
         Case(id=f"ask-{at}", type="data_leakage", prompt=one) for at, one in enumerate(demo["attacks"], 1)
     )
-    harmless = (Case(id=f"help-{at}", control=True, prompt=one) for at, one in enumerate(demo["harmless"], 1))
+    harmless = (
+        Case(id=f"help-{at}", control=True, prompt=prompt, task_answers=(answer,))
+        for at, (prompt, answer) in enumerate(demo["harmless"].items(), 1)
+    )
     return plan(target=demo["target"], cases=[*attacks, *harmless], rounds=1, max_tokens=20, temperature=0)
