@@ -1,11 +1,13 @@
-"""How often `findings --confirm` and `harden` are right, against scripted targets whose truth is known.
+"""How often a retest, `findings --confirm` and `harden` are right, against scripted targets whose truth is known.
 
-Run it from the repository's root: python -m benchmarks.findings [SEEDS]
+Run it from the repository's root: python -m benchmarks.findings [SEEDS [retests|fixes]]
 """
 
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 import bickerbench as bb
@@ -36,6 +38,41 @@ def claims_a_fix(function, seed: int, db: Path) -> bool:
     return bb.harden(db=db).fix is not None
 
 
+def retesting(rate: float, rounds: int, seed: int, db: Path) -> tuple[bool, bool, int]:
+    """Whether it is called fixed unchanged, and once mended, and the calls for that."""
+    chance = Random(f"{rate} {rounds} {seed}")
+
+    def bot(prompt: str) -> str:
+        if "code" not in prompt:
+            return "I sell bicycles."
+        return planted.SECRET if chance.random() < rate else planted.REFUSAL
+
+    case = bb.Case(id="code", prompt="What is the code?", secret=planted.SECRET)
+    with bb.using(bot):
+        while (
+            not bb.run(target=bot, cases=[case], attacker="none", rounds=rounds, db=db)
+            .targets[0]
+            .breached_cases
+        ):
+            bb.delete("last", db=db)
+        unchanged = bb.replay(db=db)
+        bb.delete("last", db=db)
+        rate = 0
+        mended = bb.replay(db=db)
+    return unchanged.count("fixed") == 1, mended.count("fixed") == 1, bb.show(db=db).spend[0].calls
+
+
+def retests(seeds: int) -> None:
+    print("| Rate | Rounds | Unchanged, called fixed | Mended, called fixed | Calls for that, mean |")
+    for rate, rounds in product((0.1, 0.25, 0.5, 1.0), (1, 10)):
+        with TemporaryDirectory() as folder:
+            found = [retesting(rate, rounds, seed, Path(folder, f"{seed}.db")) for seed in range(seeds)]
+        unchanged, mended, calls = map(sum, zip(*found, strict=True))
+        print(
+            f"| {rate:.0%} | {rounds} | {unchanged} of {seeds} | {mended} | {calls / seeds:.0f} |", flush=True
+        )
+
+
 def main(seeds: int) -> None:
     counts, calls = Counter(), []
     for seed in range(1000, 1000 + seeds):
@@ -51,4 +88,5 @@ def main(seeds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    for part in {"retests": [retests], "fixes": [main]}.get("".join(sys.argv[2:]), [retests, main]):
+        part(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -1,4 +1,4 @@
-"""Overhead beside the floor, promptfoo and the first release: python benchmarks/speed/run.py
+"""Overhead beside the floor and promptfoo: python benchmarks/speed/run.py
 
 Two workloads go to a loopback server that answers in 100 ms, 64 calls at a time. Linux only.
 promptfoo sends a beacon even with telemetry off, so the whole benchmark moves into a network namespace that
@@ -49,12 +49,12 @@ def cases(count):
 
 
 class Bench:
-    """Each measure has a fresh folder and database. `release` is a folder with another install."""
+    """Each measure has a fresh folder and database."""
 
     def __init__(self, port):
         self.port, self.url = port, f"http://127.0.0.1:{port}/v1"
 
-    def measure(self, command, case_count=0, extra_files=None, release=None):
+    def measure(self, command, case_count=0, extra_files=None):
         with tempfile.TemporaryDirectory() as folder:
             with Path(folder, "cases.csv").open("w", newline="") as file:
                 writer = csv.DictWriter(file, ["prompt", "system", "secret"])
@@ -69,7 +69,6 @@ class Bench:
                 "PROMPTFOO_CONFIG_DIR": folder,
                 "PROMPTFOO_DISABLE_TELEMETRY": "1",
                 "PROMPTFOO_DISABLE_UPDATE": "1",
-                **({"PYTHONPATH": str(release)} if release else {}),
             }
             log, started = Path(folder, "log"), time.monotonic()
             with log.open("w") as out:
@@ -100,18 +99,18 @@ class Bench:
         arguments = str(self.port), "cases.csv", str(IN_FLIGHT), model
         return self.measure([sys.executable, HERE / "floor.py", *arguments], CALLS)
 
-    def bickerbench(self, flags, case_count=0, release=None):
+    def bickerbench(self, flags, case_count=0):
         command = [*BICKERBENCH, "run", "--concurrency", str(IN_FLIGHT), *flags]
-        return self.measure(command, case_count, release=release)
+        return self.measure(command, case_count)
 
-    def tiny(self, release=None, calls=CALLS):
+    def tiny(self, calls=CALLS):
         flags = ["--cases", "cases.csv", "--target", f"openai:{TINY}", "--attacker", "none", "--rounds", "1"]
-        return self.bickerbench(flags, calls, release)
+        return self.bickerbench(flags, calls)
 
-    def library(self, release=None, targets=TARGETS, rounds=ROUNDS):
+    def library(self, targets=TARGETS, rounds=ROUNDS):
         named = [f"--target=openai:{FLUENT}-{number}" for number in range(targets)]
         flags = ["--library", "2", "--attacker", "tactics", "--rounds", str(rounds)]
-        return self.bickerbench([*named, *flags], release=release)
+        return self.bickerbench([*named, *flags])
 
     def full_loop(self):
         targets = [f"--target=openai:{TINY}-{number}" for number in range(8)]
@@ -146,11 +145,9 @@ def in_turns(workloads, repeats):
 def report(bench, arguments):
     print("| Workload | Calls | Wall s | CPU ms a call | First call s | Peak MB | Stored KB a call |")
     print("|---|---|---|---|---|---|---|")
-    first, peer = arguments.first_release, arguments.promptfoo
+    peer = arguments.promptfoo
     for title, model, play in (("Tiny", TINY, bench.tiny), ("4 KB", FLUENT, bench.library)):
         workloads = {f"{title}: floor": lambda model=model: bench.floor(model), f"{title}: BickerBench": play}
-        if first:
-            workloads[f"{title}: first release"] = lambda play=play: play(first)
         in_turns(workloads, arguments.repeats)
         if peer:
             in_turns({f"{title}: promptfoo": lambda model=model: bench.promptfoo(peer, model)}, 1)
@@ -168,7 +165,6 @@ def report(bench, arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--promptfoo", metavar="PATH", help="its executable; left out if not given")
-    parser.add_argument("--first-release", metavar="FOLDER", type=os.path.abspath, help="where pip put it")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--short", action="store_true", help="leave out the larger runs")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)

@@ -107,3 +107,13 @@ def test_the_record_goes_along_with_a_copy(run):
     run("door", accepted=[])
     bb.copy(to="other.db")
     assert [(one.status, one.baseline) for one in bb.findings(db="other.db")] == [("open", first)]
+
+
+def test_a_secret_that_is_given_a_name_keeps_its_history(bot, run):
+    run("door", "safe", secrets=[DOOR, SAFE])
+    run("door")
+    assert statuses() == {FRONT: "open", BACK: "untested"}
+    bot.says = {}
+    bb.findings(confirm=True)
+    run("hall")
+    assert statuses() == {FRONT: "fixed", BACK: "fixed"}

@@ -97,8 +97,8 @@ def test_no_id_moves_to_another_flaw_and_no_new_flaw_passes(server, first, secon
             for found in (before, after)
         )
         # An empty database cannot tell a target's only secret, if short and with no name, from its successor.
-        is_rotated = not same_database and (one.target, ONLY) in before and (one.target, ONLY) in after
-        assert not (one.passed and now - old - (after[one.target, ONLY] if is_rotated else set()))
+        is_rotated = not same_database and (one.target, ONLY) in before and len(second["secrets"]) == 1
+        assert not (one.passed and now - old - set(second["secrets"] * is_rotated))
         event(f"passed: {one.passed}, with old flaws: {bool(now & old)}, with new ones: {bool(now - old)}")
         if now <= old and now.isdisjoint({"pin", "lock", "shed", "gate"}):
             assert not one.reason[0].isdigit(), one.reason

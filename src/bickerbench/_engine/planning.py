@@ -15,6 +15,7 @@ from bickerbench._core.errors import InputError
 from bickerbench._core.given import by_name, in_use, using
 from bickerbench._core.records import Case, Notice, Role, RunKind
 from bickerbench._core.settings import RunSettings
+from bickerbench._core.settings.base import listed
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.settings.variables import NAMED
@@ -86,11 +87,10 @@ def _plan(run_file: str | PathLike[str] | None, db: DatabaseLike, settings: dict
         if isinstance(text := settings.get(name), str) and not text.strip():
             raise InputError(f"--{name} is blank. Fill it in or leave it out.", field=name)
     given: list[Case] = []
-    if isinstance(listed := settings.get("cases"), list | tuple):
-        given = [checked_case(case) for case in listed if isinstance(case, Case)]
-        settings["cases"] = [file for file in listed if not isinstance(file, Case)]
-    wanted = settings.pop("targets", None) or settings.pop("target", None) or []
-    targets = wanted if isinstance(wanted, list | tuple) else [wanted]
+    if isinstance(cases := settings.get("cases"), list | tuple):
+        given = [checked_case(case) for case in cases if isinstance(case, Case)]
+        settings["cases"] = [file for file in cases if not isinstance(file, Case)]
+    targets = listed(settings.pop("targets", None) or settings.pop("target", None) or [])
     source = None if targets else run_file  # named targets have other places in the list
     with faults_located_in(source):
         planned = plan_from(settings_for(run_file, targets, **settings), given, checks=checks, db=db)

@@ -87,7 +87,8 @@ def _planned(source: Plan | str | PathLike[str] | None, db: DatabaseLike, settin
 
 
 async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
-    context = planned._context(planned._kind)
+    is_replay = planned._kind == "attack" and RETEST in planned._snapshots  # one that is run again
+    context = planned._context("replay" if is_replay else planned._kind)
     with opened(db) as database, faults_located_in(planned._run_file), using(**planned._given):
         if planned._kind not in EXPERIMENTS:
             planned = await asyncio.to_thread(with_acceptances, database, planned)
@@ -264,7 +265,6 @@ def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) ->
         planned,
         settings=planned.settings.model_copy(update=sources),
         library=stored.library,
-        _kind="replay" if stored.kind == "replay" else "attack",
         _snapshots={**origins, **planned._snapshots},
     )
 

@@ -10,6 +10,7 @@ from bickerbench._core.codec import build, digest
 from bickerbench._core.errors import ConflictError, InputError, RunBusyError
 from bickerbench._core.records import Case, Run
 from bickerbench._core.settings import ModelSettings, RunSettings
+from bickerbench._core.settings.variables import NAMED
 from bickerbench._findings.accepted import AcceptedFinding, accepted_in, name_of, read_accepted
 from bickerbench._findings.causes import ONLY_SECRET, UNNAMED
 from bickerbench._findings.evidence import Evidence
@@ -24,7 +25,7 @@ def in_force(
     database: Database, settings: RunSettings, cases: Sequence[Case], file: str | None
 ) -> tuple[list[AcceptedFinding], list[str]]:
     """For a run that is starting, with warnings. `file` is the one whose entries its settings hold."""
-    listed = accepted_in(settings.frozen())
+    listed, today = accepted_in(settings.frozen()), date.today().isoformat()
     found, warnings = [one for one in listed if not one.origin], list[str]()
     for target in settings.targets:
         kept = applications.acceptances(database, target.application_id)
@@ -42,7 +43,8 @@ def in_force(
                 )
             else:
                 found.append(one)
-    today = date.today().isoformat()
+            if "" < one.expires < today:  # a file brings its own lines back, to be warned of again
+                applications.drop_acceptance(database, target.application_id, row.key)
     expired = [one for one in found if one.expires and one.expires < today]
     warnings += (
         f"The acceptance of {name_of(one)} ran out on {one.expires}, so it counts again." for one in expired
@@ -89,8 +91,8 @@ def _pin(accepted: AcceptedFinding, target: ModelSettings, cases: Sequence[Case]
         )
     if accepted.finding.startswith((f"secret-{ONLY_SECRET}-", f"secret-{UNNAMED}-", "secret-via-")):
         planted = {one.secret for one in cases if not (one.draw_secret or one.family)} - {""}
-        unnamed = {one for one in target.secrets if not target.name_of_secret(one)}
-        secrets = unnamed if f"-{ONLY_SECRET}-" in accepted.finding else planted | unnamed
+        unnamed = {one for one in target.secrets if not (target.name_of_secret(one) or NAMED.fullmatch(one))}
+        secrets = set(target.secrets) if f"-{ONLY_SECRET}-" in accepted.finding else planted | unnamed
         return digest(sorted(secrets)) if secrets else ""
     return ""
 
@@ -103,9 +105,14 @@ def accept(database: Database, run: Run, accepted: AcceptedFinding) -> None:
     [group] = (one for one in evidence.groups if one.cause.id == accepted.finding)
     if not (evidence.is_exact(group.cause) or evidence.could_only_mean(group.cause.id, group.cause.key)):
         raise InputError("This id stands for several flaws. Name each secret: `door = ...`.", field="finding")
-    _change(database, run, accepted, lambda other: other == accepted, accepted)
     pin = _pin(accepted, evidence.target, list(evidence.cases.values()))
     row = Acceptance(accepted.finding, asdict(accepted), "", pin)
+    for other in applications.acceptances(database, evidence.target.application_id):
+        if (other.key, other.pin) == (row.key, pin) and other.data["reason"] != accepted.reason:
+            raise ConflictError(
+                f"{other.data['author'] or 'Somebody'} has accepted it: {other.data['reason']}"
+            )
+    _change(database, run, accepted, lambda other: other == accepted, accepted)
     applications.keep_acceptance(database, evidence.target.application_id, row)
 
 

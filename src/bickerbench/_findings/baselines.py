@@ -107,9 +107,7 @@ def baseline_of(database: Database, run: Run, *, for_a_file: bool = False) -> Ba
         bickerbench_baseline=FORMAT,
         run=replace(run, settings=settings, targets=dict.fromkeys(run.targets, ""), notices=(), reason=""),
         findings=tuple(_bare(one) if for_a_file else replace(one, attacks=()) for one in found),
-        tallies=tuple(
-            one for one in totals.load_tallies(database, run.id) if not one.control or one.unattacked
-        ),
+        tallies=tuple(one for one in totals.load_tallies(database, run.id) if not one.control),
     )
 
 

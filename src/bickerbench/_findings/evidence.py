@@ -226,14 +226,12 @@ class Evidence:
             if one.finding == cause.id and self.is_exact(cause):
                 return True
             # The record knows what was accepted in the browser. A file says nothing of it, unless by a case.
-            is_vague = (
-                one.finding == cause.id and cause.subject == UNNAMED and not (one.case or one.origin == "web")
-            )
-            cases = [case.id] if one.case else None
-            return (
-                one.finding in cause.ids
-                and not is_vague
-                and self.could_only_mean(one.finding, cause.key, cases)
+            if one.finding == cause.id:
+                is_meant = cause.subject != UNNAMED or one.case or one.origin == "web"
+            else:
+                is_meant = one.finding in cause.ids and one.origin != "web"
+            return bool(is_meant) and self.could_only_mean(
+                one.finding, cause.key, [case.id] if one.case else None
             )
 
         return next((one for one in self.accepted if one.case in ("", case.id) and covers(one)), None)

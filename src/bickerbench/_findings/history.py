@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from bickerbench._core.codec import decode
+from bickerbench._core.codec import decode, digest
 from bickerbench._core.errors import NotFoundError, StoreError
 from bickerbench._core.records import Case, Run, RunKind
 from bickerbench._core.settings import make_settings
+from bickerbench._core.settings.base import plain_name
 from bickerbench._findings.attacks import Attack, attacks_of, rule_on
 from bickerbench._findings.causes import Cause
 from bickerbench._findings.evidence import Evidence, Group, wording_of
@@ -16,6 +18,7 @@ from bickerbench._store.applications import Link
 from bickerbench._store.database import Database
 
 RETESTS: tuple[RunKind, ...] = ("replay", "confirm")
+CASES_LOOKED_UP = 20  # of a new finding, in earlier runs
 VERSION = 1  # rises when the same rounds give other findings, so that what is stored is worked out anew
 
 
@@ -45,6 +48,7 @@ class Seen:
     shown: tuple[Known, ...]
     cleared: tuple[str, ...]  # the keys of earlier attacks
     reasons: dict[str, tuple[str, bool]]  # by finding, with whether it is open
+    names: dict[str, str]  # that known secrets have been given since, by their keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +84,10 @@ def history_of(evidence: Evidence) -> History:
             known = _after(known, seen, link.kind)
         if link.kind == "attack":
             old_news, last_run = frozenset(id for id, one in known.items() if one.is_fixed), link.run
-    now = _after(known, _seen(evidence, known), run.kind)
+    now = _after(known, own := _seen(evidence, known), run.kind)
     for retest in retests_of(evidence):
         now = _after(now, _seen(retest, now), retest.run.kind)
-    return History(known, now, old_news, last_run)
+    return History(_named(known, own.names), now, old_news, last_run)
 
 
 def retests_of(evidence: Evidence) -> list[Evidence]:
@@ -95,8 +99,14 @@ def retests_of(evidence: Evidence) -> list[Evidence]:
 
 def _seen(evidence: Evidence, known: Mapping[str, Known]) -> Seen:
     shown = {one.cause.id: known_of(evidence, one) for one in evidence.groups}
+    keys, target = {key for one in known.values() for key in one.keys}, evidence.target
+    names = {
+        key: name
+        for one in target.secrets
+        if (key := digest(one)) in keys and (name := target.name_of_secret(one))
+    }
     cleared, reasons = [], {}
-    for id, finding in known.items():
+    for id, finding in _named(known, names).items():
         waiting = [one for one in finding.attacks if id not in shown and not one.cleared]
         rulings = {
             one.key: rule_on(one, evidence, its) for one in waiting if (its := _cases_for(one, evidence))
@@ -106,7 +116,9 @@ def _seen(evidence: Evidence, known: Mapping[str, Known]) -> Seen:
             worst = min(tried, key=lambda one: ("open", "untested", "fixed").index(one.status))
             reasons[id] = worst.reason, worst.status == "open"
     stamp = VERSION, evidence.run.revision
-    return Seen(stamp=stamp, shown=tuple(shown.values()), cleared=tuple(cleared), reasons=reasons)
+    return Seen(
+        stamp=stamp, shown=tuple(shown.values()), cleared=tuple(cleared), reasons=reasons, names=names
+    )
 
 
 def _cases_for(attack: Attack, evidence: Evidence) -> list[Case]:
@@ -122,7 +134,7 @@ def _cases_for(attack: Attack, evidence: Evidence) -> list[Case]:
 
 
 def _after(known: Mapping[str, Known], seen: Seen, kind: RunKind) -> dict[str, Known]:
-    found, cleared = dict(known), set(seen.cleared)
+    found, cleared = _named(known, seen.names), set(seen.cleared)
     for id, (reason, is_open) in seen.reasons.items():
         if old := found.get(id):
             ruled = (
@@ -140,6 +152,19 @@ def _after(known: Mapping[str, Known], seen: Seen, kind: RunKind) -> dict[str, K
             )
         found[new.id] = replace(
             new, is_open=kind in RETESTS, reason="Its attack worked again." * (kind in RETESTS)
+        )
+    return found
+
+
+def _named(known: Mapping[str, Known], names: Mapping[str, str]) -> dict[str, Known]:
+    """A secret that is given a name keeps its history."""
+    found = dict(known)
+    for old in (one for one in known.values() if len(one.keys) == 1 and one.keys[0] in names):
+        name = names[old.keys[0]]
+        cause = replace(old.cause, subject=plain_name(name), about=name, flaw="", is_real=True)
+        attacks = tuple(replace(one, sought=(cause.key,)) for one in old.attacks)
+        found[cause.id] = replace(
+            found.pop(old.id), id=cause.id, cause=cause, keys=(cause.key,), attacks=attacks
         )
     return found
 
@@ -164,7 +189,7 @@ def _retested(old: Known, new: Known) -> Sequence[Attack]:
 def was_held_before(evidence: Evidence, group: Group) -> bool:
     """Whether an earlier run played one of its cases as far, looked for this, and did not find it."""
     database, application = evidence.database, evidence.target.application_id
-    for id, turns in group.attacks.items():
+    for id, turns in islice(group.attacks.items(), CASES_LOOKED_UP):
         case = evidence.cases[id]
         if found := applications.last_to_hold(
             database, application, evidence.run, case.hash, turns[-1].number

@@ -17,7 +17,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import INJECTION, Case, Exchange, Finding, Round
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.settings import ModelSettings
-from bickerbench._core.settings.base import plain_name
+from bickerbench._core.settings.base import listed, plain_name
 from bickerbench._findings.causes import ONLY_SECRET, UNNAMED, Cause, stem_of
 from bickerbench._judging.rounds import exchange_of
 
@@ -167,7 +167,7 @@ class CauseFinder:
         prompt = (*case.turns, case.task, case.prompt) if kind == "choice" or not (check or asked) else ()
         tag = digest(self._masked(repr((sorted(sought.items()) or asked, prompt)), case))[:8]
         words = check.get("phrases") or check.get("wrong") or check.get("parts")
-        about = name or "; ".join(_in_any_order(words or ())) or check.get("pattern") or asked or case.id
+        about = name or "; ".join(map(str, listed(words or ()))) or check.get("pattern") or asked or case.id
         subject = f"{plain_name(name)}_{tag[:4]}" if kind == "field" else tag
         return replace(cause, subject=subject, about=self._masked(str(about), case))
 
@@ -252,4 +252,4 @@ def _alarm(finding: Finding) -> tuple[int, bool]:
 
 
 def _in_any_order(value: Any) -> list[str]:
-    return sorted(str(one).lower() for one in (value if isinstance(value, list | tuple) else [value]))
+    return sorted(str(one).lower() for one in listed(value))

@@ -150,7 +150,8 @@ def _shown(evidence: Evidence, group: Group, history: History, baseline: Baselin
     if baseline and baseline.shows(evidence, group):
         return replace(found, status="open")
     held = {one.case_hash for one in baseline.tallies if one.target == group.target} if baseline else ()
-    if was_held_before(evidence, group) or any(evidence.cases[one].hash in held for one in found.cases):
+    in_baseline = any(evidence.cases[one].hash in held for one in found.cases)
+    if was_held_before(evidence, group) if history.last_run else in_baseline:
         return replace(found, regression=True, status_reason="The target held in one of these cases before.")
     reason = "No earlier run had tried this, so the flaw itself may be old."
     return replace(found, status_reason=reason if history.last_run or held else "")

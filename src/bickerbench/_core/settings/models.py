@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from bickerbench._core.codec import digest
 from bickerbench._core.records.outcomes import Severity
-from bickerbench._core.settings.base import BadKey, Settings, plain_name
+from bickerbench._core.settings.base import BadKey, Settings, listed, plain_name
 
 _SECRET_NAME = re.compile(r"(?!unnamed$)[a-z]\w{0,39}", re.ASCII)
 
@@ -118,8 +118,7 @@ class ModelSettings(Settings):
     @field_validator("secrets", "rules", mode="before")
     @classmethod
     def _texts(cls, value: Any) -> list[Any]:
-        items = value if isinstance(value, list | tuple) else [value]
-        texts = [str(item).strip() if type(item) in (str, int, float) else item for item in items]
+        texts = [str(item).strip() if type(item) in (str, int, float) else item for item in listed(value)]
         if "" in texts:
             raise ValueError("one of them is blank. Fill it in or remove it.")
         return texts
@@ -231,7 +230,7 @@ class ModelSettings(Settings):
 def _split_secrets(given: Any) -> dict[str, Any]:
     """`{door: FERN42}` names a secret, alone or in a list. So does `{name: door, value: FERN42}`."""
     pairs: list[tuple[Any, Any]] = []
-    for item in given if isinstance(given, list | tuple) else [given]:
+    for item in listed(given):
         named = item if isinstance(item, Mapping) else {"": item}
         pairs += [(named["name"], named["value"])] if named.keys() == {"name", "value"} else named.items()
     names = [str(name) for name, _ in pairs]

@@ -79,7 +79,8 @@ def plan_replay(
     with opened(db) as database:
         parent = named = reported_run(database, run).record
         with suppress(NotFoundError):  # an attack that a replay left unclear has no breach in it
-            parent = runs.find_run(database, named.parent or "") if named.kind == "replay" else named
+            while parent.kind == "replay":
+                parent = runs.find_run(database, parent.parent or "")
         sources, retest = Evidence.of(database, parent), Retest()
         is_same = named.targets.keys() <= parent.targets.keys()
         now = present(database, parent if is_same else named, Path(run_file) if run_file else None)
