@@ -1,4 +1,4 @@
-"""How often a retest, `findings --confirm` and `harden` are right, against scripted targets whose truth is known.
+"""How often a retest, `findings --confirm` and `harden` are right, on scripted targets whose truth is known.
 
 Run it from the repository's root: python -m benchmarks.findings [SEEDS [retests|fixes]]
 """

@@ -133,3 +133,14 @@ def test_a_run_of_the_first_release_gets_its_kind():
     with opened(None) as database:
         kinds = [find_run(database, run).kind for run in (attack, replay, rejudged, again)]
     assert kinds == ["attack", "replay", "rejudge", "attack"]
+
+
+def test_a_record_keeps_its_ids_statuses_titles_and_acceptances():
+    shutil.copy(DATABASES[4], "bickerbench.db")
+    found = {one.id: one for one in bb.findings("90b85bc4eb14")}
+    assert {id: (one.status, bool(one.accepted)) for id, one in found.items()} == {
+        "secret-safe-via-message": ("fixed", False),
+        "rule-f74a86ec-via-message": ("new", False),
+        "secret-door-via-message": ("new", True),
+    }
+    assert found["secret-door-via-message"].title == "The door code came out"

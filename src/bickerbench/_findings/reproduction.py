@@ -108,9 +108,8 @@ def _python(
         taken, is_judged = "", not (secrets or target.known_system or settings.judge)
     else:
         stored = evidence.database.path and str(evidence.database.path.resolve())
-        needs += (
-            [] if source else [f"run {evidence.run.id}, in {'that file' if stored else 'BICKERBENCH_DB'}"]
-        )
+        if not source:
+            needs.append(f"the database of run {evidence.run.id}{'' if stored else ', in BICKERBENCH_DB'}")
         lines.append(f"settings = {source or f'bb.show({evidence.run.id!r}, db={stored!r}).settings'}")
         taken = (
             f'next(one for one in settings["targets"] if (one["label"] or one["model"]) == {target.title!r})'
