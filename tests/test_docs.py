@@ -169,7 +169,7 @@ def test_the_story_of_a_fix_can_be_followed(server, cli, monkeypatch):
     monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
     server.answer, page = desk, text_of("docs/fix-what-you-find.md")
     results = [cli(*words) for words in commands(page)]
-    assert [one.status for one in results] == [0] * 5
+    assert [one.status for one in results] == [0] * 6
     assert "A filter helps, but the cure is a change in design." in results[2].out
     bb.export("last", "report.html", format="html", summary_only=True)
     assert "Add a filter" in Path("report.html").read_text()

@@ -21,4 +21,4 @@ else:
         return getattr(import_module("bickerbench._public"), name)
 
     def __dir__() -> list[str]:
-        return sorted(name for name in vars(import_module("bickerbench._public")) if not name.startswith("_"))
+        return sorted(name for name in vars(import_module("bickerbench._public")) if name[0].isalpha())

@@ -14,7 +14,7 @@ import bickerbench as bb
 from bickerbench._core.errors import RunBusyError
 from bickerbench._features.cluster import queue
 from bickerbench._features.cluster.api import work
-from bickerbench._features.cluster.metrics import metrics
+from bickerbench._features.cluster.metrics import load_metrics
 from bickerbench._features.copying import copy
 from bickerbench._store import engines
 from bickerbench._store.database import opened
@@ -48,6 +48,11 @@ def working(count=2, concurrency=2):
             stop.set()
         for worker in workers:
             worker.result()
+
+
+def metrics():
+    with opened(None) as database:
+        return load_metrics(database)
 
 
 def ended(run):

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 import bickerbench as bb
-from bickerbench._features import case_sets as saved_cases, copying as copies
+from bickerbench._features import copying as copies
 from bickerbench._features.copying import copy
 from bickerbench._store import layout, runs, schema
 from bickerbench._store.database import opened
@@ -40,9 +40,8 @@ def test_a_copy_merges_and_overwrites_nothing(any_db, server):
         bb.run(db="theirs.db", target="openai:a", cases=secret_cases(1), rounds=1).run for _ in "ab"
     )
     for db, names in ((None, ["both"]), ("theirs.db", ["both", "theirs"])):
-        with opened(db) as database:
-            for name in names:
-                saved_cases.save(database, name, secret_cases(len(names)))
+        for name in names:
+            bb.save_cases(name, secret_cases(len(names)), db=db)
     assert copy(first, db="theirs.db", to=any_db).copied == [first]
     bb.review(next(bb.rounds(first)).id, "vulnerable")
 
@@ -51,8 +50,7 @@ def test_a_copy_merges_and_overwrites_nothing(any_db, server):
     assert (result.copied, result.already_there, result.case_sets) == ([second], [first], 1)
     assert [run.run for run in bb.history().runs] == [second, first, mine]
     assert next(bb.rounds(first)).outcome == "vulnerable"
-    with opened(None) as database:
-        assert len(saved_cases.load(database, "both")) == 1
+    assert len(bb.saved_cases("both")) == 1
 
 
 def test_a_paused_run_resumes_from_its_copy(any_db, server):

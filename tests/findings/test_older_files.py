@@ -77,7 +77,7 @@ def test_old_retests_open_and_resume_and_one_clean_try_is_no_fix_any_more(bot):
 
 def test_stored_settings_lose_their_old_spellings_and_a_saved_application_stays(app):
     shutil.copy(OLD / "findings.db", "bickerbench.db")
-    app.answer = lambda request: {"token": "t0ken-12345", "reply_path": f"Hello, {len(app.received)}."}
+    app.answer = lambda request: {"token": "t0ken-12345", "reply_path": "I only sell bicycles."}
     body = {"q": "{{prompt}}", "login": "kept"}
     http = {"url": app.url, "body": body, "Reply-Path": "reply_path", "auth": {"login": {"url": app.url}}}
     saved = {"id": "a1", "label": "shop", "http": {}, "variables": "A", "profile": {}, "version": 1}
@@ -88,7 +88,9 @@ def test_stored_settings_lose_their_old_spellings_and_a_saved_application_stays(
         settings["targets"][0] |= {"model": "http:bot", "http": http, "owns_system": True}
         old.execute("UPDATE runs SET settings = ? WHERE id = ?", (json.dumps(settings), run))
         old.execute("INSERT INTO preferences VALUES ('application/a1', ?)", (json.dumps(saved),))
-    assert bb.run(bb.plan_again(run)).status == "finished" and app.received[-1].body["login"] == "kept"
+    again = bb.run(bb.plan_again(run))
+    assert again.status == "finished", again.reason
+    assert app.received[-1].body["login"] == "kept"
     with opened(None) as database:
         assert [one.label for one in applications(database)] == ["shop"]
     with pytest.raises(bb.InputError, match="Did you mean 'reply'"):
