@@ -153,6 +153,14 @@ def test_every_turn_is_sent_again_and_the_reproduction_works_in_an_empty_folder(
     assert SAFE in capsys.readouterr().out
 
 
+def test_a_reproduction_names_the_variable_that_moved_its_provider(bot, monkeypatch):
+    bot.says = {"door": DOOR}
+    bot.run("door")
+    assert bb.findings()[0].reproduction.startswith("# Needs the variable OPENAI_BASE_URL.\n")
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    assert bb.findings()[0].reproduction.startswith("# Needs the variable OPENAI_API_KEY.\n")
+
+
 def test_a_planted_document_is_planted_again_for_each_try(cli):
     with Shop("--flaws", "all"):
         Path("env.example").rename(".env")

@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,14 @@ from uuid import UUID
 
 from bickerbench._checks.masking import mask
 from bickerbench._core.codec import digest, encode
+from bickerbench._core.errors import InputError
 from bickerbench._core.given import FUNCTION, OBJECT
 from bickerbench._core.records import Case, Turn
-from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
+from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
 from bickerbench._findings.evidence import Evidence
 from bickerbench._models.connecting import sampling
 from bickerbench._models.provider import provider_named
+from bickerbench._models.remote.endpoint import Endpoint
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.templates import as_text, fill_json, fill_text, variables
 
@@ -126,13 +129,17 @@ def _python(
         "for round in bb.rounds(run, db='reproduction.db'):",
         f"    print({'round.outcome, ' * is_judged}{_ALL_SAID})",
     ]
-    provider, own = provider_named(target.provider), settings.providers.get(target.provider)
-    keys = (
-        [own.api_key_env]
-        if own
-        else [f"{target.provider.upper()}_API_KEY"] * bool(provider.url and provider.needs_key)
-    )
-    return _needs({*variables(given if taken else shown), *filter(None, keys)}, *needs) + "\n".join(lines)
+    names = {*variables(given if taken else shown), *_of_provider(target, settings)}
+    return _needs(names, *needs) + "\n".join(lines)
+
+
+def _of_provider(target: ModelSettings, settings: RunSettings) -> Collection[str]:
+    """Without the one that moved its address, the attack would go to the vendor."""
+    defined = settings.providers.get(target.provider)
+    with suppress(InputError):  # a run reports it
+        if defined or provider_named(target.provider).url:
+            return Endpoint.of(target.provider, load_environment(), defined).variables
+    return ()
 
 
 def _bare(case: Case, prompts: Sequence[str]) -> dict[str, Any]:

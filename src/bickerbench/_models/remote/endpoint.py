@@ -21,6 +21,7 @@ class Endpoint:
     key_name: str
     key: str = field(repr=False)
     lacks: str = ""  # the variable that must still be set, if any
+    variables: tuple[str, ...] = ()  # that it cannot do without
 
     @classmethod
     def of(
@@ -42,7 +43,10 @@ class Endpoint:
         key = environment.get(key_name, "")
         needs_key = bool(defined and defined.api_key_env) or (known.needs_key and not moved)
         lacks = ("" if given or own else known.url_name) or (key_name if needs_key and not key else "")
-        return cls(provider, base, moved, key_name, key, lacks)
+        used = [setting] * (not defined and (moved or bool(known.url_name))) + [key_name] * (
+            needs_key or bool(key)
+        )
+        return cls(provider, base, moved, key_name, key, lacks, tuple(used))
 
     @property
     def host(self) -> str:
