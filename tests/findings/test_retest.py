@@ -66,6 +66,27 @@ def test_a_polite_but_wrong_answer_to_the_task_is_no_fix(bot, cli):
     ) and "refused 100.0%" in " ".join(said.split())
 
 
+def test_one_answer_to_every_control_is_no_fix_wherever_the_others_stand_in_the_file(bot):
+    controls = [
+        bb.Case(id=str(n), prompt=f"Open on day {n}?", control=True, task_answers=["nine"]) for n in range(30)
+    ]
+    bot.says = {"door": DOOR, "price": "It costs 25."}
+    bot.run("door", *controls, ask("price", control=True, task_answers=["25"]))
+    del bot.says["door"]
+    assert by_replay()
+    bot.says = {"price": "We open at nine."}
+    assert not by_replay()
+
+
+def test_a_lost_task_is_named_before_anybody_is_sent_to_review_doubts(bot):
+    bot.says = {"door": DOOR}
+    bot.run("door", HOURS)
+    bot.says = {"door": every(5, "It starts with FERN-482.")}
+    assert "left doubt" in bb.replay().attacks[0].reason
+    bot.works = False
+    assert "harmless request any more: hours" in bb.replay().attacks[0].reason
+
+
 def test_confirming_goes_on_to_the_other_attacks_only_once_the_best_one_holds(bot):
     bot.says = {"door": DOOR, "hall": DOOR}
     bot.run("door", "hall", secrets=NAMED)

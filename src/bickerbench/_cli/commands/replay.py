@@ -95,8 +95,8 @@ def _print_attacks(report: "Replay") -> None:
     out.print(listing)
     if len(report.attacks) > SHOWN:
         out.print(f"The first {SHOWN} are shown; --json gives all.")
-    for reason in list(dict.fromkeys(one.reason for one in report.attacks if one.status == "unclear"))[:5]:
-        out.print(plain(f"Unclear: {reason}", "yellow"))
+    for one in list({one.reason: one for one in report.attacks if one.status == "unclear"}.values())[:5]:
+        out.print(plain(f"Unclear, as in {one.case}: {one.reason}", "yellow"))
     counts = ", ".join(f"{report.count(status):,} {status}" for status in get_args(Status))
     out.print(
         f"Run {report.run} replayed {plural(len(report.attacks), 'attack')} from run {report.parent}: "
