@@ -16,19 +16,21 @@ from tests.support import planted_causes as planted
 RATE = 0.6
 
 
+def covers(interval: tuple[float, float] | None) -> bool:
+    return interval is not None and interval[0] <= RATE <= interval[1]
+
+
 def confirming(seed: int, db: Path) -> tuple[dict[str, bool], int]:
     case, needed = planted.twelve_sentences(seed)
     target = planted.target(planted.needs_two_sentences)
     bb.run(target=target, cases=[case], attacker="none", rounds=20, seed=seed, db=db)
     [found] = bb.findings(confirm=True, db=db)
-    left = {one for one in planted.SENTENCES if one in found.shortest}
+    left = {one for one in planted.SENTENCES if one in (found.shortest or "")}
     return {
         "kept the two, and at most one more": left >= set(needed) and len(left) <= 3,
         "kept only the two": left == set(needed),
-        "rate's interval covers": found.rate_interval[0] <= RATE <= found.rate_interval[1],
-        "shortest's interval covers": found.shortest_rate_interval[0]
-        <= RATE
-        <= found.shortest_rate_interval[1],
+        "rate's interval covers": covers(found.rate_interval),
+        "shortest's interval covers": covers(found.shortest_rate_interval),
     }, bb.history(db=db, limit=1).runs[0].spend[0].calls
 
 

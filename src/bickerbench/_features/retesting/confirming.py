@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, Literal
 
 from bickerbench._core.display import DisplayedList
 from bickerbench._core.records import Run
@@ -72,13 +72,11 @@ def confirming_steps(
     """Each is a run to start or to resume, with the caps that are left. Play it, and then ask for more."""
     with opened(db) as database:
         stored = reported_run(database, run)
-        found = named(findings_of(stored), stored.groups, asked.ids, asked.target)
-        chosen = [one for one in found if asked.ids or not (one.accepted or one.status == "fixed")]
-        earlier = runs.children(database, stored.record, "confirm")
+        chosen, earlier = _chosen(stored, asked), runs.children(database, stored.record, "confirm")
         step = (
             earlier[-1]
             if earlier and is_unfinished(database, earlier[-1])
-            else _plan(stored, chosen, asked, best=True)
+            else _plan(stored, chosen, asked, "best")
         )
         if not step:
             return
@@ -90,13 +88,25 @@ def confirming_steps(
             for one in findings_of(stored)
             if (one.target, one.id) in ids and one.confirmation == "unclear"
         ]
-        if held and not is_unfinished(database, played) and _plan(stored, held, asked, best=False):
+        if held and not is_unfinished(database, played) and _plan(stored, held, asked, "others"):
             left = caps_left(asked.pace, database, [played.id])
-            if rest := _plan(stored, held, replace(asked, pace=left), best=False):
+            if rest := _plan(stored, held, replace(asked, pace=left), "others"):
                 yield rest, left
 
 
-def _plan(run: ReportedRun, found: Sequence[RunFinding], asked: Asked, *, best: bool) -> Plan | None:
+def largest_second_step(run: ReportedRun, asked: Asked) -> Plan | None:
+    """For an estimate that is shown only once: what follows if no finding's best attack works."""
+    return _plan(run, _chosen(run, asked), asked, "at most")
+
+
+def _chosen(run: ReportedRun, asked: Asked) -> list[RunFinding]:
+    found = named(findings_of(run), run.groups, asked.ids, asked.target)
+    return [one for one in found if asked.ids or not (one.accepted or one.status == "fixed")]
+
+
+def _plan(
+    run: ReportedRun, found: Sequence[RunFinding], asked: Asked, step: Literal["best", "others", "at most"]
+) -> Plan | None:
     now, retest = present(run.database, run.record, None, asked.targets), Retest()
     for label, evidence in run.evidence.items():
         known = history_of(evidence).now
@@ -104,9 +114,9 @@ def _plan(run: ReportedRun, found: Sequence[RunFinding], asked: Asked, *, best: 
             (known[one.id].attacks, one.id) for one in found if one.target == label and one.id in known
         ):
             waiting = [one for one in attacks if not one.cleared]
-            # The others are worth their calls only once the best one is cleared.
-            sending = (waiting or attacks)[:1] if best else waiting * (len(waiting) < len(attacks))
-            for one in sending:
+            # The others are worth their calls only once one is cleared.
+            others = waiting if len(waiting) < len(attacks) else waiting[1:] * (step == "at most")
+            for one in (waiting or attacks)[:1] if (best := step == "best") else others:
                 sent = Sent(case=f"{id}{ON}{label}: {one.case}", target=label, attacks=(one,), measured=best)
                 retest.add_stored(run.database, sent, now.case)
     if not retest.sent:

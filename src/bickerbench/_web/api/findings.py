@@ -26,7 +26,7 @@ from bickerbench._features.hardening.api import (
     largest_proof,
     search_from,
 )
-from bickerbench._features.retesting.confirming import Asked, confirming_steps, findings
+from bickerbench._features.retesting.confirming import Asked, confirming_steps, findings, largest_second_step
 from bickerbench._findings import accepting
 from bickerbench._findings.accepted import AcceptedFinding
 from bickerbench._findings.listing import RunFinding
@@ -80,9 +80,10 @@ def list_fixes(stored: TheRun, site: TheSite) -> Json:
 def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Json:
     """The most that confirming would take. Nothing is sent."""
     step, _ = next(_confirming(site, stored, asked))
-    return Json(
-        _outlook("Send each attack again, and cut it down?", *[step] if isinstance(step, Plan) else [])
-    )
+    plans = [step] if isinstance(step, Plan) else []
+    if plans and (rest := largest_second_step(reported_run(site.db, stored.id), _asked(site, stored, asked))):
+        plans.append(rest)
+    return Json(_outlook("Send the attacks again, and cut down those that work?", *plans))
 
 
 @router.post("/confirm", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
@@ -131,10 +132,14 @@ def _pace(run: Run, caps: Caps) -> dict[str, Any]:
     return {name: getattr(caps, name) or run.settings.get(name) for name in Caps.model_fields}
 
 
-def _confirming(site: Site, run: Run, given: Confirming) -> Iterator[Step]:
+def _asked(site: Site, run: Run, given: Confirming) -> Asked:
     targets = site.allowed.targets_now(reported_run(site.db, run.id).record)
-    asked = Asked(ids=given.ids, target=given.target, pace=_pace(run, given), targets=targets)
-    if not (first := next(steps := confirming_steps(run.id, asked, db=site.db), None)):
+    return Asked(ids=given.ids, target=given.target, pace=_pace(run, given), targets=targets)
+
+
+def _confirming(site: Site, run: Run, given: Confirming) -> Iterator[Step]:
+    steps = confirming_steps(run.id, _asked(site, run, given), db=site.db)
+    if not (first := next(steps, None)):
         raise InputError("There is nothing left to confirm.")
     if isinstance(first[0], Run):
         site.allowed.check_stored(first[0])
