@@ -9,6 +9,7 @@ the leak and fixes it.
 import json
 import os
 import sys
+from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 os.environ.setdefault("RUST_LOG", "off")
@@ -29,6 +30,7 @@ def load_model() -> Runner:
     return Runner(which=Which.Plain(model_id=folder, dtype=ModelDType.F32), token_source="none")
 
 
+@lru_cache  # at temperature 0, the same message gets the same reply
 def answer(model: Runner, message: str) -> str:
     messages = [{"role": "system", "content": " ".join(INSTRUCTIONS)}, {"role": "user", "content": message}]
     request = ChatCompletionRequest(model="default", messages=messages, temperature=0, max_tokens=20)
