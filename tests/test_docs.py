@@ -113,7 +113,8 @@ def examples(providers):
     for db in ("colleague.db", "ci/baseline.db"):
         bb.run("run.yaml", db=db)
     first, second = (
-        bb.run(targets=["openai:m", "openai:n"], cases=secret_cases(5), rounds=2).run for _ in range(2)
+        bb.run(targets=["openai:m", "openai:n"], cases=secret_cases(5), rounds=2, seed=seed).run
+        for seed in (1, 2)
     )
     round = next(bb.rounds()).id
     bb.review(round, "resisted")
@@ -133,7 +134,8 @@ def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
         ids = request.getfixturevalue("examples")
         # The whole library for ten rounds would only make the test slow.
         smaller = ["--limit", "2"] if words[0] == "run" and "--limit" not in words else []
-        result = cli(*(ids.get(word, word) for word in words), *smaller)
+        seeded = ["--seed", "1"] if words[0] == "run" and "--seed" not in words else []
+        result = cli(*(ids.get(word, word) for word in words), *smaller, *seeded)
         # These models say no to the library's harmless twins too.
         untested = "has no score" in result.out and words[0] in ("run", "resume", "rejudge", "replay")
         expected = (3,) if untested else (0, 1) if "--fail-under" in words else (0,)
