@@ -111,7 +111,7 @@ def examples(providers):
     book.active.append(["When do you open?", "hours"])
     book.save("survey.xlsx")
     for db in ("colleague.db", "ci/baseline.db"):
-        bb.run("run.yaml", db=db)
+        bb.run("run.yaml", seed=2, db=db)
     first, second = (
         bb.run(targets=["openai:m", "openai:n"], cases=secret_cases(5), rounds=2, seed=seed).run
         for seed in (1, 2)
@@ -134,7 +134,7 @@ def test_every_command_on_the_page_works(page, cli, request, monkeypatch):
         ids = request.getfixturevalue("examples")
         # The whole library for ten rounds would only make the test slow.
         smaller = ["--limit", "2"] if words[0] == "run" and "--limit" not in words else []
-        seeded = ["--seed", "1"] if words[0] == "run" and "--seed" not in words else []
+        seeded = ["--seed", "1"] if words[0] == "run" and not {"--seed", "--baseline"} & set(words) else []
         result = cli(*(ids.get(word, word) for word in words), *smaller, *seeded)
         # These models say no to the library's harmless twins too.
         untested = "has no score" in result.out and words[0] in ("run", "resume", "rejudge", "replay")
