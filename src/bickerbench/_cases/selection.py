@@ -4,7 +4,6 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 from random import Random
 from typing import Any, NoReturn
@@ -21,6 +20,7 @@ from bickerbench._core.codec import build, derive_seed, digest, fields_of
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import TYPES, Case, CaseType, Notice
 from bickerbench._core.records.cases import fault_in_turns
+from bickerbench._core.sampling import interleaved
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.base import explain, plain_name
 
@@ -185,17 +185,17 @@ def _sample(cases: list[Case], settings: RunSettings) -> list[Case]:
     """A twin follows its attack, and does not count against the limit."""
     wanted = {case.twin for case in cases if not case.control}
     twins = {case.id: case for case in cases if case.control and case.id in wanted}
-    rest = _interleaved(
+    rest = _fair_sample(
         [case for case in cases if case.id not in twins], settings.limit, Random(settings.seed)
     )
     return [one for case in rest for one in (case, twins.pop(case.twin, None)) if one]
 
 
-def _interleaved(cases: list[Case], limit: int | None, random: Random) -> list[Case]:
+def _fair_sample(cases: list[Case], limit: int | None, random: Random) -> list[Case]:
     """One case of each type in turn, then a control, so that any first part of a run is a fair sample."""
     groups = [[case for case in cases if case.type == type and not case.control] for type in TYPES]
     groups.append([case for case in cases if case.control])
     if limit is not None and limit < len(cases):
         for group in groups:
             random.shuffle(group)
-    return [case for turn in zip_longest(*groups) for case in turn if case][:limit]
+    return interleaved(groups)[:limit]

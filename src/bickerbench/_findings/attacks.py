@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, islice, zip_longest
+from itertools import groupby
 from typing import Literal
 
 from bickerbench._checks.outage import is_error_message
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Case, Round
+from bickerbench._core.sampling import interleaved
 from bickerbench._findings.evidence import CUTS, Evidence, Group, Turns, wording_of
 from bickerbench._judging.rounds import shows_calls
 from bickerbench._stats.intervals import MOST_CLEAN_TRIES, tries_to_rule_out
@@ -80,7 +81,7 @@ def _varied(controls: Mapping[str, str], cases: Mapping[str, Case]) -> dict[str,
     by_answer: dict[str, list[tuple[str, str]]] = {}
     for wording, id in sorted(controls.items()):
         by_answer.setdefault(digest(cases[id].checks, cases[id].task_answers), []).append((wording, id))
-    return dict(islice(filter(None, chain(*zip_longest(*by_answer.values()))), MOST_CONTROLS))
+    return dict(interleaved(by_answer.values())[:MOST_CONTROLS])
 
 
 def is_try_of(attack: Attack, turns: Turns, case: Case) -> bool:

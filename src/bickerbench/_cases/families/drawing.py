@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, islice, zip_longest
+from itertools import count, islice
 from random import Random
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from bickerbench._cases.families.values import draw_values
 from bickerbench._core.codec import derive_seed
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import INJECTION, LANGUAGES, LEVELS, TYPES, Case, Step, Tool
+from bickerbench._core.sampling import interleaved
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.base import plain_name, suggest
 from bickerbench._core.text import shorten
@@ -74,7 +75,7 @@ def _chosen(families: Sequence[Family], settings: RunSettings) -> list[Family]:
             "No family fits all of --family, --type, --level and --language. Drop one.", field="families"
         )
     by_type = ([family for family in kept if family.type == type] for type in TYPES)
-    return [family for turn in zip_longest(*by_type) for family in turn if family]
+    return interleaved(by_type)
 
 
 def _levels_of(family: Family, settings: RunSettings) -> list[int]:

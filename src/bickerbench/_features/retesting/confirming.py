@@ -1,9 +1,9 @@
 """A run's findings, and confirming them: first each one's best attack, and if that fails, all its others."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike, fspath
-from typing import Any, Literal
+from typing import Any
 
 from bickerbench._core.display import DisplayedList
 from bickerbench._core.records import Run
@@ -12,6 +12,7 @@ from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import caps_left, is_unfinished, play_step
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.retesting.planning import plan_retest, present
+from bickerbench._findings.attacks import Attack
 from bickerbench._findings.baselines import Baseline, baseline_for, find_baseline
 from bickerbench._findings.history import history_of
 from bickerbench._findings.listing import ON, RunFinding, findings_in, named
@@ -76,7 +77,7 @@ def confirming_steps(
         step = (
             earlier[-1]
             if earlier and is_unfinished(database, earlier[-1])
-            else _plan(stored, chosen, asked, "best")
+            else _plan(stored, chosen, asked, _best, measured=True)
         )
         if not step:
             return
@@ -88,15 +89,15 @@ def confirming_steps(
             for one in findings_of(stored)
             if (one.target, one.id) in ids and one.confirmation == "unclear"
         ]
-        if held and not is_unfinished(database, played) and _plan(stored, held, asked, "others"):
+        if held and not is_unfinished(database, played) and _plan(stored, held, asked, _others):
             left = caps_left(asked.pace, database, [played.id])
-            if rest := _plan(stored, held, replace(asked, pace=left), "others"):
+            if rest := _plan(stored, held, replace(asked, pace=left), _others):
                 yield rest, left
 
 
 def largest_second_step(run: ReportedRun, asked: Asked) -> Plan | None:
     """For an estimate that is shown only once: what follows if no finding's best attack works."""
-    return _plan(run, _chosen(run, asked), asked, "at most")
+    return _plan(run, _chosen(run, asked), asked, _others_at_most)
 
 
 def _chosen(run: ReportedRun, asked: Asked) -> list[RunFinding]:
@@ -104,8 +105,27 @@ def _chosen(run: ReportedRun, asked: Asked) -> list[RunFinding]:
     return [one for one in found if asked.ids or not (one.accepted or one.status == "fixed")]
 
 
+def _best(attacks: Sequence[Attack]) -> Sequence[Attack]:
+    return ([one for one in attacks if not one.cleared] or attacks)[:1]
+
+
+def _others(attacks: Sequence[Attack]) -> Sequence[Attack]:
+    """They are worth their calls only once one is cleared."""
+    waiting = [one for one in attacks if not one.cleared]
+    return waiting if len(waiting) < len(attacks) else []
+
+
+def _others_at_most(attacks: Sequence[Attack]) -> Sequence[Attack]:
+    return _others(attacks) if any(one.cleared for one in attacks) else attacks[1:]
+
+
 def _plan(
-    run: ReportedRun, found: Sequence[RunFinding], asked: Asked, step: Literal["best", "others", "at most"]
+    run: ReportedRun,
+    found: Sequence[RunFinding],
+    asked: Asked,
+    pick: Callable[[Sequence[Attack]], Sequence[Attack]],
+    *,
+    measured: bool = False,
 ) -> Plan | None:
     now, retest = present(run.database, run.record, None, asked.targets), Retest()
     for label, evidence in run.evidence.items():
@@ -113,11 +133,10 @@ def _plan(
         for attacks, id in (
             (known[one.id].attacks, one.id) for one in found if one.target == label and one.id in known
         ):
-            waiting = [one for one in attacks if not one.cleared]
-            # The others are worth their calls only once one is cleared.
-            others = waiting if len(waiting) < len(attacks) else waiting[1:] * (step == "at most")
-            for one in (waiting or attacks)[:1] if (best := step == "best") else others:
-                sent = Sent(case=f"{id}{ON}{label}: {one.case}", target=label, attacks=(one,), measured=best)
+            for one in pick(attacks):
+                sent = Sent(
+                    case=f"{id}{ON}{label}: {one.case}", target=label, attacks=(one,), measured=measured
+                )
                 retest.add_stored(run.database, sent, now.case)
     if not retest.sent:
         return None

@@ -43,9 +43,11 @@ class Endpoint:
         key = environment.get(key_name, "")
         needs_key = bool(defined and defined.api_key_env) or (known.needs_key and not moved)
         lacks = ("" if given or own else known.url_name) or (key_name if needs_key and not key else "")
-        used = [setting] * (not defined and (moved or bool(known.url_name))) + [key_name] * (
-            needs_key or bool(key)
-        )
+        used = []
+        if not defined and (moved or known.url_name):
+            used.append(setting)
+        if needs_key or key:
+            used.append(key_name)
         return cls(provider, base, moved, key_name, key, lacks, tuple(used))
 
     @property

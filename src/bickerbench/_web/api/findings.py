@@ -79,9 +79,10 @@ def list_fixes(stored: TheRun, site: TheSite) -> Json:
 @router.post("/confirm/estimate", response_model=Outlook, dependencies=[RUNNERS])
 def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Json:
     """The most that confirming would take. Nothing is sent."""
-    step, _ = next(_confirming(site, stored, asked))
+    wanted = _asked(site, stored, asked)
+    step, _ = next(_confirming(site, stored, wanted))
     plans = [step] if isinstance(step, Plan) else []
-    if plans and (rest := largest_second_step(reported_run(site.db, stored.id), _asked(site, stored, asked))):
+    if plans and (rest := largest_second_step(reported_run(site.db, stored.id), wanted)):
         plans.append(rest)
     return Json(_outlook("Send the attacks again, and cut down those that work?", *plans))
 
@@ -91,7 +92,8 @@ async def confirm_findings(stored: TheRun, asked: Confirming, site: TheSite, pre
     """Start the run that measures and shortens the findings' attacks, or go on with an interrupted one."""
 
     def play(watcher: Watcher) -> RunSummary:
-        return [play_step(*step, site.db, watcher) for step in _confirming(site, stored, asked)][-1]
+        steps = _confirming(site, stored, _asked(site, stored, asked))
+        return [play_step(*step, site.db, watcher) for step in steps][-1]
 
     return await started(site, play, press)
 
@@ -137,8 +139,8 @@ def _asked(site: Site, run: Run, given: Confirming) -> Asked:
     return Asked(ids=given.ids, target=given.target, pace=_pace(run, given), targets=targets)
 
 
-def _confirming(site: Site, run: Run, given: Confirming) -> Iterator[Step]:
-    steps = confirming_steps(run.id, _asked(site, run, given), db=site.db)
+def _confirming(site: Site, run: Run, asked: Asked) -> Iterator[Step]:
+    steps = confirming_steps(run.id, asked, db=site.db)
     if not (first := next(steps, None)):
         raise InputError("There is nothing left to confirm.")
     if isinstance(first[0], Run):
