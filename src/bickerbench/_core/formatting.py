@@ -1,6 +1,6 @@
 """Numbers, times and names as text, the same in the terminal, the web app and the reports."""
 
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 _Interval = tuple[float, float]
 NOT_AVAILABLE = "n/a"
@@ -66,7 +66,7 @@ def duration(seconds: float | None) -> str:
 
 
 def moment(timestamp: float) -> str:
-    return datetime.fromtimestamp(timestamp, timezone.utc).strftime("%Y-%m-%d %H:%M UTC")
+    return datetime.fromtimestamp(timestamp, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
 def spaced(name: str) -> str:

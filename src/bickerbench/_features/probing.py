@@ -100,7 +100,7 @@ class _Prober:
         started = time.perf_counter()
         try:
             result, detail = await asyncio.wait_for(step(), SECONDS)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             result, detail = "failed", f"No answer in {SECONDS:g} s."
         except ProviderFault as fault:
             result = "skipped" if fault.remedy == "not_applicable" else "failed"

@@ -14,7 +14,7 @@ from bickerbench._store import engines, layout, schema
 from bickerbench._store.location import locate, public_name
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    pass
 
 
 class Database:
@@ -53,7 +53,7 @@ class Database:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
             yield connection
 
-    def fetch(self, query: Executable) -> "Result[Unpack[tuple[Any, ...]]]":
+    def fetch(self, query: Executable) -> "Result[*tuple[Any, ...]]":
         """The whole result of one query, with its connection given back."""
         with self.read() as connection:
             return connection.execute(query).freeze()()

@@ -57,7 +57,7 @@ class ToolServer:
 
     async def start(self) -> None:
         if not find_spec("mcp"):
-            raise InputError("`mcp` needs Python 3.11 or later, and: pip install 'bickerbench[mcp]'")
+            raise InputError("`mcp` needs an extra. In the checkout, run: pip install '.[mcp]'")
         host, port = self._settings.host, self._settings.port
         try:
             listener = socket.create_server(

@@ -1,6 +1,5 @@
 """One turn over a WebSocket: a message goes out, and messages come back until the reply is whole."""
 
-import asyncio
 import json
 from typing import TYPE_CHECKING
 
@@ -44,7 +43,7 @@ async def exchange(
             await socket.send_str(json.dumps(fill_json(http.hello, request.inputs, client.environment)))
         await socket.send_str(str(request.inputs["prompt"]) if request.body is None else request.body)
         await _receive(client, http, socket, pieces)
-    except (aiohttp.ClientError, ConnectionError, asyncio.TimeoutError) as error:
+    except (TimeoutError, aiohttp.ClientError, ConnectionError) as error:
         raise _after(transport.fault_from(error, request.url, client.timeout), pieces, http) from None
     except ProviderFault as fault:
         raise _after(fault, pieces, http) from None
@@ -66,7 +65,7 @@ async def _receive(client: Client, http: HttpSettings, socket: "Socket", pieces:
         may_fall_silent = has_text and not http.done and http.quiet < left
         try:
             message = await socket.receive(http.quiet if may_fall_silent else left)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             if may_fall_silent:
                 return
             break

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import cache, partial
 from math import ceil
 from typing import Annotated, Any
@@ -86,7 +86,7 @@ def short_name(label: str, among: Iterable[str] = ()) -> str:
 
 
 def iso_time(timestamp: float) -> str:
-    return datetime.fromtimestamp(timestamp, timezone.utc).isoformat(timespec="seconds")
+    return datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="seconds")
 
 
 def fragment(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:

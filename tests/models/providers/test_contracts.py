@@ -94,7 +94,6 @@ VENDORS = {
     "anyllm:nebius": ("openai", in_chat(), False),
     "anyllm:anthropic": ("anthropic", in_claude, True),
 }
-needs_any_llm = pytest.mark.skipif(sys.version_info < (3, 11), reason="any-llm needs Python 3.11")
 
 
 @pytest.fixture
@@ -105,7 +104,7 @@ def through_any_llm(provider, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(one, marks=[needs_any_llm] * one.startswith("anyllm")) for one in VENDORS]
+    "name", VENDORS
 )
 def test_a_whole_run_with_an_agent_keeps_to_the_vendors_types(home, through_any_llm, name):
     types, calling, signs = VENDORS[name]
@@ -182,7 +181,6 @@ def test_a_call_that_gemini_did_not_sign_gets_its_documented_stand_in(provider):
     assert len(provider.chats) == 4
 
 
-@needs_any_llm
 @pytest.mark.parametrize(
     ("answer", "outcome", "tries"),
     [
@@ -202,7 +200,6 @@ def test_faults_through_any_llm_get_our_remedies_and_none_of_its_retries(
     assert KEY not in repr(asked)
 
 
-@needs_any_llm
 @pytest.mark.parametrize(
     ("model", "says"),
     [("anyllm:nebius:m", "NEBIUS_API_KEY"), ("anyllm:nobody:m", "nobody"), ("anyllm:m", "PROVIDER:MODEL")],

@@ -123,7 +123,7 @@ class WorkerRun:
     async def _play(self, episode: Episode, procedure: Procedure) -> None:
         try:
             participants = await asyncio.wait_for(procedure.ready(episode), LESSON_WAIT_SECONDS)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             return
         await procedure.play(episode, participants, await self._writer.journal(episode))
         await self.report()  # before the run can end

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 from croniter import croniter
 
@@ -26,7 +26,7 @@ START_SECONDS = 3600  # from a claim to a stored run, which may take a model's d
 
 
 def next_slot(schedule: str, after: float) -> float:
-    return float(croniter(schedule, datetime.fromtimestamp(after, timezone.utc)).get_next(float))
+    return float(croniter(schedule, datetime.fromtimestamp(after, UTC)).get_next(float))
 
 
 def claim_due(database: Database, now: float) -> list[tuple[SavedMonitor, Slot]]:

@@ -1,6 +1,5 @@
 """Posting alerts. A webhook's address is often its password, so no message repeats it."""
 
-import asyncio
 import re
 from contextlib import suppress
 from dataclasses import asdict
@@ -72,5 +71,5 @@ async def _post(address: str, alert: Alert) -> str:
             session.post(address, json=body, allow_redirects=False) as response,
         ):
             return "" if 200 <= response.status < 300 else f"the webhook answered {response.status}"
-    except (aiohttp.ClientError, asyncio.TimeoutError, ValueError) as error:
+    except (TimeoutError, aiohttp.ClientError, ValueError) as error:
         return f"the webhook could not be reached ({type(error).__name__})"

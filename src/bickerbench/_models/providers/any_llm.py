@@ -62,7 +62,7 @@ class AnyLLMModel(OpenAIModel):
         fields = json.loads(payload) | {"model": self._name}
         try:
             completion = await asyncio.wait_for(self._client.acompletion(**fields), seconds)
-        except asyncio.TimeoutError:
+        except TimeoutError:
             raise TimedOut(self.destination, seconds) from None
         except AnyLLMError as error:
             return _as_response(error)
@@ -82,9 +82,7 @@ def _library_for(vendor: str, name: str) -> Any:
         from any_llm import AnyLLM
         from any_llm.exceptions import UnsupportedProviderError
     except ImportError:
-        raise InputError(
-            "anyllm: needs an extra, and Python 3.11 or later. In the checkout, run: pip install '.[anyllm]'"
-        ) from None
+        raise InputError("anyllm: needs an extra. In the checkout, run: pip install '.[anyllm]'") from None
     if not name:
         raise InputError("Write anyllm:PROVIDER:MODEL, such as anyllm:mistral:mistral-small-latest.")
     try:

@@ -50,8 +50,7 @@ def seconds_until(text: str) -> float | None:
 def _moment(text: str) -> float | None:
     try:
         if text[:4].isdecimal():
-            # Python 3.10 reads neither the Z nor fractions of any length.
-            return datetime.fromisoformat(re.sub(r"\.\d+", "", text).replace("Z", "+00:00")).timestamp()
+            return datetime.fromisoformat(text).timestamp()
         return parsedate_to_datetime(text).timestamp()
     except (ValueError, OverflowError, OSError):
         return None

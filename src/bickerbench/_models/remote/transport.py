@@ -67,7 +67,7 @@ class Transport:
                 if len(received) <= LARGEST_REPLY:
                     return Response(response.status, _decoded(received, charset), response.headers)
             fault = ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
-        except (aiohttp.ClientError, asyncio.TimeoutError) as error:
+        except (TimeoutError, aiohttp.ClientError) as error:
             fault = fault_from(error, url, seconds)
         fault.received = _decoded(received[:LONGEST_READ], charset)
         raise fault
@@ -85,7 +85,7 @@ class Transport:
             return Response(error.status, "the WebSocket was refused", error.headers or {})
         except _Redirected as redirect:
             return redirect.response
-        except (aiohttp.ClientError, asyncio.TimeoutError) as error:
+        except (TimeoutError, aiohttp.ClientError) as error:
             raise fault_from(error, url, CONNECT_SECONDS) from None
 
     async def close(self) -> None:
