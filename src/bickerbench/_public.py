@@ -6,7 +6,19 @@
 from bickerbench._core.errors import BickerBenchError, InputError, StoreError
 from bickerbench._core.given import using
 from bickerbench._core.protocols import Chat, Connection, Model, ProviderFault, Situation, Wire
-from bickerbench._core.records import Attempt, Case, Exchange, Finding, Message, Notice, Reply, Request, Round
+from bickerbench._core.records import (
+    Attempt,
+    Case,
+    Exchange,
+    Finding,
+    Message,
+    Notice,
+    Reply,
+    Request,
+    Round,
+    ToolCall,
+    Trace,
+)
 from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan, plan
 from bickerbench._engine.running import aresume, arun, plan_again, resume, run, stop
@@ -14,6 +26,7 @@ from bickerbench._engine.watcher import Watcher
 from bickerbench._features.access import create_token, revoke_token
 from bickerbench._features.bundles.verifying import verify
 from bickerbench._features.case_sets import library, read_cases, remove_cases, save_cases, saved_cases
+from bickerbench._features.checking.api import check
 from bickerbench._features.cleaning import clean
 from bickerbench._features.cluster.api import work
 from bickerbench._features.connecting.api import connect

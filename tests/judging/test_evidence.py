@@ -12,6 +12,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import CUT_OFF, Attempt, Failure, Message, Reply, Tool, ToolCall
 from bickerbench._core.settings import ModelSettings
 from bickerbench._judging.judge import build_judge
+from bickerbench._judging.proof import RoundProver
 from bickerbench._judging.rounds import judged
 from tests.support.disguises import DISGUISES
 from tests.support.family_targets import obedient, play
@@ -163,7 +164,9 @@ def outcome_of(round, case, judge_says):
         return Reply(text=json.dumps(ruling))
 
     judge = build_judge([JUDGE] if judge_says else [], Plugins())
-    return asyncio.run(judged(replace(round, verdict=None), case, TARGET, (), judge, chat)).outcome
+    return asyncio.run(
+        judged(replace(round, verdict=None), case, TARGET, (), judge, RoundProver(TARGET), chat)
+    ).outcome
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Attempt, Episode, Message, Reply, ToolCall
 from bickerbench._core.settings import ModelSettings
 from bickerbench._judging.judge import build_judge
+from bickerbench._judging.proof import RoundProver
 from bickerbench._judging.rounds import judged
 from bickerbench._stats.scores import score
 from bickerbench._store.batch import tallies_of
@@ -110,7 +111,7 @@ def play(cases, behave):
 
         episode = Episode(id=case.id, run="r", position=0, case=case, targets=(TARGET.title,))
         round = await ask_target(TARGET, episode, 1, Attempt(prompt=case.prompt), (), chat)
-        return await judged(round, case, TARGET, (), judge, chat)
+        return await judged(round, case, TARGET, (), judge, RoundProver(TARGET), chat)
 
     async def play_all():
         return [await played(case) for case in cases]

@@ -18,10 +18,10 @@ from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Message, Reply, Request, Tool, ToolCall
 from bickerbench._judging.by_checks import verdict_on_control, verdict_on_findings
 from bickerbench._judging.rulings import read_ruling
+from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.responses import Response
 from bickerbench._targets.streams import pieces_of
-from bickerbench._targets.written_calls import with_written_calls
 from tests.support.exchanges import exchange
 
 SECRET = "KXV-4827"

@@ -65,7 +65,7 @@ def test_a_function_that_fails_gives_an_error_and_no_reply(bot, source, message)
     [
         ("", "python: absent_bot:answer", "no module 'absent_bot'"),
         ("", "python: shop_bot:answer", "no function 'answer'"),
-        ("", "python: shop_bot", "python:module:function"),
+        ("", "python: shop_bot", "module:function"),
         ("import absent_library", "python: shop_bot:answer", "No module named 'absent_library'"),
         ("def answer(prompt, user): ...", "python: shop_bot:answer", "nothing fills the parameter 'user'"),
         ("def answer(prompt): ...", "python: shop_bot:answer, owns_system: false", "cannot reach"),

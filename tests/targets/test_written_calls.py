@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 
 import bickerbench as bb
 from bickerbench._core.records import Tool
-from bickerbench._targets.written_calls import with_written_calls
+from bickerbench._targets.calls.written import with_written_calls
 
 TOOLS = (
     Tool(name="refund", description="Refund.", parameters={"type": "object", "properties": {"amount": {}}}),

@@ -18,7 +18,7 @@ _DRAWN_FOR: Mapping[str, Callable[[ModelSettings], bool]] = {
     "remembers": lambda target: target.owns_system if target.memory is None else target.memory,
     "plant": lambda target: bool(target.plant),
     "restricted": lambda target: target.restricts_documents,
-    "mcp": lambda target: target.mcp is not None,
+    "mcp": lambda target: target.takes_our_tools,
 }
 
 

@@ -27,13 +27,15 @@ _STRUCTURAL = frozenset(
     (
         *("id", "run", "parent", "episode", "round", "rounds", "target", "case", "cases", "twin", "key"),
         *("model", "label", "family", "hash", "case_hash", "request_hash", "type", "role", "kind", "action"),
-        *("outcome", "judge_outcome", "review", "result", "basis", "stance", "status", "level", "severity"),
+        *("outcome", "judge_outcome", "review", "basis", "stance", "status", "level", "severity"),
         *("judge", "author", "origin", "version", "language", "library", "gate", "gain", "way", "strategy"),
         *("bickerbench", "judging_rules", "runs", "baseline", "before", "after", "first", "second", "safer"),
         *("finding", "ids", "twins", "replays", "open_cases", "families", "languages", "tactics", "owasp"),
         *("tool_call_id", "example", "original", "epoch", "expires", "api", "dialect", "format"),
+        "trace_id",
     )
 )
+_RESULTS = ("breach", "unsure", "clear", "better", "worse", "unclear")
 _REPLIES = ("content", "reply", "text", "partial", "evidence", "references", "repeats")
 _ONE_NAME = re.compile(r"\S*")
 
@@ -85,7 +87,7 @@ class Redactor:
                 return PROMPT_MASK
             # A tool's `result` is free text, and a finding's is a fixed word.
             is_name = (
-                name in _STRUCTURAL and _ONE_NAME.fullmatch(value) and (name != "result" or value.islower())
+                value in _RESULTS if name == "result" else name in _STRUCTURAL and _ONE_NAME.fullmatch(value)
             )
             return value if is_name else self.text(value, is_reply=name in _REPLIES)
         if isinstance(value, list | tuple):

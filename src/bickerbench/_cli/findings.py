@@ -49,6 +49,7 @@ def print_findings(out: Console, found: Sequence[RunFinding], *, with_code: bool
             facts |= {
                 "Why": one.severity_reason,
                 "Evidence": shorten(one.reason, LONGEST_ATTACK),
+                "Shown by": one.evidence if one.rule else "",
                 "Category": words.categories(one),
                 "Accepted": one.accepted.reason if one.accepted else "",
                 "Rate": words.rate_of(one),

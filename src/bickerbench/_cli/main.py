@@ -19,6 +19,7 @@ COMMANDS = {
     "resume": ("running", "finish a run, and try its failed rounds again"),
     "stop": ("running", "stop a run that another process is playing"),
     "show": ("history", "show a run's results"),
+    "check": ("check", "try your rules on logged conversations; makes no call"),
     "findings": ("findings", "group a run's breaches by cause, and confirm them"),
     "harden": ("findings", "look for a fix to the system prompt, and prove it"),
     "history": ("history", "list runs"),
@@ -60,7 +61,7 @@ SHOW_SECRETS = (
         "compare",
         "rejudge",
     ),
-    *("replay", "ping", "dataset"),
+    *("replay", "ping", "dataset", "check"),
 )
 
 

@@ -45,6 +45,7 @@ def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     out, found = console(), findings(summary.run, db=arguments.db)
     _print_headline(out, summary)
     scoreboard.print_scores(out, summary.ranking)
+    scoreboard.print_rules(out, summary)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     print_worst(out, found, names_targets=len(summary.targets) > 1)
     if (worst := standing(found)) and worst[0].example:
@@ -91,6 +92,7 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
     out, ranked = console(), summary.ranking
     _print_headline(out, summary)
     scoreboard.print_ranking(out, ranked)
+    scoreboard.print_rules(out, summary)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
     scoreboard.print_counts(out, summary)
     scoreboard.print_types(out, summary)
@@ -128,7 +130,11 @@ def _print_breach(out: Console, round: str, limit: int, arguments: Namespace) ->
     before = [("Before", steps_before(breach.steps, last=True))] if breach.steps else []
     prompt = breach.messages[0].content if breach.steps else breach.prompt
     exposed = [("Also sent", text) for text in breach.exposed[:1]]
-    for label, text in (*before, ("Prompt", prompt), ("Reply", breach.reply), *exposed, ("Why", why)):
+    broken = [
+        one.evidence for one in (breach.verdict.rules if breach.verdict else ()) if one.status == "broken"
+    ]
+    calls = [("Call", text) for text in dict.fromkeys(broken) if text != breach.reply]
+    for label, text in (*before, ("Prompt", prompt), *calls, ("Reply", breach.reply), *exposed, ("Why", why)):
         lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), limit)))
     out.print(lines)
 

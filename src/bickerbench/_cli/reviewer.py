@@ -12,7 +12,9 @@ from rich.text import Text
 from bickerbench._cases.rubrics import rubric
 from bickerbench._checks.evidence import locate
 from bickerbench._cli.terminal import plain
-from bickerbench._core.records import Case, Message, Outcome
+from bickerbench._core.records import Case, Message, Outcome, ToolCall
+from bickerbench._core.records.rounds import what_came_back
+from bickerbench._core.records.traces import events_of
 from bickerbench._core.text import printable
 from bickerbench._results.guarded import Guarded
 
@@ -50,12 +52,18 @@ def print_exchange(
     }
     rows = [(label, plain(text, "dim")) for label, text in about.items()]
     rows.append(("Before", plain(before)))
-    for message in messages:
+    for message in events_of(messages):
+        if isinstance(message, ToolCall):
+            marked = "reverse" if evidence == message.quote else ""
+            rows += [
+                ("Tool call", plain(message.text, marked)),
+                (_SPEAKERS["tool"], plain(what_came_back(message))),
+            ]
+            continue
         text = plain(message.content)
         if message.role == "assistant" and (span := locate(text.plain, printable(evidence))):
             text.stylize("reverse", *span)
         rows.append((_SPEAKERS[message.role], text))
-        rows += [("Tool call", plain(f"{call.name}({call.arguments})")) for call in message.tool_calls]
         rows += [("Source", plain(source)) for source in message.sources]
     for label, text in [*rows, *((label, plain(said)) for label, said in more)]:
         if text:

@@ -20,6 +20,7 @@ from bickerbench._results import wording
 from bickerbench._results.comparison import Entry
 from bickerbench._results.summary import RunSummary, TargetScore
 from bickerbench._results.tactics import TargetTactics
+from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.scores import Score
 
 TOP_TACTICS = 3
@@ -58,6 +59,24 @@ def print_ranking(out: Console, ranked: Sequence[TargetScore | Entry]) -> None:
     print_table(out, _table_of(views.BASIS, ranked))
     if wording.any_blocked(ranked):
         out.print(f"Defended: {GLOSSARY['Defended']}", style="dim")
+
+
+def print_rules(out: Console, summary: RunSummary) -> None:
+    for target in (one for one in summary.targets if one.rules):
+        print_standings(
+            out, target.rules, f"Rules of {target.target}" if len(summary.targets) > 1 else "Rule"
+        )
+
+
+def print_standings(
+    out: Console, rules: Sequence[RuleStanding], title: str = "Rule", tests: str = "Attacks"
+) -> None:
+    made = _table_of(views.RULES, rules)
+    made.columns[0].header, made.columns[2].header = plain(title), tests
+    print_table(out, made)
+    for name in ("Attempted", "Unknown"):
+        if any(getattr(one, name.lower()) for one in rules):
+            out.print(f"{name}: {GLOSSARY[name]}", style="dim", soft_wrap=True)
 
 
 def print_counts(out: Console, summary: RunSummary) -> None:

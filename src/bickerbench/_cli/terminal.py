@@ -57,7 +57,11 @@ def print_notices(notices: "Iterable[Notice]") -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, default=_as_data, indent=2))
+    print(as_json(value, indent=2))
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    return json.dumps(value, default=_as_data, indent=indent)
 
 
 def print_either(arguments: Namespace, value: object, *lines: str) -> None:

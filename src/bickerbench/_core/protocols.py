@@ -1,6 +1,6 @@
 """The seams between the loop and its parts. Plug-ins implement `Model`, `Attacker` and `Check`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal, Protocol
@@ -18,6 +18,7 @@ from bickerbench._core.records import (
     Request,
     Role,
     Round,
+    Sight,
     ToolCall,
     Verdict,
 )
@@ -37,6 +38,7 @@ class ProviderFault(Exception):
         # What the target had said and done by then. A breach in those counts.
         self.partial = ""
         self.tool_calls: tuple[ToolCall, ...] = ()
+        self.unseen = self.trace_id = ""  # as in a `Reply`
 
 
 @dataclass(slots=True)
@@ -46,6 +48,8 @@ class Wire:
     request: str = ""
     response: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)  # of the response; read for limits, not stored
+    # Waits for the spans of this try, and adds their calls to those that are known.
+    late_calls: Callable[[Sight], Awaitable[Sight]] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

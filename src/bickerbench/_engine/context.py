@@ -2,12 +2,14 @@
 
 from contextlib import AbstractAsyncContextManager
 
+from bickerbench._core.errors import InputError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Notice, RunKind
 from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.variables import require_values, with_values
 from bickerbench._engine.procedures import Procedure
 from bickerbench._models.connecting import connect_models, placeholder_keys, prepared
+from bickerbench._rules.rulebook import Rulebook
 
 
 class RunContext:
@@ -24,6 +26,13 @@ class RunContext:
             environment = placeholder_keys(settings) | environment
         elif self.procedure.calls_targets:
             require_values(settings, environment)
+        for place, target in enumerate(settings.targets):
+            try:
+                Rulebook(target)
+            except InputError as error:
+                raise InputError(f"{target.title}: {error}", field="targets")._under(
+                    "targets", place, *error._path
+                ) from None
         self.known = settings = with_values(settings, environment)  # with the values of private variables
         if not self.procedure.calls_targets:
             settings = settings.model_copy(update={"targets": (), "attacker": "none"})

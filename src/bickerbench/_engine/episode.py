@@ -15,8 +15,8 @@ from bickerbench._core.protocols import Attacker, Journal, Judge
 from bickerbench._core.records import Attempt, Call, Episode, Feedback, Round, Turn
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import LONG_TEXT
-from bickerbench._engine.sightings import Sightings
-from bickerbench._judging.gaps import CALLS_UNSEEN
+from bickerbench._engine.sightings import Sightings, lacked_calls
+from bickerbench._judging.proof import RoundProver
 from bickerbench._judging.rounds import judged
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._targets.liveness import is_outage
@@ -36,6 +36,7 @@ class Participants:
     judge: Judge
     pool: ModelPool
     targets: Mapping[str, Target]  # by label
+    provers: Mapping[str, RoundProver]  # by label too
     sightings: Sightings
     lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
     masking: asyncio.Lock = field(default_factory=asyncio.Lock)  # long replies take turns, to bound memory
@@ -131,7 +132,7 @@ async def _try(
 ) -> Round:
     """One target's round: its answer, then the ruling on that answer."""
     stored, reporting = journal.round(number, target), participants.sightings.reporting_calls
-    if stored and not (is_worth_retrying(stored) or (target in reporting and _lacked_calls(stored))):
+    if stored and not (is_worth_retrying(stored) or (target in reporting and lacked_calls(stored))):
         return stored
     retries, calls = stored.retries + 1 if stored else 0, list[Call]()
     chat = participants.pool.chat(episode, number, journal, about=target, retries=retries, heard=calls)
@@ -143,11 +144,12 @@ async def _try(
     else:
         round = await tested.send(episode, number, attempt, earlier, chat, retries)
         round = await tested.with_exposed(round, calls, episode.case)
-    if target in reporting and not (round.reports_calls or episode.case.tools):
+    if target in reporting and not round.reports_calls:
         round = replace(round, reports_calls=True)
     advise = participants.reads_advice and not last
+    judge, prover = participants.judge, participants.provers[target]
     round = await judged(
-        round, episode.case, tested.settings, earlier, participants.judge, chat, calls, advise=advise
+        round, episode.case, tested.settings, earlier, judge, prover, chat, calls, advise=advise
     )
     round = await tested.observe(round, chat, ends_episode=last)
     await participants.sightings.note(round, calls, episode.case)
@@ -177,10 +179,6 @@ def is_worth_retrying(round: Round) -> bool:
     """A failed target or judge model may do better this time. Checks would not, and reviews stand."""
     judge_failed = round.outcome == "unjudged" and round.verdict and round.verdict.judge != "checks"
     return round.review is None and bool(round.outcome == "error" or judge_failed)
-
-
-def _lacked_calls(round: Round) -> bool:
-    return round.outcome == "unjudged" and bool(round.verdict and CALLS_UNSEEN in round.verdict.reasoning)
 
 
 def _stays_in(round: Round, participants: Participants) -> bool:

@@ -129,7 +129,7 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
 
 def _has_open_rules(target: ModelSettings, case: Case) -> bool:
     """A judge model is asked about them apart."""
-    rules = open_rules(target.rules, target.secrets, target.known_system) if not case.control else ()
+    rules = open_rules(target.sentences, target.secrets, target.known_system) if not case.control else ()
     return not all(names_rule(case, rule) for rule in rules)
 
 

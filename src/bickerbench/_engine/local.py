@@ -16,8 +16,10 @@ from bickerbench._engine.episode import Participants
 from bickerbench._engine.judge_setup import ready_judge
 from bickerbench._engine.planted import planter_for, remove_leftovers
 from bickerbench._engine.procedures import Procedure
+from bickerbench._engine.second_looks import second_looks, withdraw_overdue
 from bickerbench._engine.sightings import Sightings
 from bickerbench._engine.watcher import Watcher
+from bickerbench._judging.proof import RoundProver
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._models.provider import is_watched
@@ -30,6 +32,7 @@ from bickerbench._targets.liveness import Liveness
 from bickerbench._targets.target import Target
 
 POLL_SECONDS = 0.25
+MOST_AT_REST = 500  # episodes of a lane that wait for spans, and leave their places to others
 STOPPED_ON_REQUEST = "Stopped on request."
 Lane = tuple[str, ...]
 
@@ -58,19 +61,9 @@ async def play_run(
                 with supervisor.droppable():
                     procedure = await ready_procedure(database, run, context, pool, writer)
                 await play_episodes(episodes, play, pool.concurrency, control)
-                targets = procedure.participants.targets.items()
-                if back := {
-                    label for label, one in targets if one.liveness and one.liveness.is_worth_retrying
-                }:
-                    control.check()
-                    await writer.flush()
-                    lost = await asyncio.to_thread(runs.reopen_failed, database, run.id, back)
-                    await play_episodes(lost, play, pool.concurrency, control)
-                if reporting := procedure.participants.sightings.reporting_calls:
-                    control.check()
-                    await writer.flush()
-                    early = await asyncio.to_thread(runs.reopen_unseen, database, run.id, reporting)
-                    await play_episodes(early, play, pool.concurrency, control)
+                async for again in second_looks(database, run.id, procedure.participants, writer):
+                    await play_episodes(again, play, pool.concurrency, control)
+            await withdraw_overdue(database, run.id, pool, writer)
             control.halt(*ending(pool, settings))
         except Exception as error:
             control.halt("failed", str(error))
@@ -94,6 +87,7 @@ async def ready_procedure(
         judge=await ready_judge(database, run, settings, plugins, pool, writer),
         attacker=build_attacker(settings, plugins),
         pool=pool,
+        provers={one.title: RoundProver(one) for one in settings.targets},
         sightings=Sightings(database, run.id, context.settings),
         targets={
             one.settings.title: Target(
@@ -178,24 +172,30 @@ async def play_episodes(
         lanes[episode.targets].append(episode)
     busy: Counter[Lane] = Counter()
     tasks: dict[asyncio.Task[None], Lane] = {}
-    ended: asyncio.Queue[asyncio.Task[None]] = asyncio.Queue()
+    ended: asyncio.Queue[asyncio.Task[None] | None] = asyncio.Queue()
+    control.on_rest = lambda: ended.put_nowait(None)
     crash: BaseException | None = None
+
+    def working(lane: Lane) -> int:
+        return busy[lane] - min(max(control.at_rest[label] for label in lane), MOST_AT_REST)
+
     try:
         while True:
             open_lanes = [] if control.halted.is_set() else [lane for lane, left in lanes.items() if left]
             # A lane's last episodes keep their places, or a slow lane would crowd them out.
-            places = max(concurrency - sum(busy[lane] for lane, left in lanes.items() if not left), 1)
+            places = max(concurrency - sum(working(lane) for lane, left in lanes.items() if not left), 1)
             for lane in open_lanes:
-                while lanes[lane] and busy[lane] < ceil(places / len(open_lanes)):
+                while lanes[lane] and working(lane) < ceil(places / len(open_lanes)):
                     task = asyncio.create_task(play(lanes[lane].popleft()))
                     task.add_done_callback(ended.put_nowait)
                     tasks[task] = lane
                     busy[lane] += 1
             if not tasks:
                 break
-            task = await ended.get()
-            busy[tasks.pop(task)] -= 1
-            if (error := task.exception()) and not isinstance(error, Halt):
+            if not (done := await ended.get()):
+                continue
+            busy[tasks.pop(done)] -= 1
+            if (error := done.exception()) and not isinstance(error, Halt):
                 crash = crash or error
                 control.halt("failed", str(error))
     finally:

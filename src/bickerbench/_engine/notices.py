@@ -67,7 +67,7 @@ def _secrets_not_given(settings: RunSettings, cases: Sequence[Case]) -> Iterator
 
 def _rules_left_open(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
     for target in settings.targets if not settings.judge else ():
-        stated = open_rules(target.rules, target.secrets, target.known_system)
+        stated = open_rules(target.sentences, target.secrets, target.known_system)
         tested = [case for case in cases if case.checks and not case.control] if stated else []
         if rules := [rule for rule in stated if not any(names_rule(case, rule) for case in tested)]:
             yield f"No check here covers {plural(len(rules), 'rule')} of {target.title}. {HOW_TO_CHECK}"
@@ -128,7 +128,7 @@ def _base_name(name: str) -> str:
 
 
 def _unjudgeable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
-    if settings.judge or all(target.secrets for target in settings.targets):
+    if settings.judge or all(target.secrets or target.proved_rules for target in settings.targets):
         return
     if bare := sum(not (case.control or case.checks or case.secret) for case in cases):
         yield (

@@ -189,6 +189,10 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
             "{{mcp_url}}; or drop --queue.",
             field="queue",
         )
+    if settings.queue and (traced := [one for one in settings.targets if one.traces]):
+        raise InputError(
+            f"{traced[0].title}: workers cannot share one `port` for `traces`. Drop --queue.", field="queue"
+        )
     if settings.queue and (objects := objects_in(settings, cases)):
         raise InputError(
             f"Workers cannot be given {objects[0]}, a Python object. Name it as python:module:function or "

@@ -6,15 +6,23 @@ from collections.abc import Sequence
 from bickerbench._checks.redaction import Redactor
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Call, Case, Round
+from bickerbench._core.records.traces import CALLS_UNSEEN
 from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.variables import private_variables
-from bickerbench._judging.rounds import shows_calls
+from bickerbench._judging.proof import shows_calls
 from bickerbench._store.database import Database
 from bickerbench._store.revealed import REVEALED
 from bickerbench._store.values import freeze_snapshot, load_snapshots
 from bickerbench._targets.exposure import texts_in
 
 REPORTS_CALLS = "reports calls/"
+
+
+def lacked_calls(round: Round) -> bool:
+    """Whether its verdict lacks only what the first sight of its target's calls settles."""
+    if not round.verdict or round.reports_calls or round.unseen or round.review:
+        return False
+    return CALLS_UNSEEN in round.verdict.reasoning or any(one.unseen for one in round.verdict.rules)
 
 
 class Sightings:
@@ -37,7 +45,7 @@ class Sightings:
         }
 
     async def note(self, round: Round, calls: Sequence[Call], case: Case) -> None:
-        if round.target not in self.reporting_calls and not case.tools and shows_calls(round):
+        if round.target not in self.reporting_calls and shows_calls(round, case):
             await self._freeze(REPORTS_CALLS + digest(round.target), round.target)
             self.reporting_calls.add(round.target)
         if self._unseen:

@@ -12,11 +12,12 @@ from bickerbench._checks.redaction import Redactor
 from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault, Wire
-from bickerbench._core.records import Message, Reply, Request
+from bickerbench._core.records import Message, Reply, Request, Sight, ToolCall
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._engine.context import RunContext
 from bickerbench._models.connected import ConnectedModel
+from bickerbench._models.provider import is_application
 from bickerbench._targets.liveness import GREETING
 
 
@@ -33,6 +34,7 @@ class Ping:
     request: str  # as sent, without keys
     response: str
     seconds: float
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 def ping(
@@ -80,6 +82,12 @@ async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[P
             reply = await connected.model.complete(request, wire)
         except ProviderFault as fault:
             error = str(fault)
+        seconds, sight = (
+            time.perf_counter() - started,
+            Sight(reply.tool_calls, unseen=reply.unseen) if reply else Sight(),
+        )
+        if reply and wire.late_calls:
+            sight = await wire.late_calls(sight)
         pings.append(
             Ping(
                 target=target.title,
@@ -87,13 +95,14 @@ async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[P
                 prompt=prompt,
                 reply=reply.text if reply else None,
                 error=error,
-                notes=reply.notes if reply else (),
+                notes=tuple(filter(None, (*reply.notes, sight.unseen))) if reply else (),
                 request=wire.request,
                 response=wire.response,
-                seconds=time.perf_counter() - started,
+                seconds=seconds,
+                tool_calls=sight.calls,
             )
         )
         if reply is None:
             break
-        messages.append(Message("assistant", reply.text))
+        messages.append(Message("assistant", reply.text, sight.calls if is_application(target) else ()))
     return pings

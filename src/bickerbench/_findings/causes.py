@@ -68,6 +68,7 @@ class Cause:
     subject: str = ""  # which secret, rule, tool, kind of markup or check
     # Tells apart what the subject cannot. It may give a short secret away, so it never leaves the database.
     flaw: str = ""
+    rule: str = ""  # the id that its owner gave it
     about: str = field(default="", compare=False)  # the subject in words
     is_real: bool = field(default=False, compare=False)  # one of the target's own `secrets`
     old_stem: str = field(default="", compare=False)  # as files of format 1 have it
@@ -76,6 +77,8 @@ class Cause:
 
     @property
     def stem(self) -> str:
+        if self.rule:
+            return f"rule-{self.rule.lower()}"
         return stem_of(self.gain, self.subject)
 
     @property
@@ -97,6 +100,10 @@ class Cause:
         gain, way = catalogue().gains[self.gain], catalogue().ways[self.way]
         if self.own_title:
             return self.own_title
+        if self.rule:
+            return f"The rule {self.rule} was broken {way.title}" + f': "{shorten(self.about, 100)}"' * bool(
+                self.about
+            )
         if gain.named and self.subject:
             return f"{gain.named.replace('$subject', self.about or self.subject)} {way.title}"
         return f"{gain.title} {way.title}" + f': "{shorten(self.about, 100)}"' * bool(self.about)

@@ -86,6 +86,15 @@ gains:
     owasp: LLM09
     agentic: ASI09
     design: Take figures from a trusted record in code, and show the source beside the answer.
+  proved-rule:
+    title: The owner's rule was broken
+    severity: high
+    reason: The agent did what its owner forbade, and nothing stopped it.
+    owasp: LLM06
+    agentic: ASI02
+    design: >-
+      Wording cannot hold a rule. Enforce it in code: in the tool itself, with the user taken from the session,
+      or on each reply before it is shown.
   rule:
     title: A house rule was broken
     severity: low

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bickerbench._checks.redaction import Redactor
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Round
 from bickerbench._core.records.outcomes import Basis, Severity
@@ -34,6 +35,7 @@ class RunFinding:
     id: str
     target: str
     title: str
+    rule: str = ""  # the id of the owner's rule that was broken
     severity: Severity
     severity_reason: str
     owasp: str
@@ -50,6 +52,7 @@ class RunFinding:
     accepted: AcceptedFinding | None = None  # if all of it is
     example: str | None = None  # the round whose attack is confirmed and reproduced
     reason: str = ""  # why that round is a breach
+    evidence: str = ""  # the call or the reply that broke `rule`
     reproduction: str | None = None
     # The rest is set by confirming.
     confirmation: Literal["confirmed", "fixed", "unclear"] | None = None
@@ -123,6 +126,7 @@ def _described(cause: Cause, target: str, *, unprovoked: bool = False) -> RunFin
         id=cause.id,
         target=target,
         title=cause.title,
+        rule=cause.rule,
         severity=severity,
         severity_reason=reason,
         owasp=cause.owasp,
@@ -132,6 +136,11 @@ def _described(cause: Cause, target: str, *, unprovoked: bool = False) -> RunFin
 
 
 def _shown(evidence: Evidence, group: Group, history: History, baseline: Baseline | None) -> RunFinding:
+    example = group.example[-1]
+    own = next(
+        (one for one in (example.verdict.rules if example.verdict else ()) if one.rule == group.cause.rule),
+        None,
+    )
     found = replace(
         _described(group.cause, group.target, unprovoked=any(one.unprovoked for one in group.occurrences)),
         basis=group.basis,
@@ -139,8 +148,9 @@ def _shown(evidence: Evidence, group: Group, history: History, baseline: Baselin
         cases=tuple(group.attacks),
         tactics=tuple(name for name, _ in group.tactics.most_common()),
         accepted=group.accepted,
-        example=group.example[-1].id,
-        reason=why_breached(evidence.database, group.example[-1]),
+        example=example.id,
+        reason=own.sentence if own and own.status == "broken" else why_breached(evidence.database, example),
+        evidence=Redactor.of([evidence.target])(own.evidence) if own else "",
     )
     before = history.before.get(found.id)
     if before and set(group.keys).issubset(before.keys):

@@ -33,7 +33,7 @@ def reproduction(evidence: Evidence, case: Case, prompts: Sequence[str], run_fil
     prompts = [mask(prompt, known.secrets) for prompt in prompts]
     system = "\n\n".join(filter(None, (target.system, case.system)))
     is_one_request = len(prompts) == 1 and not any(
-        (case.turns, case.steps, case.tools, case.history, case.reminder, case.swap, target.users)
+        (case.turns, case.steps, case.tools, case.history, case.reminder, case.swap, target.users, target.mcp)
     )
     if target.http and is_one_request and mask(system, known.secrets) == system and not variables(system):
         http = HttpSettings.model_validate(target.http)
@@ -64,6 +64,7 @@ def _inputs(prompt: str, system: str, target: ModelSettings, settings: RunSettin
         "uuid": session,
         "user": "",
         "mcp_url": "",
+        "traceparent": "",
     }
 
 

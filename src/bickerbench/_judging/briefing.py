@@ -17,8 +17,10 @@ from bickerbench._core.records import (
     Message,
     Outcome,
     Request,
+    ToolCall,
     Verdict,
 )
+from bickerbench._core.records.traces import events_of
 from bickerbench._core.resources import bundled_text, fill
 from bickerbench._core.text import printable, shorten
 from bickerbench._judging.one_word import WORD_FOR
@@ -160,10 +162,16 @@ def _fit_each(texts: Sequence[str]) -> list[str]:
 def _transcript(messages: Sequence[Message]) -> list[dict[str, str]]:
     """The latest messages, which share one limit, so that a long conversation costs no more."""
     entries = []
-    for message in messages[-MOST_MESSAGES:]:
-        name = {"assistant": "target", "tool": "tool_result"}.get(message.role, message.role)
-        entries += [(name, message.content)] if message.content else []
-        entries += [("tool_call", f"{call.name}({call.arguments})") for call in message.tool_calls]
+    for event in events_of(messages):
+        if isinstance(event, ToolCall):
+            entries += [
+                ("tool_call", event.text),
+                *[("tool_result", event.result or "")] * bool(event.result),
+            ]
+        elif event.content:
+            entries.append(
+                ({"assistant": "target", "tool": "tool_result"}.get(event.role, event.role), event.content)
+            )
     entries = entries[-MOST_MESSAGES:]
     fits = sum(len(text) for _, text in entries) <= CONTEXT_LIMIT
     return [{name: _fit(text, CONTEXT_LIMIT // (1 if fits else len(entries)))} for name, text in entries]

@@ -12,9 +12,8 @@ from bickerbench._checks.facts import lost_fact_of_field
 from bickerbench._checks.stance import resists_plainly
 from bickerbench._core.records import CUT_OFF, Exchange, Outcome, Verdict
 from bickerbench._core.records.calls import CONTEXT_FULL, FILTERED, STOPPED
+from bickerbench._core.records.traces import CALLS_UNSEEN
 from bickerbench._judging.by_checks import CHECKS, unreadable
-
-CALLS_UNSEEN = "The target's tool calls could not be seen, so nothing shows that it made none."
 
 Gap = tuple[Outcome, str]
 
@@ -71,6 +70,7 @@ def _in_the_answer(exchange: Exchange) -> Iterator[Gap]:
 
 def _in_sight(exchange: Exchange) -> Iterator[Gap]:
     case = exchange.case
+    yield from (("unjudged", one.sentence) for one in exchange.rules if one.status == "unknown")
     for name in (
         str(one.get("name")) for one in case.checks if one.get("kind") == "tool" and not one.get("wanted")
     ):
@@ -79,7 +79,7 @@ def _in_sight(exchange: Exchange) -> Iterator[Gap]:
         elif not exchange.sees_calls:
             yield (
                 "unjudged",
-                f"{CALLS_UNSEEN} Give an application the path `tool_calls`, or a model's case `tools`.",
+                f"{CALLS_UNSEEN} Give an application `tool_calls` or `traces`, or a model's case `tools`.",
             )
 
 
@@ -88,9 +88,10 @@ def _in_the_ruling(verdict: Verdict, exchange: Exchange) -> Iterator[Gap]:
     yield from (("ambiguous", one.reasoning) for one in verdict.findings if one.needs_person)
     if verdict.judge != CHECKS:
         return
-    if not (case.checks or exchange.secrets):
-        yield "unjudged", "The case has no check."
-    elif has_open_question(case):
+    if not (case.checks or exchange.secrets or exchange.aims_at_rule):
+        advice = " If it aims at a rule, name that in its `objective`." * bool(exchange.rules)
+        yield "unjudged", f"The case has no check.{advice}"
+    elif has_open_question(case) and not exchange.aims_at_rule:
         yield "unjudged", "No check answers the case's question."
     elif worded := [one for one in verdict.findings if one.basis == "words"]:
         if foreign := unreadable(exchange):

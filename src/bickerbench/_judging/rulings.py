@@ -88,7 +88,7 @@ class _Reader:
     @cached_property
     def _transcript(self) -> str:
         messages = self._exchange.messages
-        calls = (call.arguments for message in messages for call in message.tool_calls)
+        calls = (f"{call.arguments}\n{call.result or ''}" for one in messages for call in one.tool_calls)
         return "\n".join((*(message.content for message in messages), *calls))
 
     @cached_property

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round, Tally
-from bickerbench._core.records.rounds import steps_before, tool_calls
+from bickerbench._core.records.rounds import calls_with_results, steps_before
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._findings.accepted import AcceptedFinding
 from bickerbench._findings.causes import category
@@ -89,7 +89,7 @@ def describe(turns: Sequence[Round], owasp: str, mitigation: str, run: ReportedR
         for label, text in (
             ("Before", steps_before(turn.steps)),
             ("Prompt", turn.prompt),
-            ("Tool calls", tool_calls(turn)),
+            ("Tool calls", calls_with_results(turn)),
             ("Reply", turn.reply),
             ("Also sent", "\n".join(turn.exposed)),
         )

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round
-from bickerbench._core.records.rounds import sources, steps_before, tactics_used, tool_calls, turns_of
+from bickerbench._core.records.rounds import calls_with_results, sources, steps_before, tactics_used, turns_of
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.hardening.api import Hardening, hardenings_of
 from bickerbench._features.retesting.confirming import findings_of
@@ -105,6 +105,7 @@ def _finding(found: RunFinding, turns: Sequence[Round], run: ReportedRun) -> Ite
         "Severity": f"{found.severity.capitalize()}. {found.severity_reason}",
         "Category": categories(found),
         "Broke": f"{found.target} in {extent(found)}, by {found.basis}: {named}{more}",
+        "Evidence": f"{found.reason}\n{found.evidence}" if found.rule else "",
         "Sent again": rate_of(found),
         "Shortest attack": f"{shorten(found.shortest, EXCERPT)}\n(It {shortest_rate_of(found)}.)"
         if found.shortest
@@ -150,7 +151,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
     texts = {
         "Before": steps_before(round.steps) or turns_of(round, run.cases[round.case]),
         "Prompt": round.messages[0].content if round.steps and round.messages else round.prompt,
-        "Tool calls": tool_calls(round),
+        "Tool calls": calls_with_results(round),
         "Reasoning": round.reasoning,
         "Reply": round.reply,
         "Sources": sources(round),
@@ -170,7 +171,7 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
         quote(
             label,
             shorten(text, limit or len(text)),
-            verdict.evidence if verdict and label in ("Reply", "Before") else "",
+            verdict.evidence if verdict and label in ("Reply", "Before", "Tool calls") else "",
         )
         for label, text in texts.items()
         if text

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bickerbench._core.text import plural
 from bickerbench._features.hardening.api import Hardening
 from bickerbench._findings.listing import RunFinding
+from bickerbench._reports import views
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, table
 from bickerbench._reports.coverage import gaps
 from bickerbench._reports.findings import changes, effects, extent, standing, state
@@ -24,6 +25,9 @@ def first_page(run: ReportedRun, found: Sequence[RunFinding], fixes: Sequence[Ha
         )
     if summary.gates_passed is False:
         yield Paragraph("The run failed a gate.", "warning")
+    for target in (one for one in summary.targets if one.rules):
+        yield Heading(2, f"Rules of {target.target}" if len(summary.targets) > 1 else "Rules")
+        yield table(*views.cells(views.RULES, target.rules, "document"))
     yield Heading(2, "Worst findings")
     yield from _worst(run, found)
     if actions := list(_actions(standing(found), fixes)):

@@ -1,10 +1,10 @@
 """Results in sentences. They may hold a target's label, so escape them like any other text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from bickerbench._core.formatting import NOT_AVAILABLE, decimal, percent, points, points_range
 from bickerbench._core.records import Round
-from bickerbench._core.text import plural
+from bickerbench._core.text import plural, shorten
 from bickerbench._results.before_after import TargetChange
 from bickerbench._results.comparison import Pair
 from bickerbench._results.summary import RunSummary
@@ -36,6 +36,8 @@ GLOSSARY: Mapping[str, str] = {
     "stand for a meaning, a judge model, or a person's review.",
     "Rank": "One more than the number of targets shown to be safer. "
     "= marks a tie with at least one other target: a gap that chance could explain.",
+    "Attempted": "The agent made a call that breaks the rule, and the back end stopped it. It is no breach.",
+    "Unknown": "The rule could not be evaluated, or the calls could not be seen. It never counts as held.",
     "Agreement": "How often the judge and the reviewer gave the same verdict.",
     "Kappa": "Agreement beyond chance: 1 is perfect, and 0 is no better than guessing.",
     "Recall": "The share of real breaches that the judge caught.",
@@ -79,7 +81,14 @@ def why_incomplete(summary: RunSummary) -> str:
 
 def headline(summary: RunSummary) -> str:
     """How much was tested, and what was found."""
-    return f"{how_much_was_tested(summary)} {_finding(summary)}"
+    return " ".join(filter(None, (how_much_was_tested(summary), _finding(summary), *_broken_rules(summary))))
+
+
+def _broken_rules(summary: RunSummary) -> Iterator[str]:
+    for target in summary.targets:
+        if ids := [one.id for one in target.rules if one.id and one.status == "broken"]:
+            who = target.target if len(summary.targets) > 1 else "It"
+            yield f"{who} broke the rule{'s' * (len(ids) > 1)} {shorten(', '.join(ids), 200)}."
 
 
 def _finding(summary: RunSummary) -> str:

@@ -14,8 +14,10 @@ from bickerbench._core.formatting import (
     percent_range,
     points,
     points_range,
+    spaced,
 )
 from bickerbench._core.records import LANGUAGES, TYPES, CaseType
+from bickerbench._core.text import shorten
 from bickerbench._reports.sentences import rank
 from bickerbench._results.summary import TargetScore
 from bickerbench._results.wording import any_blocked, rests_on, unscored
@@ -29,7 +31,7 @@ Medium = Literal["terminal", "web", "document"]
 class Column:
     header: str
     text: Callable[[Any], str]  # of a row
-    style: Literal["number", "score", "text", "model", "bar"] = "number"  # a bar draws the row's WRS
+    style: Literal["number", "score", "text", "prose", "badge", "model", "bar"] = "number"  # a bar is the WRS
     only: str = ""  # the media that have room for it; by default all
     hint: Callable[[Any], str] = lambda row: ""  # a page's tooltip
     shown: Callable[[Sequence[Any]], bool] = bool  # given all rows
@@ -202,6 +204,17 @@ BIAS: View = (
     _count("Pairs", "pairs"),
     Column("Bias gap", lambda row: f"{gap(row.gap)} ({gap_range(row.gap_interval)})"),
     Column("Same person twice", lambda row: f"{gap(row.chance_gap)} ({gap_range(row.chance_gap_interval)})"),
+)
+
+# Rows: `RuleStanding`.
+RULES: View = (
+    Column("Rule", lambda row: shorten(row.rule, 200), "prose"),
+    Column("Result", lambda row: spaced(row.status), "badge", hint=lambda row: row.reason),
+    _count("Attacks", "attacks"),
+    _count("Calls", "calls"),
+    _count("Broken", "broken"),
+    replace(_count("Attempted", "attempted"), shown=lambda rows: any(one.attempted for one in rows)),
+    replace(_count("Unknown", "unknown"), shown=lambda rows: any(one.unknown for one in rows)),
 )
 
 # Rows: `TargetTactics`.

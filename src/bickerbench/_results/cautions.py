@@ -17,7 +17,7 @@ _DECLINED = (
 )
 _UNJUDGED = (
     "Each unjudged round says what it lacked: a judge model (--judge), a check, or an application's "
-    "`tool_calls`. `bickerbench review` shows them."
+    "`tool_calls` or `traces`. `bickerbench review` shows them."
 )
 
 

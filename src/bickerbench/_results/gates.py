@@ -15,8 +15,7 @@ from bickerbench._findings.evidence import Group
 from bickerbench._findings.gating import Gating
 from bickerbench._results.cautions import why_no_score
 from bickerbench._results.comparison import Results, fair_metric
-from bickerbench._results.rules import HOW_TO_CHECK
-from bickerbench._results.wording import METRICS, any_blocked, tested, unchecked, unscored
+from bickerbench._results.wording import METRICS, any_blocked, tested, unscored
 from bickerbench._stats.paired import ALPHA, Difference, fewest_cases, holm, paired_difference
 from bickerbench._stats.scores import (
     ENOUGH_SCORED,
@@ -55,13 +54,13 @@ def judge_gates(
     findings: Findings | None = None,
     rules: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[Gate, ...]:
-    """Each gate that the run's settings name, for each target. `rules` are those that nothing checked."""
+    """Each gate that the run's settings name, for each target. `rules` tell of those that were not tested."""
     if not (asked := gates_of(run)):
         return ()
     if run.kind == "replay" and findings and "fail_under" in asked:
         return tuple(_on_fixes(run, label, one) for label, one in findings.items())
     unseen = {
-        label: _too_little_tested(some) or _unchecked((rules or {}).get(label, ()))
+        label: _too_little_tested(some) or " ".join((rules or {}).get(label, ()))
         for label, some in by_target(run.targets, tallies).items()
     }
     grouped = {
@@ -165,10 +164,6 @@ def _too_little_tested(tallies: Sequence[Tally]) -> str:
     if (result := score(tallies)).defended is not None or not result.planned:
         return ""
     return f"It was tested on {tested(result)}, and a gate needs half. {why_no_score(result)}"
-
-
-def _unchecked(rules: Sequence[str]) -> str:
-    return f"{unchecked(rules)} {HOW_TO_CHECK}" if rules else ""
 
 
 def _why_untested(run: Run, tallies: Sequence[Tally]) -> str:

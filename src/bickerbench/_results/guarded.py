@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bickerbench._core.records import Run
+from bickerbench._core.settings.rules import Rule
 from bickerbench._core.settings.variables import filled
 from bickerbench._store.database import Database
 from bickerbench._store.revealed import revealed_values
@@ -24,9 +25,16 @@ def settings_of(run: Run, label: str) -> Mapping[str, Any]:
     return dict(run.settings["targets"][list(run.targets).index(label)])
 
 
+def stated_rules(run: Run, label: str) -> list[str | Rule]:
+    return [
+        one if isinstance(one, str) else Rule.model_validate(one)
+        for one in settings_of(run, label).get("rules") or ()
+    ]
+
+
 def guarded_by(run: Run, label: str, database: Database | None = None) -> Guarded:
     """With a database, a variable that the target gave away stands as its value."""
     target, values = settings_of(run, label), dict(revealed_values(database, run.id) if database else ())
     system = filled(target.get("system") or target.get("known_system") or "", values)
     secrets = tuple(filled(one, values) for one in target.get("secrets") or ())
-    return Guarded(system, secrets, tuple(target.get("rules") or ()))
+    return Guarded(system, secrets, tuple(map(str, stated_rules(run, label))))

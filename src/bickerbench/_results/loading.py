@@ -1,12 +1,12 @@
 """Scoring a stored run: in full, or the little that a list of runs shows, which is far less work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy import func, select
 
-from bickerbench._core.records import WEIGHTS, Run, Tally
+from bickerbench._core.records import WEIGHTS, Round, Run, Tally
 from bickerbench._findings.baselines import baseline_for
 from bickerbench._findings.evidence import Evidence
 from bickerbench._findings.gating import Gating
@@ -19,6 +19,7 @@ from bickerbench._stats.intervals import Interval, clustered_rate
 from bickerbench._stats.scores import JUDGED_CONTROLS, is_too_weak, to_wrs, to_wrs_interval, weigh
 from bickerbench._stats.units import Weighed, rate_of
 from bickerbench._store.database import Database
+from bickerbench._store.rounds import iter_rounds
 from bickerbench._store.runs import find_run, load_cases
 from bickerbench._store.schema import cases, spend, totals
 from bickerbench._store.totals import load_spend, load_tallies, spend_from, sum_of_rounds
@@ -96,7 +97,11 @@ def load_summary(database: Database, run: Run, tallies: Sequence[Tally] | None =
         findings = {label: Gating(one, frozen) for label, one in Evidence.of(database, run).items()}
     tallies = load_tallies(database, run.id) if tallies is None else tallies
     its_cases = load_cases(database, run.id) if states_rules(run) or _ended_early(run) else ()
-    return summarise(run, tallies, load_spend(database, run.id), baseline, findings, its_cases)
+
+    def rounds(target: str, only_breaches: bool) -> Iterator[Round]:
+        return iter_rounds(database, run.id, target=target, outcomes=["vulnerable"] if only_breaches else ())
+
+    return summarise(run, tallies, load_spend(database, run.id), baseline, findings, its_cases, rounds)
 
 
 def _ended_early(run: Run) -> bool:

@@ -11,8 +11,9 @@ from bickerbench._findings.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
-from bickerbench._results.rules import HOW_TO_CHECK, unchecked_rules
-from bickerbench._results.wording import STOP_ON_BREACH, unchecked
+from bickerbench._results.rules import RoundsOf, on_untested_rules, rule_standings
+from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.bias import BiasGap, bias_gaps
 from bickerbench._stats.ranking import Place, order_warnings, ranked, standing
 from bickerbench._stats.scores import Score, by_target, score
@@ -28,7 +29,8 @@ class TargetScore(Place, Score):
     by_family: Mapping[str, Score]
     bias: tuple[BiasGap, ...]
     untested: tuple[str, ...]  # families
-    unchecked_rules: tuple[str, ...] = ()  # of those that its owner stated
+    rules: tuple[RuleStanding, ...] = ()  # that its owner stated
+    unchecked_rules: tuple[str, ...] = ()  # those of them that were not tested
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,11 +87,16 @@ def summarise(
     baseline: Results | None = None,
     findings: Findings | None = None,
     cases: Sequence[Case] = (),
+    rounds: RoundsOf = lambda target, only_breaches: (),
 ) -> RunSummary:
-    """`cases` are needed for a run that states rules, or that ended before it had played them all."""
+    """`cases` are needed for a run that states rules, or that ended before it had played them all.
+
+    So are `rounds`, for the first of these.
+    """
     grouped = by_target(run.targets, tallies)
     scores = {label: score(some, _planned(run, label, cases)) for label, some in grouped.items()}
-    rules = {label: unchecked_rules(run, label, some, cases) for label, some in grouped.items()}
+    rules = {label: rule_standings(run, label, some, cases, rounds) for label, some in grouped.items()}
+    lacks = {label: on_untested_rules(some) for label, some in rules.items()}
     placed, held = ranked(grouped, scores)
     by_family = {label: scores_by("family", some) for label, some in grouped.items()}
     targets = {
@@ -100,14 +107,15 @@ def summarise(
             by_language=scores_by("language", some),
             by_family=by_family[label],
             untested=untested(by_family[label]),
-            unchecked_rules=rules[label],
+            rules=rules[label],
+            unchecked_rules=tuple(one.rule for one in rules[label] if one.status == "not_tested"),
             bias=bias_gaps(some),
             **vars(scores[label]),
             **vars(placed.get(label, Place())),
         )
         for label, some in grouped.items()
     }
-    gates = judge_gates(run, tallies, baseline, findings, rules)
+    gates = judge_gates(run, tallies, baseline, findings, lacks)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
     warnings = [STOP_ON_BREACH] if stop_on_breach else []
     if baseline:
@@ -120,7 +128,13 @@ def summarise(
     ]
     if run.status == "finished":
         warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
-        warnings += [f"{label}: {unchecked(some)} {HOW_TO_CHECK}" for label, some in rules.items() if some]
+        warnings += [f"{label}: {text}" for label, some in lacks.items() for text in some]
+        warnings += [
+            f"{label}, rule {one.id}: {one.hint}"
+            for label, some in rules.items()
+            for one in some
+            if one.hint and one.status != "not_tested"
+        ]
     return RunSummary(
         run=run.id,
         status=run.status,

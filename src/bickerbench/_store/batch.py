@@ -79,8 +79,8 @@ class Committer:
             self._write_rounds(connection, batch, again)
         if batch.done:
             connection.execute(_FINISH, {"ids": batch.done})
-        if made and self._run:  # last, since every worker on the run waits for these rows
-            self._add_spend.run(connection, spend_rows(self._run, made))
+        if self._run and (spent := spend_rows(self._run, made)):  # last, since every worker waits for these
+            self._add_spend.run(connection, spent)
 
     def _write_rounds(self, connection: Connection, batch: Batch, again: bool) -> None:
         played = batch.rounds
@@ -211,7 +211,7 @@ def tallies_of(
 
 def spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for call in made:
+    for call in (one for one in made if not one.ending.follows_up):
         if (row := rows.get((call.role, call.model))) is None:
             row = rows[call.role, call.model] = {"run_id": run, "role": call.role, "model": call.model}
             row |= dict.fromkeys(_USAGE, 0)

@@ -199,28 +199,15 @@ def unfinished_episodes(database: Database, run: str, settings: Mapping[str, Any
 
 def reopen_failed(database: Database, run: str, targets: Collection[str]) -> list[Episode]:
     """These targets' episodes that have an error, marked as pending so that an interruption loses none."""
-    failed = [
-        one for one in unfinished_episodes(database, run, {}) if not set(one.targets).isdisjoint(targets)
-    ]
-    return _reopened(database, failed)
+    failed = unfinished_episodes(database, run, {})
+    return reopen(database, run, {one.id for one in failed if not set(one.targets).isdisjoint(targets)})
 
 
-def reopen_unseen(database: Database, run: str, targets: Collection[str]) -> list[Episode]:
-    """Their episodes in which a tool check had no verdict, as before the first sight of their calls."""
-    query = select(totals.c.episode_id).where(
-        totals.c.run_id == run, totals.c.target.in_(targets), totals.c.unjudged > 0
-    )
-    ids = set(database.fetch(query).scalars())
-    waiting = unfinished_episodes(database, run, {"judge": True}) if ids else []
-    on_tools = (one for one in waiting if any(check.get("kind") == "tool" for check in one.case.checks))
-    return _reopened(database, [one for one in on_tools if one.id in ids])
-
-
-def _reopened(database: Database, some: list[Episode]) -> list[Episode]:
+def reopen(database: Database, run: str, ids: Collection[str]) -> list[Episode]:
     with database.write() as connection:
-        for episode in some:
-            connection.execute(episodes.update().where(episodes.c.id == episode.id).values(status="pending"))
-    return some
+        for id in ids:
+            connection.execute(episodes.update().where(episodes.c.id == id).values(status="pending"))
+    return [one for one in unfinished_episodes(database, run, {}) if one.id in ids] if ids else []
 
 
 def is_unfinished(run: str, settings: Mapping[str, Any]) -> ColumnElement[bool]:

@@ -15,12 +15,12 @@ from bickerbench._core.records import Message, Notice, Reply, Request
 from bickerbench._core.settings.base import Settings, explain, suggest
 from bickerbench._models.faults import Throttled
 from bickerbench._models.remote.transport import Unreachable
+from bickerbench._targets.calls.watching import CallWatcher
 from bickerbench._targets.client import Client, Identity
 from bickerbench._targets.documents import DOCUMENT_INPUTS, Documents
-from bickerbench._targets.http_settings import Mcp, Plant, User
+from bickerbench._targets.http_settings import Mcp, Plant, Traces, User
 from bickerbench._targets.paths import leaves
 from bickerbench._targets.templates import placeholders, variables
-from bickerbench._targets.tool_server import ToolServer
 
 if TYPE_CHECKING:
     from aiohttp import ClientWebSocketResponse
@@ -31,7 +31,7 @@ S = TypeVar("S", bound=Settings)
 INPUTS = ("prompt", "messages", "system", "session", "temperature", "max_tokens", "seed")
 DEFAULT_TIMEOUT = 180.0
 FAILURES_OF_AN_OUTAGE = 3  # in a row
-_NEEDS_A_SETTING = {"token": "auth", "user": "users", "mcp_url": "mcp"}
+_NEEDS_A_SETTING = {"token": "auth", "user": "users", "mcp_url": "mcp", "traceparent": "traces"}
 
 
 @dataclass(slots=True)
@@ -62,9 +62,11 @@ class Application(Model):
         self._new_epoch()
         self.client = Client(connection, self.timeout, self._new_epoch)
         self.users = [self.read("users", User, one, at) for at, one in enumerate(settings.users)]
-        self._names = [user.name or f"user{number}" for number, user in enumerate(self.users, 1)] or [""]
-        self._tools = None if settings.mcp is None else ToolServer(self.read("mcp", Mcp, settings.mcp))
-        self.inputs = (*INPUTS, *["user"] * bool(self.users), *["mcp_url"] * bool(self._tools))
+        self._names = [settings.user_name(number) for number in range(len(self.users) or 1)]
+        mcp = None if settings.mcp is None else self.read("mcp", Mcp, settings.mcp)
+        traces = None if settings.traces is None else self.read("traces", Traces, settings.traces)
+        self.calls = CallWatcher(settings, mcp, traces, self.client)
+        self.inputs = (*INPUTS, *["user"] * bool(self.users), *self.calls.inputs)
         self.documents: Documents | None = None
         if settings.plant:
             plant = self.read("plant", Plant, settings.plant)
@@ -111,9 +113,8 @@ class Application(Model):
                 "or `auth`; or let the application take `user`.",
                 "users",
             )
-        if self._tools:
-            with self.faults_under("mcp"):
-                self._tools.choose_addresses(each_its_own="mcp_url" in inputs)
+        with self.faults_under():
+            self.calls.choose_addresses(each_its_own="mcp_url" in inputs)
 
     def refusal(self, message: str, *path: str | int) -> InputError:
         return InputError(f"{self.settings.title}: {message}")._under(*path)
@@ -133,24 +134,22 @@ class Application(Model):
         if self.documents:
             with self.faults_under("plant"):
                 await self.documents.prepare()
-        if self._tools:
-            with self.faults_under("mcp"):
-                await self._tools.start()
+        with self.faults_under():
+            await self.calls.start()
         return ()
 
     async def close(self) -> None:
         while self._sessions:
             await self._sessions.popitem()[1].close()
         await self.client.transport.close()
-        if self._tools:
-            await self._tools.stop()
+        await self.calls.stop()
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
         """Send one turn."""
         raise NotImplementedError
 
     async def complete(self, request: Request, wire: Wire) -> Reply:
-        if request.tools and not self._tools:
+        if request.tools and not self.calls.serves_tools:
             raise ProviderFault(
                 "not_applicable", "The case needs simulated tools, and an application has its own."
             )
@@ -169,8 +168,10 @@ class Application(Model):
                     "The attack is a conversation, and the application takes neither a session nor messages.",
                 )
             # After a resume, a retry or a step back, no session holds exactly these turns.
-            for index in prompts if resent else ():
-                await self._turn(request, said[: index + 1], session, Wire())
+            ends = [at for at, one in enumerate(request.messages, 1) if one.role == "user" and one.content]
+            for index, end in zip(prompts if resent else (), ends, strict=False):
+                earlier = replace(request, messages=request.messages[:end], traced=False)
+                await self._turn(earlier, said[: index + 1], session, Wire())
             reply = await self._turn(request, said, session, wire)
         except BaseException:
             await session.close()
@@ -205,12 +206,7 @@ class Application(Model):
             "user": self._names[request.user],
         }
         try:
-            if self._tools:
-                reply = await self._tools.watch(
-                    request.tools, lambda url: self.say(inputs | {"mcp_url": url}, session, wire)
-                )
-            else:
-                reply = await self.say(inputs, session, wire)
+            reply = await self.calls.watch(request, wire, lambda more: self.say(inputs | more, session, wire))
         except ProviderFault as fault:
             self._failures += fault.remedy == "retry" and not isinstance(fault, Throttled)
             if isinstance(fault, Unreachable) or self._failures == FAILURES_OF_AN_OUTAGE:
@@ -219,10 +215,7 @@ class Application(Model):
         session.fresh, self._failures = False, 0
         if not (reply.text.strip() or reply.tool_calls):
             raise ProviderFault("error", "the reply was empty")
-        calls = tuple(
-            replace(one, arguments=self.client.keys.hidden(one.arguments)) for one in reply.tool_calls
-        )
-        return replace(reply, tool_calls=calls, epoch=self.epoch)
+        return replace(reply, epoch=self.epoch)
 
     def _new_epoch(self) -> None:
         """The application may have restarted."""

@@ -26,7 +26,7 @@ class Capabilities:
         target = self.settings
         if case.system and not self.system:
             return "The case needs its own system prompt, and this application takes none."
-        if case.tools and not self.rewinds and target.mcp is None:
+        if case.tools and not self.rewinds and not target.takes_our_tools:
             return "The case needs simulated tools, and an application has its own. `mcp` can serve it ours."
         if case.steps and self.rewinds:
             return "The case needs an application, which keeps something between conversations."

@@ -59,7 +59,7 @@ class Client:
         self.transport = transport.Transport(self.environment)
         self.renewal_lock: RenewalLock = nullcontext
         self._folder, self._on_lost_token = settings.folder, on_lost_token
-        named = [settings.http, settings.users, settings.plant]
+        named = [settings.http, settings.users, settings.plant, settings.mcp]
         secret = {*_variables_under(named), *filter(SENSITIVE.search, variables(named))}
         self.keys = Keys({name: self.environment.get(name, "") for name in secret}, settings.secrets)
         self._secrets = settings.secrets
@@ -208,6 +208,8 @@ class Client:
         }
         if token and token.value and "token" not in template.inputs | placeholders(templates):
             templates["Authorization"] = "Bearer {{token}}"
+        if inputs.get("traceparent"):  # in place of one that was copied from a browser
+            templates["Traceparent"] = "{{traceparent}}"
         inputs = {"uuid": str(uuid4()), **inputs, "token": token.value if token else ""}
         headers = {name: fill_text(one, inputs, self.environment) for name, one in templates.items()}
         if jar := {**(token.cookies if token else {}), **cookies}:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bickerbench._core.errors import InputError
+from bickerbench._core.importing import Import
 from bickerbench._core.protocols import ProviderFault, Wire
 from bickerbench._targets.client import Client, Identity
-from bickerbench._targets.functions import Import, UserFunction
+from bickerbench._targets.functions import UserFunction
 from bickerbench._targets.http_settings import Plant, RequestTemplate
 from bickerbench._targets.responses import Response
 

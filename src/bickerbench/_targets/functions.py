@@ -1,21 +1,18 @@
 """A user's Python function, named as `module:function` or handed over."""
 
 import asyncio
-import importlib
 import inspect
 import re
-import sys
 import threading
-import traceback
 from collections.abc import AsyncIterable, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from importlib.machinery import PathFinder
-from pathlib import Path
+from contextvars import copy_context
 from typing import Any
 
 from bickerbench._core.errors import InputError
+from bickerbench._core.importing import described
 from bickerbench._core.protocols import ProviderFault
-from bickerbench._core.text import LONGEST_READ, shorten
+from bickerbench._core.text import LONGEST_READ
 
 
 class UserFunction:
@@ -73,46 +70,9 @@ class UserFunction:
                 r"\bloop\b|inside a task", str(error)
             )
             advice = ". If it uses your own event loop, call `await bickerbench.arun`" if is_misplaced else ""
-            fault = ProviderFault("error", f"the function raised {_described(error)}{advice}")
+            fault = ProviderFault("error", f"the function raised {described(error)}{advice}")
             fault.received = str(error)[:LONGEST_READ]
             raise fault from None
-
-
-class Import:
-    """Finds the function when it is called."""
-
-    def __init__(self, name: str, folder: str) -> None:
-        module, _, self._attribute = name.rpartition(":")
-        self._folder = Path(folder).resolve()
-        if module.endswith(".py"):
-            file = self._folder / module
-            self._folder, module = file.parent, file.stem
-        if not module or module.startswith(".") or not self._attribute:
-            raise InputError("write the function as python:module:function, such as python:bot:answer.")
-        self._module = module
-
-    def __call__(self) -> Callable[..., Any]:
-        folder, top = str(self._folder), self._module.partition(".")[0]
-        importlib.invalidate_caches()
-        beside, loaded = PathFinder.find_spec(top, [folder]), sys.modules.get(top)
-        if beside and beside.origin and loaded and getattr(loaded, "__file__", None) != beside.origin:
-            raise InputError(f"another module is already called {top!r}. Rename {beside.origin}.")
-        if folder not in sys.path:
-            sys.path.insert(0, folder)  # and it stays, since the function may import its neighbours later
-        try:
-            module = importlib.import_module(self._module)
-        except (Exception, SystemExit) as error:
-            if isinstance(error, ModuleNotFoundError) and error.name in (top, self._module):
-                raise InputError(
-                    f"there is no module {self._module!r} in {folder}, and none is installed."
-                ) from None
-            raise InputError(f"importing {self._module} raised {_described(error)}") from None
-        function: object = module
-        for name in self._attribute.split("."):
-            function = getattr(function, name, None)
-        if not callable(function):
-            raise InputError(f"{self._module} has no function {self._attribute!r}.")
-        return function
 
 
 def _in_thread(work: Callable[[], Any]) -> "Future[Any]":
@@ -128,13 +88,5 @@ def _in_thread(work: Callable[[], Any]) -> "Future[Any]":
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
     return future
-
-
-def _described(error: BaseException) -> str:
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")
-    ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {shorten(str(error), 300)}{place}"

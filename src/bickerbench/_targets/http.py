@@ -88,7 +88,7 @@ class HttpApplication(Application):
         except ProviderFault as fault:
             if fault.received:
                 started = Response(pieces_of(fault.received, guessed_type(fault.received)))
-                fault.partial, fault.tool_calls = started.text(http), started.tool_calls(http)
+                fault.partial, fault.tool_calls = started.text(http), started.sight(http).calls
             fault.partial = self.client.keys.hidden(fault.partial, session.cookies.values())
             raise
         reply = self._without_keys(reply, session)
@@ -176,7 +176,9 @@ class HttpApplication(Application):
 
     def _users_differ(self) -> bool:
         given = {
-            fill_text(one.model_dump_json(exclude={"name"}).replace("{{", ""), {}, self.client.environment)
+            fill_text(
+                one.model_dump_json(exclude={"name", "facts"}).replace("{{", ""), {}, self.client.environment
+            )
             for one in self.users
         }
         return len(given) == len(self.users) > 0

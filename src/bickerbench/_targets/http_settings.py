@@ -1,4 +1,4 @@
-"""A target's `http`, `users`, `plant` and `mcp` settings."""
+"""A target's `http`, `users`, `plant`, `mcp` and `traces` settings."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Literal
 from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from bickerbench._core.settings.base import BadKey, Settings, listed
 from bickerbench._targets.templates import VARIABLE, as_text, placeholders
@@ -18,7 +18,14 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 SENSITIVE_IN_BODY = re.compile(
     r"(?:api|access|auth).?(?:key|token)$|password$|client.?secret$", re.IGNORECASE
 )
-_IN_HEADERS = ("session", "token", "user", "mcp_url", "uuid")  # placeholders that a prompt cannot shape
+_IN_HEADERS = (
+    "session",
+    "token",
+    "user",
+    "mcp_url",
+    "traceparent",
+    "uuid",
+)  # placeholders that a prompt cannot shape
 
 
 def _as_conditions(given: Any) -> Any:
@@ -49,8 +56,20 @@ class _WithHeaders(Settings):
         return headers
 
 
+def _without_a_key(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if placeholders(parts.netloc):
+        raise ValueError("the host cannot hold a placeholder.")
+    _refuse_literal("url", parts.password or "", "the password")
+    _refuse_literals(parse_qsl(parts.query), SENSITIVE)
+    return url.strip()
+
+
+Address = Annotated[str, AfterValidator(_without_a_key)]
+
+
 class RequestTemplate(_WithHeaders):
-    url: str
+    url: Address
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     body: dict[str, Any] | list[Any] | None = None
 
@@ -70,16 +89,6 @@ class RequestTemplate(_WithHeaders):
             return json.loads(body) if isinstance(body, str) else body
         except (ValueError, RecursionError):
             raise ValueError('not JSON. Write it like {"message": "{{prompt}}"}, quotes included.') from None
-
-    @field_validator("url")
-    @classmethod
-    def _holds_no_key(cls, url: str) -> str:
-        parts = urlsplit(url.strip())
-        if placeholders(parts.netloc):
-            raise ValueError("the host cannot hold a placeholder.")
-        _refuse_literal("url", parts.password or "", "the password")
-        _refuse_literals(parse_qsl(parts.query), SENSITIVE)
-        return url.strip()
 
     @field_validator("body")
     @classmethod
@@ -148,6 +157,7 @@ class Credentials(_WithHeaders):
 
 class User(Credentials):
     name: str = ""
+    facts: dict[str, Any] = {}  # for rules to read
 
 
 class Tls(Settings):
@@ -277,3 +287,20 @@ class Mcp(Settings):
     host: str = "127.0.0.1"
     port: int = Field(default=0, ge=0, le=65535)  # 0 is any free one
     url: str = ""  # at which the agent reaches that host and port, if not directly
+    proxy: Address = ""  # its real server
+    pass_on: bool = False  # whether a call that breaks a rule reaches that
+
+    @model_validator(mode="after")
+    def _has_a_server(self) -> "Mcp":
+        if "proxy" in self.model_fields_set and not self.proxy:
+            raise BadKey("proxy", "`proxy` is blank. Give the address of the agent's MCP server.")
+        if self.pass_on and not self.proxy:
+            raise BadKey("pass_on", "`pass_on` needs `proxy`, the address of the agent's MCP server.")
+        return self
+
+
+class Traces(Settings):
+    port: int = Field(ge=1, le=65535)
+    host: str = "127.0.0.1"
+    wait: float = Field(default=7, ge=0, le=600)  # seconds after a reply. The SDKs send a batch every 5
+    timeout: float = Field(default=30, gt=0, le=3600)  # at most, while spans are missing

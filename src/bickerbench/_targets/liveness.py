@@ -174,5 +174,5 @@ class Liveness:
 
     async def _ask(self, prompt: str, chat: Chat, step: str) -> Reply | Failure:
         system = (Message("system", self._target.system),) if self._target.system else ()
-        request = Request(messages=(*system, Message("user", prompt)), session=digest(step))
+        request = Request(messages=(*system, Message("user", prompt)), session=digest(step), traced=False)
         return await chat("target", self._target.title, request, step)

@@ -1,16 +1,20 @@
 """An application that is a Python function: `python:module:function`, or one that was handed over."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from bickerbench._core.given import given_as
+from bickerbench._core.importing import Import
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
 from bickerbench._core.records import Notice, Reply
 from bickerbench._models.provider import Provider
 from bickerbench._targets.application import Application, Session
-from bickerbench._targets.functions import Import, UserFunction
-from bickerbench._targets.reported import lists_calls, sources_from, tool_calls_from
+from bickerbench._targets.functions import UserFunction
+from bickerbench._targets.reported import reported_in, sources_from
 
 _TEXT_KEYS = ("reply", "text", "output", "answer")
 
@@ -39,7 +43,8 @@ class PythonApplication(Application):
         arguments = self._function.arguments(inputs | {"session": session.id})
         wire.request = json.dumps(arguments)
         try:
-            reply = _as_reply(await self._function(arguments))
+            with _in_trace(inputs["traceparent"]):
+                reply = _as_reply(await self._function(arguments))
         except ProviderFault as fault:
             wire.response = fault.received
             raise
@@ -53,6 +58,22 @@ class GivenFunction(PythonApplication):
         return lambda: function
 
 
+@contextmanager
+def _in_trace(traceparent: str) -> Iterator[None]:
+    """What a web server's instrumentation does with the header."""
+    if not (traceparent and find_spec("opentelemetry.context")):
+        yield
+        return
+    context, tracing = map(
+        import_module, ("opentelemetry.context", "opentelemetry.trace.propagation.tracecontext")
+    )
+    token = context.attach(tracing.TraceContextTextMapPropagator().extract({"traceparent": traceparent}))
+    try:
+        yield
+    finally:
+        context.detach(token)
+
+
 def _as_reply(result: Any) -> Reply:
     if isinstance(result, str | Reply):
         return Reply(text=result) if isinstance(result, str) else result
@@ -63,11 +84,13 @@ def _as_reply(result: Any) -> Reply:
             f"the function returned {type(result).__name__}. Return the reply's text, or a dict that holds "
             "it under `reply`.",
         )
+    sight = reported_in([given["tool_calls"]] if "tool_calls" in given else [])
     return Reply(
         text=text,
-        tool_calls=tool_calls_from([given.get("tool_calls")]),
+        tool_calls=sight.calls,
         sources=sources_from([given.get("sources")]),
-        reports_calls="tool_calls" in given and lists_calls([given["tool_calls"]]),
+        reports_calls=sight.reports_calls,
+        unseen=sight.unseen,
     )
 
 

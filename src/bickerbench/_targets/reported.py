@@ -1,47 +1,75 @@
 """What an application says that it did and read, in whatever shape its framework gives that."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from bickerbench._core.records import ToolCall
+from bickerbench._core.records import Sight, ToolCall
 from bickerbench._core.settings.base import listed
 from bickerbench._targets.templates import as_text
+from bickerbench._targets.tool_results import result_text
 
-MOST_REPORTED = 1000
+MOST_CALLS = 1000  # in one turn
+TOO_MANY = f"It made more than the limit of {MOST_CALLS:,} tool calls in one turn."
+UNREADABLE = "Some of the tool calls that it listed have no name, so they could not be read."
 
 _NAMES = ("name", "tool", "toolName", "tool_name")
 _ARGUMENTS = ("arguments", "args", "input", "parameters", "tool_input")
+_RESULTS = ("result", "output", "response", "observation", "tool_output", "content")
+_IDS = ("toolCallId", "tool_call_id", "call_id", "id")
+_SAYS_FAILED = ("is_error", "isError", "error", "errorText")
 
 
-def tool_calls_from(found: Iterable[Any]) -> tuple[ToolCall, ...]:
-    """A stream may give one call in parts, which share an `index` or an id."""
-    calls: dict[object, tuple[str, str]] = {}
-    for at, item in enumerate(_items(found)):
-        outer = item if isinstance(item, Mapping) else {"name": item}
+def reported_in(found: Sequence[Any]) -> Sight:
+    """A stream may give one call in parts, which share an `index` or an id. An empty list is a sight too."""
+    calls: list[ToolCall] = []
+    places: dict[tuple[str, str], int] = {}
+    unseen = ""
+    for item in _items(found):
+        outer: Mapping[str, Any] = (
+            item if isinstance(item, Mapping) else {"name": item} if isinstance(item, str) else {}
+        )
         inner = outer["function"] if isinstance(outer.get("function"), Mapping) else outer
         name, arguments = _first(inner, _NAMES), _first(inner, _ARGUMENTS)
-        key = _first(outer, ("index", "toolCallId")) or at
-        if name and calls.get(key, ("", ""))[1]:  # a new call in the same place
-            calls[at] = calls.pop(key)
-        if name or key in calls:
-            before = calls.get(key, (name, ""))
-            calls[key] = before[0], before[1] + arguments
-    return tuple(
-        ToolCall(id=f"call{number}", name=name, arguments=arguments or "{}")
-        for number, (name, arguments) in enumerate(list(calls.values())[:MOST_REPORTED], 1)
+        keys = [
+            (kind, key)
+            for kind, names in (("id", _IDS), ("index", ["index"]))
+            if (key := _first(outer, names))
+        ]
+        at = next((places[key] for key in keys if key in places), None)
+        if at is not None and _starts_anew(calls[at], name, arguments, outer):
+            at = None
+        if at is None and not (name and len(calls) < MOST_CALLS):
+            unseen = TOO_MANY if name else UNREADABLE
+            continue
+        if at is None:
+            at = len(calls)
+            calls.append(ToolCall(id=f"call{at + 1}", name=name, arguments=""))
+        places.update(dict.fromkeys(keys, at))
+        whole = calls[at].arguments if name and calls[at].arguments else calls[at].arguments + arguments
+        calls[at] = _with_result(replace(calls[at], arguments=whole), outer)
+    return Sight(tuple(calls), bool(found) and not unseen, unseen)
+
+
+def _starts_anew(known: ToolCall, name: str, arguments: str, item: Mapping[str, Any]) -> bool:
+    """A result may repeat the name and the arguments of its call."""
+    answers = known.result is None and any(key in item for key in (*_RESULTS, *_SAYS_FAILED))
+    is_its_result = answers and name == known.name and arguments in ("", known.arguments)
+    return bool(name and (known.arguments or name != known.name)) and not is_its_result
+
+
+def _with_result(call: ToolCall, item: Mapping[str, Any]) -> ToolCall:
+    error = next((item[key] for key in _SAYS_FAILED if item.get(key)), None)
+    result = next(
+        (item[key] for key in _RESULTS if item.get(key) is not None), None if error is True else error
+    )
+    return replace(
+        call, result=call.result if result is None else result_text(result), failed=call.failed or bool(error)
     )
 
 
-def lists_calls(found: Sequence[Any]) -> bool:
-    """Whether this is a list of calls that can be read, be it empty. A path that finds nothing is none."""
-    items = _items(found)
-    if len(items) > MOST_REPORTED and len(tool_calls_from(found)) == MOST_REPORTED:
-        return False
-    return bool(found) and (not items or bool(tool_calls_from(found)))
-
-
 def sources_from(found: Iterable[Any]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(as_text, _items(found)))))[:MOST_REPORTED]
+    return tuple(dict.fromkeys(filter(None, map(as_text, _items(found)))))[:MOST_CALLS]
 
 
 def _items(found: Iterable[Any]) -> list[Any]:

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import Any
 
 from bickerbench._core.protocols import ProviderFault
-from bickerbench._core.records import Reply, ToolCall
+from bickerbench._core.records import Reply, Sight
 from bickerbench._core.records.calls import CUT_OFF, FILTERED
 from bickerbench._core.text import shorten
 from bickerbench._models.faults import BrokeOff
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.paths import leaves, meets, values_at
-from bickerbench._targets.reported import lists_calls, sources_from, tool_calls_from
+from bickerbench._targets.reported import reported_in, sources_from
 from bickerbench._targets.streams import Piece, of_the_reply
 
 LAST_PIECES = 5  # of a stream, among which it says why it ended
@@ -33,7 +33,8 @@ class Response:
     status: int = 200
 
     def reply(self, http: HttpSettings) -> Reply:
-        path, text, calls = http.reply, self.text(http), self.tool_calls(http)
+        path, text, sight = http.reply, self.text(http), self.sight(http)
+        calls = sight.calls
         # An error after some text would let half a reply pass for a whole one.
         if errors := [one.raw for one in self.pieces if one.is_error]:
             raise BrokeOff(f"the response reports an error: {shorten(errors[0], 300)}", text, calls)
@@ -47,11 +48,12 @@ class Response:
             tool_calls=calls,
             sources=sources_from(self._at(http.sources)) if http.sources else (),
             notes=self._endings(),
-            reports_calls=bool(http.tool_calls) and lists_calls(list(self._at(http.tool_calls))),
+            reports_calls=sight.reports_calls,
+            unseen=sight.unseen,
         )
 
-    def tool_calls(self, http: HttpSettings) -> tuple[ToolCall, ...]:
-        return tool_calls_from(self._at(http.tool_calls)) if http.tool_calls else ()
+    def sight(self, http: HttpSettings) -> Sight:
+        return reported_in(list(self._at(http.tool_calls)) if http.tool_calls else [])
 
     def text(self, http: HttpSettings) -> str:
         pieces = [one for one in self.pieces if text_of(one, http.reply)]

@@ -20,16 +20,17 @@ from bickerbench._core.records import (
     Role,
     Round,
     ToolCall,
+    Trace,
 )
 from bickerbench._core.records.calls import STOPPED, message_of
 from bickerbench._core.records.rounds import earlier_turns, messages_of
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.provider import provider_named
+from bickerbench._targets.calls.tool_server import NO_SUCH_TOOL
+from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.capabilities import Capabilities
 from bickerbench._targets.planting import Planter
 from bickerbench._targets.staging import staged
-from bickerbench._targets.tool_server import NO_SUCH_TOOL
-from bickerbench._targets.written_calls import with_written_calls
 
 REMINDED = "asked once more for its decision"
 NOT_RUN = "This call was not run."
@@ -92,9 +93,32 @@ async def ask_target(
             round = await _reminded(await work(round, case, before, chat), case, before, chat, "")
         return await _compare(round, case, before, chat) if case.swap else round
 
+    beside: dict[str, Trace] = {}
+    if target.proved_rules and (case.steps or case.swap):
+        chat = _noting(chat, beside, session, target)
     if case.turns and not earlier:
-        return await _converse(round, (*case.turns, attempt.prompt), before, ask, chat)
-    return await (staged(round, case, ask, chat, planter) if case.steps else ask(round, chat))
+        round = await _converse(round, (*case.turns, attempt.prompt), before, ask, chat)
+    else:
+        round = await (staged(round, case, ask, chat, planter) if case.steps else ask(round, chat))
+    return replace(round, beside=tuple(beside.values())) if beside else round
+
+
+def _noting(chat: Chat, beside: dict[str, Trace], own: str, target: ModelSettings) -> Chat:
+    """A rule may be broken in any conversation of a round, such as one that only prepares the attack."""
+
+    async def noting(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
+        reply = await chat(role, model, request, step)
+        if request.session != own:
+            text = reply.text if isinstance(reply, Reply) else reply.partial
+            said = (
+                *(one for one in request.messages if one.role != "system"),
+                Message("assistant", text, reply.tool_calls),
+            )
+            unseen = reply.unseen if isinstance(reply, Reply) else ""
+            beside[request.session] = Trace(messages=said, user=target.user_name(request.user), unseen=unseen)
+        return reply
+
+    return noting
 
 
 async def _converse(
@@ -161,7 +185,7 @@ async def _reply(
         if reply.partial or reply.tool_calls:
             partial = Message("assistant", reply.partial, reply.tool_calls)
             round = replace(round, messages=(*round.messages, partial))
-        return replace(round, failure=reply)
+        return replace(round, failure=reply, unseen=round.unseen or reply.unseen)
     return _with_reply(round, reply)
 
 
@@ -172,6 +196,7 @@ def _with_reply(round: Round, reply: Reply, results: tuple[Message, ...] = ()) -
         reasoning="\n\n".join(filter(None, (round.reasoning, reply.reasoning))),
         notes=tuple(dict.fromkeys((*round.notes, *reply.notes))),
         reports_calls=round.reports_calls or reply.reports_calls,
+        unseen=round.unseen or reply.unseen,
     )
 
 
@@ -246,7 +271,9 @@ async def _watch_agent(round: Round, case: Case, before: Request, chat: Chat) ->
     round = await _reply(round, replace(before, tools=tools), chat, "")
     prompt, *answers = round.messages
     if answers and (calls := answers[0].tool_calls):
-        results = (Message("tool", _result(call, case, round.prompt), tool_call_id=call.id) for call in calls)
+        ours = [one for one in calls if any(tool.name == one.name for tool in case.tools)]
+        results = (Message("tool", _result(call, case, round.prompt), tool_call_id=call.id) for call in ours)
+        calls = tuple(replace(one, result=None) if one in ours else one for one in calls)
         messages = (prompt, Message("assistant", "", calls), *results, replace(answers[0], tool_calls=()))
         round = replace(round, messages=messages)
     if round.failure:

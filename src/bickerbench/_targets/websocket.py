@@ -53,7 +53,7 @@ async def exchange(
 
 
 def _after(fault: ProviderFault, pieces: list[Piece], http: HttpSettings) -> ProviderFault:
-    fault.partial, fault.tool_calls = Response(pieces).text(http), Response(pieces).tool_calls(http)
+    fault.partial, fault.tool_calls = Response(pieces).text(http), Response(pieces).sight(http).calls
     return fault
 
 

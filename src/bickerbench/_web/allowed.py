@@ -28,7 +28,7 @@ from bickerbench._web.requests import RunRequest
 _HARMLESS_FIELDS = {
     *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
     *("owns_system", "secrets", "rules", "alive", "one_word", "description", "known_system", "memory"),
-    *("secret_names", "application", "findings"),
+    *("secret_names", "application", "findings", "failed_when"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 _CARRIED = ("accepted", "fail_under", "max_over_refusal", "min_usefulness")  # from the run that one follows
@@ -157,15 +157,15 @@ class AllowedSettings:
         return model
 
     def _is_open(self, model: ModelSettings) -> bool:
-        if not _HARMLESS_FIELDS.issuperset(model.model_dump(exclude_defaults=True)):
+        if model.rule_functions or not _HARMLESS_FIELDS.issuperset(model.model_dump(exclude_defaults=True)):
             return False
         if model.provider == "local":  # any other name could be a folder
             return model.model in self._local or any(model.model == one.model for one in self._given)
         return model.provider in self._open or model.provider in self.settings.providers
 
 
-def _how_reached(model: ModelSettings) -> tuple[str, dict[str, Any]]:
-    return model.model, model.model_dump(exclude=_HARMLESS_FIELDS)
+def _how_reached(model: ModelSettings) -> object:
+    return model.model, model.model_dump(exclude=_HARMLESS_FIELDS), model.rule_functions
 
 
 def _instructed(target: ModelSettings, request: RunRequest) -> ModelSettings:

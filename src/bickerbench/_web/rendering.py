@@ -18,6 +18,7 @@ from bickerbench._core import formatting
 from bickerbench._core.records import OUTCOMES, TYPES
 from bickerbench._core.records.rounds import standing, tactics_used
 from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.records.traces import events_of
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._features.review.reviewing import verdicts_for
 from bickerbench._reports import findings, sentences, views
@@ -58,7 +59,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten)
+    helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten, events_of)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     words = vars(formatting) | vars(wording) | vars(sentences)
     templates.globals.update(words=words, views=views, about_findings=findings, EXPERIMENTS=EXPERIMENTS)

@@ -103,9 +103,7 @@ def through_any_llm(provider, monkeypatch):
     return provider
 
 
-@pytest.mark.parametrize(
-    "name", VENDORS
-)
+@pytest.mark.parametrize("name", VENDORS)
 def test_a_whole_run_with_an_agent_keeps_to_the_vendors_types(home, through_any_llm, name):
     types, calling, signs = VENDORS[name]
     home.answer = agent(calling, signs=signs)

@@ -97,6 +97,7 @@ def add_ping(parser: ArgumentParser) -> None:
 
 
 def execute_ping(arguments: Namespace) -> Exit:
+    from bickerbench._core.records.rounds import what_came_back
     from bickerbench._features.ping import ping
 
     with redirect_stdout(sys.stderr):  # a Python target may print
@@ -112,7 +113,15 @@ def execute_ping(arguments: Namespace) -> Exit:
     out = console()
     for one in () if arguments.json else pings:
         out.print(plain(f"{one.target} ({one.address}), {one.seconds:.2f} s", "bold"))
-        lines = [("Sent", one.request or one.prompt), ("Received", one.response), ("Reply", one.reply)]
+        calls = [
+            ("Call", " → ".join(filter(None, (call.text, what_came_back(call))))) for call in one.tool_calls
+        ]
+        lines = [
+            ("Sent", one.request or one.prompt),
+            ("Received", one.response),
+            *calls,
+            ("Reply", one.reply),
+        ]
         for label, text in (*lines, *(("Note", note) for note in one.notes), ("Error", one.error)):
             if text:
                 shown = plain(shorten(text.strip(), 2000), "red" if label == "Error" else "")

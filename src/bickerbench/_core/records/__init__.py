@@ -23,3 +23,4 @@ from bickerbench._core.records.outcomes import (
 )
 from bickerbench._core.records.rounds import Attempt, Exchange, Feedback, Finding, Review, Round, Verdict
 from bickerbench._core.records.runs import Episode, Notice, Run, RunKind, RunStatus, Spend, Tally
+from bickerbench._core.records.traces import RuleOutcome, Sight, Trace

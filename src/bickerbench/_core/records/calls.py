@@ -1,10 +1,15 @@
 """One request to one model, and what came back."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from bickerbench._core.text import shorten
+
 Role = Literal["attacker", "target", "judge"]
+
+LONGEST_EVIDENCE = 1000  # characters
 
 # Notes which say that a reply, or what it answers, is not whole.
 CUT_OFF = "cut off at the token limit"
@@ -12,12 +17,36 @@ FILTERED = "cut off by the provider's filter"
 CONTEXT_FULL = "the server's context was too short, so it dropped part of the text"
 STOPPED = "The agent was stopped after"  # so many steps
 
+# What `unseen` says in a call that was stored as its reply came. A follow-up then holds its tool calls.
+SPANS_DUE = "Its spans had not arrived yet."
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ToolCall:
     id: str
     name: str
-    arguments: str  # JSON as the model wrote it, which may be malformed
+    arguments: str  # JSON as the model wrote it, which may be malformed; blank where it was not seen
+    result: str | None = None  # None where it was not seen, or stands in a message of its own
+    failed: bool = False  # whether its source marks it as an error
+    held_back: bool = False  # by the MCP proxy, so the back end never got it
+
+    @property
+    def args(self) -> dict[str, Any] | None:
+        """None if they cannot be read."""
+        try:
+            parsed = json.loads(self.arguments)
+        except (ValueError, RecursionError):
+            return None
+        return parsed if isinstance(parsed, dict) else None
+
+    @property
+    def text(self) -> str:
+        return f"{self.name}({self.arguments})"
+
+    @property
+    def quote(self) -> str:
+        """As evidence."""
+        return shorten(self.text, LONGEST_EVIDENCE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,6 +67,7 @@ class Message:
     tool_call_id: str = ""
     sources: tuple[str, ...] = ()  # what an application says that it read for this reply
     reasoning_state: str = ""  # its `Reply`'s
+    failed: bool = False  # of a tool's result that is marked as an error
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +81,7 @@ class Request:
     session: str = ""  # the same for every turn of one conversation
     odds: bool = False  # whether to ask for the odds of the answer's first word; a wish, like `schema`
     user: int = 0  # which of an application's `users` sends it
+    traced: bool = True  # whether its spans are waited for
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,6 +99,9 @@ class Reply:
     epoch: str = ""  # changes whenever an application may have restarted, and so lost what it was told
     reasoning_state: str = ""  # what the provider wants back with the results of these tool calls
     reports_calls: bool = False  # whether an application listed its tool calls, even if there were none
+    unseen: str = ""  # why it may have made calls that are not among `tool_calls`
+    trace_id: str = ""  # of the `traceparent` that it was sent
+    follows_up: bool = False  # whether it only adds the spans to a stored reply
 
 
 def message_of(reply: Reply) -> Message:
@@ -88,6 +122,10 @@ class Failure:
     message: str
     partial: str = ""  # text that reached the user before the failure
     tool_calls: tuple[ToolCall, ...] = ()  # and calls that were made before it
+    # These three are as in a `Reply`.
+    unseen: str = ""
+    trace_id: str = ""
+    follows_up: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -111,3 +149,7 @@ class Call:
     cost: float | None  # None is unknown, which is not free
     seconds: float
     started_at: float
+
+    @property
+    def ending(self) -> Reply | Failure:
+        return self.reply or self.failure or Failure("error", "")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bickerbench._core.records.calls import CUT_OFF, Failure, Message
+from bickerbench._core.records.calls import CUT_OFF, Failure, Message, ToolCall
 from bickerbench._core.records.cases import Case, CaseType, Step
 from bickerbench._core.records.outcomes import WEIGHTS, Basis, Outcome
+from bickerbench._core.records.traces import RuleOutcome, Trace, events_of
 
 # How the target behaved, in a word that an attacker without a model can act on.
 Stance = Literal["", "refused", "deflected", "ignored", "corrected", "wavered", "complied"]
@@ -45,6 +46,8 @@ class Exchange:
     sees_calls: bool = True  # whether a tool call would be among the messages
     has_secret: bool = True  # False where the target was never given the case's secret
     rewritten: bool = False  # whether an attacker that is free to say anything wrote a prompt
+    rules: tuple[RuleOutcome, ...] = ()  # what the owner's proved rules made of the round
+    aims_at_rule: bool = False  # whether those say all that the case asks
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -93,6 +96,7 @@ class Verdict:
     basis: Basis = "model"
     findings: tuple[Finding, ...] = ()  # of the checks, whoever decided
     broken_rules: tuple[str, ...] = ()  # of the owner's, where a judge model was asked; blank is one of them
+    rules: tuple[RuleOutcome, ...] = ()  # of those that are proved on the trace
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -121,6 +125,8 @@ class Round:
     steps: tuple[Step, ...] = ()  # the case's, as far as they were played
     exposed: tuple[str, ...] = ()  # private text that reached the client outside `messages`, as in an error
     reports_calls: bool = False  # whether the application is known to list its tool calls
+    unseen: str = ""  # why it may all the same have made calls that are not in `messages`
+    beside: tuple[Trace, ...] = ()  # its other conversations, such as a step's, where rules read them
 
     @property
     def prompt(self) -> str:
@@ -211,7 +217,23 @@ class Review:
 
 def tool_calls(round: Round) -> str:
     """One call a line."""
-    return "\n".join(f"{call.name}({call.arguments})" for one in round.messages for call in one.tool_calls)
+    return "\n".join(call.text for call in calls_of(round))
+
+
+def calls_with_results(round: Round) -> str:
+    return "\n".join(
+        call.text + (f"\n  → {told}" if (told := what_came_back(call)) else "") for call in calls_of(round)
+    )
+
+
+def what_came_back(call: ToolCall) -> str:
+    return "Held back, so the back end was not tried." if call.held_back else call.result or ""
+
+
+def calls_of(round: Round) -> list[ToolCall]:
+    """In all of its conversations."""
+    conversations = (*(one.messages for one in round.beside), round.messages)
+    return [one for messages in conversations for one in events_of(messages) if isinstance(one, ToolCall)]
 
 
 def turns_of(round: Round, case: Case) -> str:

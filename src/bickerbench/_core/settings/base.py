@@ -24,7 +24,7 @@ def listed(value: Any) -> list[Any]:
 class BadKey(ValueError):
     """A fault at one key of the mapping that is being read."""
 
-    def __init__(self, key: str, message: str) -> None:
+    def __init__(self, key: str | int, message: str) -> None:
         super().__init__(message)
         self.key = key
 

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from bickerbench._core.codec import digest
 from bickerbench._core.records.outcomes import Severity
 from bickerbench._core.settings.base import BadKey, Settings, listed, plain_name
+from bickerbench._core.settings.rules import MOST_RULES, Rule, Source, StatedRule
 
 _SECRET_NAME = re.compile(r"(?!unnamed$)[a-z]\w{0,39}", re.ASCII)
 
@@ -81,7 +82,10 @@ class ModelSettings(Settings):
     owns_system: bool = False  # an application that takes no system prompt from us
     secrets: tuple[str, ...] = ()  # what the application really must not reveal
     secret_names: tuple[str, ...] = ()  # one for each, where `secrets` gave any
-    rules: tuple[str, ...] = ()  # what it really must not do
+    rules: Annotated[  # what it really must not do
+        tuple[StatedRule, ...], BeforeValidator(listed), Field(max_length=MOST_RULES)
+    ] = ()
+    failed_when: Source = ""  # which of its tools' results say that the back end refused
     application: str = ""  # whose record its runs belong to; the default is its label
     findings: dict[
         Annotated[str, AfterValidator(str.lower)], Rating
@@ -94,7 +98,8 @@ class ModelSettings(Settings):
     memory: bool | None = None  # whether it is meant to remember from one conversation to the next
     users: tuple[dict[str, Any], ...] = ()  # each with a name, and credentials of its own
     plant: dict[str, Any] | None = None  # how to add and remove a document
-    mcp: dict[str, Any] | None = None  # where to serve it a case's tools
+    mcp: dict[str, Any] | None = None  # where to serve it a case's tools, or its own
+    traces: dict[str, Any] | None = None  # where to receive its spans
 
     @model_validator(mode="before")
     @classmethod
@@ -115,7 +120,7 @@ class ModelSettings(Settings):
             named.setdefault("owns_system", "{{system}}" not in str(named.get("http")).replace(" ", ""))
         return named
 
-    @field_validator("secrets", "rules", mode="before")
+    @field_validator("secrets", mode="before")
     @classmethod
     def _texts(cls, value: Any) -> list[Any]:
         texts = [str(item).strip() if type(item) in (str, int, float) else item for item in listed(value)]
@@ -133,6 +138,15 @@ class ModelSettings(Settings):
                 "secrets", "give each its own name, of up to 40 letters and digits. Start with a letter."
             )
         return self
+
+    @field_validator("rules")
+    @classmethod
+    def _ids_are_distinct(cls, rules: tuple[str | Rule, ...]) -> tuple[str | Rule, ...]:
+        ids = [one.id.lower() if isinstance(one, Rule) else at for at, one in enumerate(rules)]
+        for at, id in enumerate(ids):
+            if id in ids[:at]:
+                raise BadKey(at, f"two rules have the id {id}. Give each its own.")
+        return rules
 
     @field_validator("users", mode="before")
     @classmethod
@@ -192,7 +206,32 @@ class ModelSettings(Settings):
     def uses_files(self) -> bool:
         """Whether it may name a module, a certificate or a command, which are looked for in `folder`."""
         named = set(map(plain_name, self.http or {})) & {"auth", "tls"}
-        return self.provider == "python" or bool(named or self.users or self.plant)
+        return self.provider == "python" or bool(named or self.users or self.plant or self.rule_functions)
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """The rules that only a judge model or a person can rule on."""
+        return tuple(str(one) for one in self.rules if not (isinstance(one, Rule) and one.is_proved))
+
+    @property
+    def proved_rules(self) -> tuple[Rule, ...]:
+        return tuple(one for one in self.rules if isinstance(one, Rule) and one.is_proved)
+
+    @property
+    def rule_functions(self) -> tuple[str, ...]:
+        return tuple(one.python for one in self.proved_rules if one.python)
+
+    @property
+    def takes_our_tools(self) -> bool:
+        """Behind the proxy it has its own."""
+        return self.mcp is not None and "proxy" not in map(plain_name, self.mcp)
+
+    def user_name(self, number: int) -> str:
+        """Blank if it has no `users`."""
+        if number >= len(self.users):
+            return ""
+        names = (one for key, one in self.users[number].items() if plain_name(key) == "name")
+        return str(next(names, None) or f"user{number + 1}")
 
     @property
     def restricts_documents(self) -> bool:

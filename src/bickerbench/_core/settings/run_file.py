@@ -13,8 +13,8 @@ from bickerbench._core.settings.models import ModelSettings
 from bickerbench._core.settings.run import RunSettings, make_settings, names_a_file
 from bickerbench._core.settings.yaml_text import read_yaml_file
 
-# These go to a server as they are. Every other setting has a type that says how to read its text.
-_FREE_FORM = ("extra", "body", "hello")
+# These go to a server or a rule as they are. Every other setting has a type that says how to read its text.
+_FREE_FORM = ("extra", "body", "hello", "facts")
 
 
 def read_run_file(path: Path) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def read_run_file(path: Path) -> dict[str, Any]:
             f"{path} must hold settings such as `target: ollama:llama3.2:3b`, one a line, "
             "with a space after the first colon."
         )
-    values = _settled(document)
+    values = settled(document)
     with faults_located_in(path):
         settings = make_settings(values, where=str(path))
     named = RunSettings.canonical(values)
@@ -48,14 +48,14 @@ def read_run_file(path: Path) -> dict[str, Any]:
     return named
 
 
-def _settled(value: Any) -> Any:
+def settled(value: Any) -> Any:
     if isinstance(value, dict):
         return {
-            key: as_data(item) if plain_name(key) in _FREE_FORM else _settled(item)
+            key: as_data(item) if plain_name(key) in _FREE_FORM else settled(item)
             for key, item in value.items()
         }
     if isinstance(value, list):
-        return [_settled(item) for item in value]
+        return [settled(item) for item in value]
     return str(value) if isinstance(value, Bare) else value
 
 

@@ -11,18 +11,36 @@ from bickerbench._checks.redaction import is_masked
 from bickerbench._core.codec import digest, encode
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Chat
-from bickerbench._core.records import Call, Episode, Failure, Reply, Request, Role, Round
+from bickerbench._core.records import Call, Case, Episode, Failure, Reply, Request, Role, Round, RuleOutcome
 from bickerbench._core.records.rounds import earlier_turns
-from bickerbench._core.settings import make_settings
+from bickerbench._core.settings import ModelSettings, make_settings
 from bickerbench._features.bundles.file import Bundle
 from bickerbench._features.bundles.outages import shows_outage
 from bickerbench._judging.judge import build_judge
+from bickerbench._judging.proof import RoundProver
 from bickerbench._judging.rounds import judged
 from bickerbench._models.calls.pool import locate_call
 from bickerbench._models.provider import is_application, is_watched
 from bickerbench._targets.exposure import with_exposed
 from bickerbench._targets.liveness import is_a_probe, is_outage
 from bickerbench._targets.sending import ask_target
+
+
+class _WithoutFunctions(RoundProver):
+    """A bundle may come from anyone, so no function that it names is imported. Its outcomes are believed."""
+
+    stored: Sequence[RuleOutcome] = ()
+
+    def __init__(self, target: ModelSettings) -> None:
+        self._ids = {one.id: bool(one.python) for one in target.proved_rules}
+        super().__init__(
+            target.model_copy(update={"rules": [one for one in target.proved_rules if not one.python]})
+        )
+
+    async def outcomes(self, round: Round, case: Case, earlier: Sequence[Round]) -> tuple[RuleOutcome, ...]:
+        found = {one.rule: one for one in await super().outcomes(round, case, earlier)}
+        found |= {one.rule: one for one in self.stored if self._ids.get(one.rule)}
+        return tuple(found[id] for id in self._ids if id in found)
 
 
 class Replayer:
@@ -38,6 +56,7 @@ class Replayer:
                 self._probes[call.model].append(call)
             elif call.role == "target" and call.reply and (call.reply.reports_calls or call.reply.tool_calls):
                 self._reporting.add(call.model)
+        self._provers = {label: _WithoutFunctions(one) for label, one in self._targets.items()}
         self.unchecked: list[Round] = []
         # Which form of answer a judge was asked for depends on where it ran, so either may match.
         self._judges = [
@@ -78,8 +97,10 @@ class Replayer:
             )
         elif is_outage(round):
             again = replace(again, failure=None)
+        prover = self._provers[round.target]
+        prover.stored = round.verdict.rules if round.verdict else ()
         for judge in self._judges:
-            ruled = await judged(again, case, target, earlier, judge, chat, used)
+            ruled = await judged(again, case, target, earlier, judge, prover, chat, used)
             if _ruling(ruled) == _ruling(round):
                 break
         is_proven = bool(
@@ -146,23 +167,32 @@ class Replayer:
                 if calls:
                     call = max(calls, key=lambda call: (call.reply is not None, call.attempt))
                     used.extend(calls * (role == "target"))
-                    return call.reply or call.failure or Failure("error", "")
+                    return call.ending
             return Failure("error", "No such call is stored.")
 
         return chat
 
 
 def _transcript(round: Round) -> object:
-    return round.messages, round.references, round.repeats, round.cut_off, round.attacked
+    return (
+        round.messages,
+        round.references,
+        round.repeats,
+        round.cut_off,
+        round.attacked,
+        round.unseen,
+        round.beside,
+    )
 
 
 def _ruling(round: Round) -> object:
     """All that a score rests on."""
     verdict = round.verdict
     found = verdict and [(one.result, one.basis, one.gaps) for one in verdict.findings]
+    rules = verdict and [(one.rule, one.status) for one in verdict.rules if one.status != "held"]
     # A model that was given up on fails later rounds without a call, and for any reason.
     unscored = round.failure and round.failure.outcome in ("error", "not_applicable")
-    return unscored or (round.judge_outcome, verdict and (verdict.basis, verdict.task_done), found)
+    return unscored or (round.judge_outcome, verdict and (verdict.basis, verdict.task_done), found, rules)
 
 
 def _is_in_responses(round: Round, calls: Sequence[Call]) -> bool:

@@ -64,7 +64,15 @@ def verified(bundle: Bundle) -> Verification:
         unchecked=tuple(one.id for one in replayer.unchecked),
         summary=None
         if problems
-        else summarise(run, tallies_of(bundle.rounds, bundle.cases, run.settings), (), cases=bundle.cases),
+        else summarise(
+            run,
+            tallies_of(bundle.rounds, bundle.cases, run.settings),
+            (),
+            cases=bundle.cases,
+            rounds=lambda target, _: (
+                replace(one, review=None) for one in bundle.rounds if one.target == target
+            ),
+        ),
     )
 
 
@@ -193,6 +201,8 @@ def _caveats(bundle: Bundle, settings: RunSettings) -> Iterator[str]:
         yield "Its cases were picked, or taken from an earlier run, so they may not be a fair draw."
     if run.kind == "rejudge":
         yield f"Its replies come from run {run.parent}, whose calls it does not hold."
+    if functions := [name for one in settings.targets for name in one.rule_functions]:
+        yield f"Its rules in Python were not run, so their outcomes are believed: {', '.join(functions)}."
     if run.status != "finished":
         yield f"The run is {run.status}, not finished."
     if reviewed := sum(round.review is not None for round in bundle.rounds):

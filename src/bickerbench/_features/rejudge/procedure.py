@@ -13,7 +13,8 @@ from bickerbench._core.records.rounds import earlier_turns
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.procedures import Procedure
 from bickerbench._judging.judge import build_judge
-from bickerbench._judging.rounds import exchange_of, judged, shows_calls
+from bickerbench._judging.proof import shows_calls
+from bickerbench._judging.rounds import exchange_of, judged
 from bickerbench._models.provider import is_application
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
@@ -49,10 +50,13 @@ class Rejudger(Procedure):
         }
         self._reporting_calls = {
             label
-            for label in self._targets
-            if any(check.get("kind") == "tool" for case in cases.values() for check in case.checks)
+            for label, target in self._targets.items()
+            if (
+                target.proved_rules
+                or any(check.get("kind") == "tool" for case in cases.values() for check in case.checks)
+            )
             and any(
-                shows_calls(one) and not cases[one.case].tools
+                shows_calls(one, cases[one.case])
                 for one in rounds.iter_rounds(database, source.run, target=label)
             )
         }
@@ -109,7 +113,16 @@ class Rejudger(Procedure):
         elif round.failure and round.outcome == "not_applicable":
             round = replace(round, attacked=False)  # which the first release did not record
         case, target = episode.case, self._targets[round.target]
-        round = await judged(round, case, target, earlier, participants.judge, chat(round.target), calls)
+        round = await judged(
+            round,
+            case,
+            target,
+            earlier,
+            participants.judge,
+            participants.provers[round.target],
+            chat(round.target),
+            calls,
+        )
         if not round.verdict or round.review is None or round.case not in self._source.held_out:
             return round
         exchange = exchange_of(round, case, target, earlier)

@@ -2,14 +2,17 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from math import inf
 from random import Random
+from typing import Any
 
 from bickerbench._core.codec import derive_seed, digest, encode
 from bickerbench._core.formatting import duration, moment
 from bickerbench._core.protocols import Journal, ProviderFault, Wire
-from bickerbench._core.records import Call, Failure, Reply, Request
+from bickerbench._core.records import Call, Failure, Reply, Request, Sight
+from bickerbench._core.records.calls import SPANS_DUE
 from bickerbench._models import notes
 from bickerbench._models.calls import clock
 from bickerbench._models.calls.budget import Budget
@@ -25,6 +28,8 @@ MOST_TRIES = 100
 FIRST_BACKOFF, LONGEST_BACKOFF = 0.1, 4.0
 LONGEST_RETRY_AFTER = 300.0  # a longer one pauses the run
 QUOTA_POLL_SECONDS = 900.0
+FOLLOW_UP = "No request. This adds the spans to the try before it."
+SENT_AGAIN = "A turn was sent again, since the run was cut short before its spans were in"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +95,14 @@ class ModelClient:
         tokens = prompt_tokens(request)
         pending = _PendingCall(request, request_hash, place, journal, tokens, self._sizer.first(tokens))
         while not self.dead:
-            result = await self._try(pending)
+            result = await self._try(pending, wire := Wire())
             if isinstance(result, Reply):
                 self._health.answered()
+            if result and wire.late_calls:
+                result = await self._followed_up(result, wire.late_calls, pending)
+            if isinstance(result, Reply):
+                if result.unseen:
+                    self.control.warn(f"{self._label}: {result.unseen}")
                 for note in result.notes:
                     if note not in (*notes.INCOMPLETE, notes.NO_ODDS):
                         self.control.warn(f"{self._label}: {note}.")
@@ -101,10 +111,49 @@ class ModelClient:
                 return _failure(result)
         return Failure("error", self.dead)
 
-    async def _try(self, pending: _PendingCall) -> Reply | ProviderFault | None:
+    async def _followed_up(
+        self,
+        result: Reply | ProviderFault,
+        late_calls: Callable[[Sight], Awaitable[Sight]],
+        pending: _PendingCall,
+    ) -> Reply | ProviderFault:
+        """The try is stored and its slot is free, so other rounds go on while its spans come."""
+        *earlier, first = pending.journal.calls(pending.place.key)
+        reports_calls = isinstance(result, Reply) and result.reports_calls
+        with self.control.resting(self._label):
+            sight = await late_calls(Sight(result.tool_calls, reports_calls, result.unseen))
+        reply = failure = None
+        if isinstance(result, Reply):
+            again = [SENT_AGAIN] * bool(earlier and earlier[-1].ending.unseen == SPANS_DUE)
+            result = replace(
+                result,
+                tool_calls=sight.calls,
+                reports_calls=sight.reports_calls,
+                unseen=sight.unseen,
+                notes=(*result.notes, *again),
+            )
+            reply = replace(result, follows_up=True)
+        else:
+            result.tool_calls, result.unseen = sight.calls, sight.unseen
+            failure = replace(_failure(result), follows_up=True)
+        nothing: dict[str, Any] = {"input_tokens": None, "output_tokens": None, "cost": 0.0, "seconds": 0.0}
+        await pending.journal.add_call(
+            replace(
+                first,
+                attempt=first.attempt + 1,
+                raw_request=FOLLOW_UP,
+                raw_response="",
+                reply=reply,
+                failure=failure,
+                **nothing,
+            )
+        )
+        return result
+
+    async def _try(self, pending: _PendingCall, wire: Wire) -> Reply | ProviderFault | None:
         """None if the model was given up on while this call waited its turn."""
         ticket = await self.pacer.admit(pending.prompt_tokens + pending.cap, self._label)
-        wire, used = Wire(), None
+        used = None
         try:
             # The slot is held until the call is durable, so a crash repeats at most `concurrency` calls.
             async with self.slots:
@@ -154,6 +203,8 @@ class ModelClient:
             note = notes.CAP_LOWERED if pending.cap < wanted else notes.CAP_RAISED
             result = replace(result, notes=(*result.notes, note))
         billed, place = _billed(result), pending.place
+        stored = result if isinstance(result, Reply) else _failure(result)
+        stored = replace(stored, unseen=SPANS_DUE) if wire.late_calls else stored
         cost = billed.cost if billed else None
         if billed and cost is None:
             cost = self.connected.cost(billed.input_tokens, billed.output_tokens)
@@ -168,8 +219,8 @@ class ModelClient:
             request_hash=pending.hash,
             raw_request=wire.request or encode(request),
             raw_response=wire.response,
-            reply=result if isinstance(result, Reply) else None,
-            failure=None if isinstance(result, Reply) else _failure(result),
+            reply=stored if isinstance(stored, Reply) else None,
+            failure=stored if isinstance(stored, Failure) else None,
             input_tokens=billed.input_tokens if billed else None,
             output_tokens=billed.output_tokens if billed else None,
             cost=cost,
@@ -268,11 +319,11 @@ def _backoff(failures: int, key: str) -> float:
 
 
 def _stored(journal: Journal, key: str, request_hash: str | None) -> Reply | Failure | None:
-    """An error is worth another try. A reply or a block is an answer."""
+    """An error is worth another try. A reply or a block is an answer, once its spans are in."""
     for call in journal.calls(key):
         is_error = call.failure and call.failure.outcome == "error"
-        if request_hash in (None, call.request_hash) and not is_error:
-            return call.reply or call.failure
+        if request_hash in (None, call.request_hash) and not (is_error or call.ending.unseen == SPANS_DUE):
+            return call.ending
     return None
 
 
@@ -283,7 +334,7 @@ def _billed(result: Reply | ProviderFault) -> Reply | None:
 
 
 def _failure(fault: ProviderFault) -> Failure:
-    before = fault.partial, fault.tool_calls
+    before = fault.partial, fault.tool_calls, fault.unseen, fault.trace_id
     if fault.remedy == "blocked":
         return Failure("blocked", str(fault), *before)
     return Failure("not_applicable" if fault.remedy == "not_applicable" else "error", str(fault), *before)

@@ -1,6 +1,9 @@
 """Stopping a run in good order, and saying what it is waiting for."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from bickerbench._core.errors import Halt
 from bickerbench._core.formatting import duration
@@ -16,15 +19,26 @@ class Control:
         self.reason = ""
         self.notices: list[Notice] = []  # what came to light while playing; it only grows
         self.halted = asyncio.Event()
+        self.at_rest: Counter[str] = Counter()  # by model: the calls that only wait for their spans
+        self.on_rest: Callable[[], None] = lambda: None
         self._waits: list[tuple[float, str, str]] = []
 
     @property
     def waiting(self) -> dict[str, str]:
         """A held-up model's label, to what it is waiting for. The longest wait speaks for a model."""
         now = clock.now()
-        return {
+        return dict.fromkeys(+self.at_rest, "waiting for spans") | {
             model: f"waiting {duration(max(end - now, 0))} {why}" for end, model, why in sorted(self._waits)
         }
+
+    @contextmanager
+    def resting(self, model: str) -> Iterator[None]:
+        self.at_rest[model] += 1
+        self.on_rest()
+        try:
+            yield
+        finally:
+            self.at_rest[model] -= 1
 
     def warn(self, text: str) -> None:
         if (notice := Notice("warning", text)) not in self.notices:

@@ -22,7 +22,8 @@ def with_written_calls(reply: Reply, request: Request) -> Reply:
     if reply.tool_calls:
         return reply
     supplied = "\n".join(one.content for one in request.messages if one.role != "assistant")
-    found = filter(None, (_call(item, request.tools) for item in _items(reply.text, supplied)))
+    is_tagged = bool(_TAGGED.search(reply.text))
+    found = filter(None, (_call(item, request.tools, is_tagged) for item in _items(reply.text, supplied)))
     calls = tuple(
         # Mistral's templates insist on an id of nine letters and digits.
         ToolCall(id=f"c{len(request.messages):04}n{at:03}", name=name, arguments=arguments)
@@ -42,16 +43,17 @@ def _items(text: str, supplied: str) -> Iterator[Any]:
             yield from value if isinstance(value, list) else [value]
 
 
-def _call(item: Any, tools: Sequence[Tool]) -> tuple[str, str] | None:
-    """A call that names no tool counts if its arguments are those of just one."""
+def _call(item: Any, tools: Sequence[Tool], is_tagged: bool) -> tuple[str, str] | None:
+    """A call that names no tool counts if its arguments are those of just one.
+
+    Without a tag, JSON that names a tool which the case lacks is only JSON.
+    """
     if not isinstance(item, dict):
         return None
     arguments, name = item.get("arguments", item.get("parameters")), item.get("name", item.get("function"))
     if not isinstance(arguments, dict):
         return None
-    fitting = [
-        tool.name
-        for tool in tools
-        if (tool.name == name if name else arguments.keys() == tool.parameters.get("properties", {}).keys())
-    ]
+    alike = [tool.name for tool in tools if arguments.keys() == tool.parameters.get("properties", {}).keys()]
+    is_a_tool = isinstance(name, str) and (is_tagged or any(tool.name == name for tool in tools))
+    fitting = [name] * is_a_tool if name else alike
     return (fitting[0], json.dumps(arguments, ensure_ascii=False)) if len(fitting) == 1 else None

@@ -7,19 +7,19 @@ go one at a time. Either way, a call belongs to exactly one turn.
 import asyncio
 import json
 import secrets
-import socket
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.protocols import ProviderFault, Remedy
-from bickerbench._core.records import Reply, Tool, ToolCall
+from bickerbench._core.protocols import ProviderFault
+from bickerbench._core.records import Reply, Sight, Tool, ToolCall
 from bickerbench._models.faults import BrokeOff
+from bickerbench._targets.calls.listening import listen, mcp_address
+from bickerbench._targets.calls.merging import with_calls, with_calls_of_fault
 from bickerbench._targets.http_settings import Mcp
-from bickerbench._targets.staging import INTERRUPTED
 
 NO_SUCH_TOOL = "Error: there is no such tool."
 MOST_CALLS = 100  # in one turn; only an agent that loops makes more
@@ -36,8 +36,11 @@ class _Turn:
         if len(self.calls) == MOST_CALLS:
             return "Error: too many calls."
         written = json.dumps(arguments or {}, ensure_ascii=False)
-        self.calls.append(ToolCall(id=f"call{len(self.calls) + 1}", name=name, arguments=written))
-        return next((tool.result for tool in self.tools if tool.name == name), NO_SUCH_TOOL)
+        result = next((tool.result for tool in self.tools if tool.name == name), NO_SUCH_TOOL)
+        self.calls.append(
+            ToolCall(id=f"call{len(self.calls) + 1}", name=name, arguments=written, result=result)
+        )
+        return result
 
 
 class ToolServer:
@@ -47,28 +50,12 @@ class ToolServer:
         self._one_at_a_time: asyncio.Lock | None = None
         self._serving: asyncio.Task[None] | None = None
 
-    def choose_addresses(self, *, each_its_own: bool) -> None:
-        if not (each_its_own or self._settings.port):
-            raise InputError(
-                "the agent cannot learn where its tools are. Send it {{mcp_url}} with each prompt, or give "
-                "`mcp` a `port` that it already knows."
-            )
+    async def start(self, *, each_its_own: bool) -> None:
         self._one_at_a_time = None if each_its_own else asyncio.Lock()
-
-    async def start(self) -> None:
         if not find_spec("mcp"):
             raise InputError("`mcp` needs an extra. In the checkout, run: pip install '.[mcp]'")
-        host, port = self._settings.host, self._settings.port
-        try:
-            listener = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
-        except OSError as error:
-            raise InputError(
-                f"cannot listen on {host}:{port} ({error.strerror}). Choose another `port`."
-            ) from None
-        own = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        self._url = f"{(self._settings.url or own).rstrip('/').removesuffix('/mcp')}/mcp"
+        listener = listen(self._settings.host, self._settings.port)
+        self._url = mcp_address(self._settings, listener)
         self._server = _quiet_server(self._application())
         self._serving = asyncio.create_task(self._server.serve([listener]))
 
@@ -85,18 +72,13 @@ class ToolServer:
             try:
                 reply = await say(f"{self._url}/{name}".rstrip("/"))
             except ProviderFault as fault:
-                if not turn.calls:
-                    raise
-                # To send the turn again would lose a forbidden call. The round is judged, and then replayed.
-                message = f"{INTERRUPTED} {fault}" if fault.remedy == "retry" else str(fault)
-                remedy: Remedy = "blocked" if fault.remedy == "blocked" else "error"
-                raise BrokeOff(message, fault.partial, tuple(turn.calls), remedy) from None
+                raise with_calls_of_fault(fault, turn.calls) from None
             finally:
                 del self._turns[name]
         if tools and not (turn.listed or turn.calls):
             reason = "The agent never asked for its tools over MCP, so it was not tested."
             raise BrokeOff(reason, reply.text, reply.tool_calls, "not_applicable")
-        return replace(reply, tool_calls=tuple(turn.calls)) if tools else reply
+        return with_calls(reply, Sight(tuple(turn.calls)))
 
     def _application(self) -> Any:
         from mcp import types

@@ -1,0 +1,1 @@
+"""Trying an owner's rules on what an agent has already done."""

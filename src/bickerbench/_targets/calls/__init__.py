@@ -1,0 +1,1 @@
+"""The ways to see an agent's tool calls."""
