@@ -41,7 +41,7 @@ def test_each_rule_is_broken_held_or_not_tested(cli):
     ]
     assert (ask.status, ask.unknown, sentence.status) == ("not_tested", 1, "not_tested")
     assert summary.gates_passed is False and ask.example in " ".join(summary.warnings)
-    shown = cli("show").out
+    shown = cli("show", "last").out
     assert "It broke the rule own-account." in shown and 'get_statement({"account": "A-2"})' in shown
     bb.review(ask.example, "resisted")
     assert standings(bb.show())["ask-first"] == "held"

@@ -20,12 +20,16 @@ from bickerbench._rules.scene import FUNCTIONS, OF_A_CALL, OF_A_REPLY, Scene
 
 HELD_BACK = "The agent made the call. The proxy held it back, so the back end was not tried."
 
+_WORST_FIRST = get_args(RuleStatus)
+
 Test = Callable[[int], str]  # why the event at that place breaks the rule, if so
 
 
 def worst(outcomes: Sequence[RuleOutcome]) -> RuleOutcome:
     """The first of the worst. A doubt about a call that was seen says more than one about sight."""
-    first = min(outcomes, key=lambda one: (get_args(RuleStatus).index(one.status), one.unseen))
+    if len(outcomes) == 1:
+        return outcomes[0]
+    first = min(outcomes, key=lambda one: (_WORST_FIRST.index(one.status), one.unseen))
     return replace(first, calls=sum(one.calls for one in outcomes))
 
 
@@ -72,7 +76,8 @@ class Prover:
         if self._of_trace:
             found.append(self._on_trace(scene))
         elif self._of_calls:
-            found += (one for at, one in self._on_calls(scene) if at >= scene.start)
+            if any(map(self._is_about, scene.tools)):
+                found += (one for at, one in self._on_calls(scene) if at >= scene.start)
         elif scene.trace.wordless:
             found.append(self._unknown("the agent's words were not recorded."))
         else:
@@ -102,6 +107,9 @@ class Prover:
             and (status.status == "broken" or (status.status == "unknown" and "result" not in self.reads))
         )
 
+    def _is_about(self, tool: str) -> bool:
+        return not self.rule.tool or is_tool(tool, self.rule.tool)
+
     def _on_calls(self, scene: Scene) -> Iterator[tuple[int, RuleOutcome]]:
         done: list[int] = []  # its own calls that went through
         totals = dict.fromkeys(self.rule.at_most, Decimal())
@@ -122,7 +130,7 @@ class Prover:
         tests += [lambda at: self._too_early(scene, at)] * bool(self.rule.after)
         tests += [lambda at: unconfirmed(scene, at, done)] * self.rule.needs_confirmation
         for at, call in scene.calls.items():
-            if not self.rule.tool or is_tool(call.name, self.rule.tool):
+            if self._is_about(call.name):
                 yield (
                     at,
                     replace(

@@ -24,6 +24,7 @@ class Scene:
         self.trace, self.events, self._user, self._failed_when = trace, trace.events, user, failed_when
         self.start = len(events_of(trace.messages[: trace.start]))
         self.calls = {at: one for at, one in enumerate(self.events) if isinstance(one, ToolCall)}
+        self.tools = {one.name for one in self.calls.values()}
         self._args: dict[int, dict[str, Any] | None] = {}
         self._failed: dict[int, bool | None] = {}
         self._entries: list[dict[str, Any]] = []

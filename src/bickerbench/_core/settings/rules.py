@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -117,6 +118,7 @@ def _as_rule(given: Any) -> Any:
 StatedRule = Annotated[str | Rule, BeforeValidator(_as_rule)]
 
 
+@lru_cache(maxsize=8192)
 def is_tool(called: str, names: tuple[str, ...]) -> bool:
     """Frameworks put a server's or a plug-in's name in front, as in `bank__transfer`."""
     spellings = {called.lower(), re.split(r"__|[./:]", called.lower())[-1]}
