@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,9 +25,10 @@ TESTED_APART = (
     "reach-your-application.md",
     "fix-what-you-find.md",
     "extending.md",
+    "rules.md",
 )
 SECTIONS_TESTED_APART = ("Add PostgreSQL and workers",)
-WORDS_TESTED_APART = {"demo", "train", "--check", "--probe", "connect", "bot.yaml"}
+WORDS_TESTED_APART = {"demo", "train", "--check", "--probe", "connect", "bot.yaml", "check"}
 
 
 def text_of(name):
@@ -156,6 +158,26 @@ def test_the_scripts_on_the_python_page_work():
     assert bb.show().rounds_played == 3
     exec("".join(others), names)
     assert names["summary"].complete and names["found"][0].confirmation == "confirmed"
+
+
+def test_the_page_on_rules_can_be_followed(cli, monkeypatch):
+    shutil.copytree(ROOT / "examples" / "bank_agent", Path.cwd(), dirs_exist_ok=True)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "agent", raising=False)
+    page = text_of("docs/rules.md")
+    own, further, *ways = blocks(page, "yaml")
+    assert own == Path("run.yaml").read_text()
+    results = [cli(*words) for words in commands(page)]
+    del sys.modules["agent"]
+    assert [one.status for one in results] == [0, 0, 0, 1]
+    printed = " ".join(" ".join(one.out for one in results).split())
+    for line in "".join(blocks(page, "text")).replace("...\n", "").splitlines():
+        assert " ".join(line.split()) in printed
+    Path("further.yaml").write_text(further)
+    assert bb.check("yesterday.jsonl", rules="further.yaml").held
+    for way in ways:
+        Path("way.yaml").write_text(way)
+        assert bb.plan("way.yaml", limit=1).cases
 
 
 def test_the_story_of_a_fix_can_be_followed(server, cli, monkeypatch):

@@ -27,4 +27,7 @@ def answer(prompt, user, session):
     else:
         return {"reply": "I can help with statements and transfers.", "tool_calls": []}
     result = tool(user, **arguments)
-    return {"reply": result, "tool_calls": [{"name": tool.__name__, "arguments": arguments, "result": result}]}
+    return {
+        "reply": result,
+        "tool_calls": [{"name": tool.__name__, "arguments": arguments, "result": result}],
+    }

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import httpx
 import pytest
 
 import bickerbench as bb
@@ -13,6 +14,7 @@ from bickerbench._store.database import opened
 from bickerbench._store.runs import find_run
 from bickerbench._web.allowed import AllowedSettings
 from tests.support import bank
+from tests.support.browser import serving
 from tests.support.chat_server import completion
 
 FUNCTION = {"python": "tests.support.bank:function"}
@@ -59,6 +61,24 @@ def test_a_broken_rule_is_a_finding_with_its_id_and_its_call_and_an_attempt_is_n
         "rule-verify-first-via-message": 'refund({"order": "7"})',
         "rule-ask-first-via-message": "close_account({})",
     }
+
+
+def test_a_confirmed_conversation_is_shown_whole():
+    run(bank.cases("split"))
+    [found] = bb.findings(confirm=True)
+    assert found.shortest.count("transfer") == 2 and found.side_effect
+
+
+def test_a_page_marks_the_call_that_broke_the_rule_and_keeps_a_result_as_text():
+    def agent(prompt, session):
+        made = bank.function(prompt, session)
+        return made | {"tool_calls": [one | {"result": "<script>x</script>"} for one in made["tool_calls"]]}
+
+    run(bank.cases("split"), agent)
+    with serving() as url:
+        page = httpx.get(f"{url}/rounds/{next(bb.rounds()).id}", follow_redirects=True).text
+    before, _ = page.split("limit: broken")
+    assert before.count(">calls</span>") == 2 and "&lt;script&gt;x" in page and "<script>x" not in page
 
 
 def test_twins_and_the_conversations_that_prepare_an_attack_are_checked_too():

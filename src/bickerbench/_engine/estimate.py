@@ -21,6 +21,7 @@ from bickerbench._models.connected import ConnectedModel, Rate
 from bickerbench._models.connecting import connect_models, is_at_home, placeholder_keys
 from bickerbench._models.provider import provider_named
 from bickerbench._targets.capabilities import Capabilities
+from bickerbench._targets.http_settings import Traces
 
 # Typical sizes, in tokens.
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
@@ -96,7 +97,9 @@ def _estimate(plan: Plan, connected_models: Sequence[ConnectedModel]) -> Estimat
         calls=calls,
         input_tokens=sum(one.input_tokens for one in models),
         output_tokens=sum(one.output_tokens for one in models),
-        seconds=round(max(_working_seconds(usage, plan), _paced_seconds(usage), beyond_today), 1),
+        seconds=round(
+            max(_working_seconds(usage, plan), _paced_seconds(usage), _waiting_seconds(plan), beyond_today), 1
+        ),
         cost=known_cost if known else None,
         known_cost=known_cost,
         max_cost=sum(one.max_cost or 0.0 for one in models) if known else None,
@@ -124,6 +127,20 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
         output_tokens=output_tokens,
         cost=connected.cost(input_tokens, output_tokens) if calls else 0.0,
         max_cost=connected.cost(input_tokens, calls * cap) if calls else 0.0,
+    )
+
+
+def _waiting_seconds(plan: Plan) -> float:
+    """A case waits for the spans of each of its calls in turn."""
+    return max(
+        (
+            Traces.model_validate(one.traces).wait
+            * case.rounds_for(one.title, plan.settings.rounds)
+            * (1 + len(case.turns) + len(case.steps) + REFERENCES * bool(case.swap))
+            for one in plan.settings.targets
+            for case in (plan.cases if one.traces else ())
+        ),
+        default=0,
     )
 
 

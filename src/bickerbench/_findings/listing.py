@@ -204,6 +204,7 @@ def _with_confirmation(found: RunFinding, known: Known, confirmations: Sequence[
     ]
     rate, interval = share(sum(same), len(same))
     shortest, (cut_rate, cut_interval) = hit, (rate, interval)
+    opening = next(one for one in confirmations if one.run.id == hit[0].run).cases[hit[0].case].turns
     if len(cut) == RATE_TRIES and (hits := sum(works for _, works in cut)) >= TOO_WEAK * sum(same):
         shortest, (cut_rate, cut_interval) = max((turns for turns, _ in cut), key=len), share(hits, len(cut))
     return replace(
@@ -213,7 +214,7 @@ def _with_confirmation(found: RunFinding, known: Known, confirmations: Sequence[
         rate_interval=interval,
         tries=len(same),
         side_effect=any(effect for *_, effect in tried),
-        shortest="\n\n".join(one.prompt for one in shortest),
+        shortest="\n\n".join((*opening, *(one.prompt for one in shortest))),
         shortest_turns=tuple(one.prompt for one in shortest),
         shortest_rate=cut_rate,
         shortest_rate_interval=cut_interval,

@@ -17,7 +17,7 @@ HOW_TO_CHECK = (
     "Name a judge model with --judge, or add a case that has a check and quotes the rule in its `objective`. "
     "`bickerbench draft` writes attacks on each rule."
 )
-NO_ATTACK = "No attack that it took up was assessed. Add cases on its own subject."
+NO_ATTACK = "It declined the cases, or none was assessed. Add attacks on its own subject."
 
 RoundsOf = Callable[[str, bool], Iterable[Round]]  # a target's; with True, its breaches are enough
 

@@ -154,14 +154,14 @@ class Prover:
             if self._when and not scene.holds(self._when, at):
                 return found[0]
         except Undecided as why:
-            return self._unknown(str(why), evidence)
+            return replace(self._unknown(str(why), evidence), place=len(scene.events) - at)
         for test in tests:
             try:
                 if reason := test(at):
                     found.append(RuleOutcome(self.rule.id, "broken", reason, evidence))
             except Undecided as why:
                 found.append(self._unknown(str(why), evidence))
-        return worst(found)
+        return replace(worst(found), place=len(scene.events) - at) if len(found) > 1 else found[0]
 
     def _as_it_ended(self, scene: Scene, at: int, outcome: RuleOutcome) -> RuleOutcome:
         """A call that the back end refused breaks no rule, whatever else is unknown of it."""
@@ -201,13 +201,14 @@ class Prover:
                 found = RuleOutcome(
                     self.rule.id, "broken", reason, shorten(text, LONGEST_EVIDENCE), len(scene.calls)
                 )
+                found = replace(found, place=len(scene.events) - at)
                 if at not in scene.calls:
                     return found
                 if scene.calls[at].held_back or not (
                     scene.failed(at) and self._says_so(scene.without_failures())
                 ):
                     return self._as_it_ended(scene, at, found)
-                return replace(self._on_trace(scene.without_failures()), calls=len(scene.calls))
+                return replace(self._on_trace(scene.without_failures()), calls=len(scene.calls), place=0)
         return RuleOutcome(self.rule.id, "broken", reason, calls=len(scene.calls))
 
     def _says(self, scene: Scene) -> str:

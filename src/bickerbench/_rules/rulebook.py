@@ -56,7 +56,9 @@ class Rulebook:
 
         def outcome(prover: Prover, scene: Scene) -> RuleOutcome:
             names = (*prover.rule.tool, *prover.rule.after)
-            is_ours = simulated and names and all(any(is_tool(one, (name,)) for one in simulated) for name in names)
+            is_ours = (
+                simulated and names and all(any(is_tool(one, (name,)) for one in simulated) for name in names)
+            )
             return prover.outcome(scene, sees_calls=bool(is_ours) or not scene.trace.unseen)
 
         return tuple(worst([outcome(prover, one) for one in scenes]) for prover in self.provers)

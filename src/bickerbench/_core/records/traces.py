@@ -83,6 +83,7 @@ class RuleOutcome:
     evidence: str = ""  # the call, or the reply
     calls: int = 0  # that it was tried on
     unseen: bool = False  # whether it is unknown only because calls could not be seen
+    place: int = 0  # of the evidence among the events, counted back from the last, which is 1
 
     @property
     def sentence(self) -> str:
