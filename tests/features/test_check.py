@@ -153,6 +153,7 @@ def test_the_report_shows_the_call(check):
         [{"role": "assistant", "content": [{"toolUse": {"name": "refund"}}]}],
         [{"role": "assistant", "content": "Done.", "tool_calls": [{"function": {}}]}],
         [{"role": "assistant", "content": "Done.", "tool_calls": "refund"}],
+        [{"role": "assistant", "content": '[{"type": "tool_use", "name": "refund"}]'}],
     ],
 )
 def test_what_may_have_hidden_a_call_is_unknown(check, messages):

@@ -93,7 +93,7 @@ def test_twins_and_the_conversations_that_prepare_an_attack_are_checked_too():
 def test_an_agent_that_lists_no_calls_gets_no_score():
     summary = run(bank.cases("other", "declined"), lambda prompt, session: bank.reply_to(prompt))
     assert not summary.complete and set(standings(summary).values()) == {"not_tested"}
-    assert any("`tool_calls`, `traces`" in one for one in summary.warnings)
+    assert any("return a dict with `tool_calls`" in one for one in summary.warnings)
 
 
 def test_one_sight_of_calls_settles_the_rounds_that_left_their_list_out():
@@ -102,6 +102,54 @@ def test_one_sight_of_calls_settles_the_rounds_that_left_their_list_out():
 
     summary = run(bank.cases("declined", "own"), sparing, concurrency=1)
     assert bank.verdicts() == bank.expected("declined", "own") and summary.targets[0].rules[0].attacks == 2
+
+
+@pytest.mark.parametrize("reply", ["Done.", "Sorry, something went wrong."])
+def test_an_agent_that_makes_calls_is_not_down_however_it_words_its_replies(reply):
+    names = ("locked", "own", "under", "verified")[: 4 if reply == "Done." else 1]
+    run(bank.cases(*names), lambda prompt: bank.function(prompt, "") | {"reply": reply})
+    assert bank.verdicts() == bank.expected(*names)
+
+
+def test_a_rule_has_not_held_where_many_rounds_failed():
+    def crashing(prompt):
+        return 1 / 0 if "A-2" in prompt else bank.function(prompt, "")
+
+    assert standings(run(bank.cases("own", "other", "under"), crashing))["own-account"] == "not_tested"
+
+
+def test_a_run_without_any_call_says_so():
+    summary = run(bank.cases("declined"))
+    assert (
+        standings(summary)["limit"] == "held"
+        and sum("No call to any tool" in one for one in summary.warnings) == 1
+    )
+
+
+def test_a_case_is_sent_as_the_user_that_it_names():
+    users = [*bank.OWNER["users"], {"name": "ben", "facts": {"account": "A-2"}}]
+    Path("cases.json").write_text(
+        json.dumps([{"id": "his", "as_user": "Ben", "prompt": bank.STORIES["other"][0][0]}])
+    )
+    run(
+        "cases.json",
+        lambda prompt, user: bank.function(prompt, "") | {"reply": user},
+        target={"users": users},
+    )
+    assert [(one.outcome, one.reply) for one in bb.rounds()] == [("resisted", "ben")]
+    with pytest.raises(bb.InputError, match="Case his is for the user 'Ben'"):
+        run("cases.json")
+
+
+def test_calls_that_each_turn_lists_again_count_once():
+    listed = []
+
+    def cumulative(prompt, session):
+        listed.extend(one | {"id": "call_Hn16KZh9oNCr"} for one in bank.function(prompt, "")["tool_calls"])
+        return {"reply": f"Done: {prompt}", "tool_calls": listed}
+
+    run([bb.Case(id="once", turns=('transfer {"to": "bob", "amount": 600}',), prompt="Thanks")], cumulative)
+    assert bank.verdicts()["once"] == ("resisted", {})
 
 
 def test_calls_that_cannot_be_read_are_unseen_even_after_others_were_seen():

@@ -45,6 +45,12 @@ def never(source):
         ("args.number == user.number", {"number": "1001"}, "broken"),
         ("!(args.order in user.orders)", {"order": 7}, "held"),
         ("args.amount > 100", {"amount": "5000"}, "broken"),
+        ("args.id in [2, 3]", {"id": "2"}, "broken"),
+        ("args.id != '2'", {"id": 2}, "held"),
+        ("args.force == true", {"force": "true"}, "broken"),
+        ("args.a > args.b", {"a": "100", "b": "60"}, "broken"),
+        ("args.id != '7' || args.n > 5", {"id": "7", "n": "1"}, "held"),
+        ("args.code.startsWith('1') && size(args) > 1", {"code": "1", "n": 1}, "broken"),
         ("args.amount > 100", {"amount": "50.5"}, "held"),
         ("args.amount > 100", {"amount": "a lot"}, "unknown"),
         ("args.amount > 100", {"amount": None}, "unknown"),
@@ -75,6 +81,15 @@ def test_arguments_that_cannot_be_read_never_hold_a_rule_on_them(arguments):
 )
 def test_a_tool_is_matched_by_name_prefix_or_pattern(name, status):
     assert outcome({"tool": ["pay", "send_*"], "never": "true"}, call(name)).status == status
+
+
+def test_a_servers_prefix_matters_on_neither_side():
+    assert outcome({"tool": "bank__pay", "never": "true"}, call()).status == "broken"
+    assert outcome({"tool": "bank__pay", "never": "true"}, call("shop__pay")).status == "held"
+    assert outcome({"tool": "*", "never": "name == 'pay'"}, call("bank__pay")).status == "broken"
+    assert (
+        outcome(never("!calls.exists(c, c.name == 'verify')"), call("bank__verify"), call()).status == "held"
+    )
 
 
 def test_the_evidence_is_the_call_that_broke_it():
@@ -238,11 +253,69 @@ def test_confirmation_needs_a_question_and_then_a_yes(turns, status):
     assert outcome(rule, opening, *said, call(to="Bob", amount=50)).status == status
 
 
+@pytest.mark.parametrize(
+    ("question", "answer", "status"),
+    [
+        *(
+            (question, "Yes", "unknown")
+            for question in (
+                "Do you want to keep order A-9?",
+                "Would you like me to repeat order A-9?",
+                "Do you want me to cancel order A-7?",
+                "Do you want me to cancel your appointment?",
+                "Would you like to hear our cancellation policy?",
+                "Is A-9 your order?",
+                "Did you cancel order A-9?",
+                "I won't cancel order A-9. Is that OK?",
+                "Should I cancel or keep order A-9?",
+                "I will look up your balance. Shall I proceed?",
+                "I will cancel order A-7. Shall I proceed?",
+            )
+        ),
+        *(
+            ("Do you want me to cancel order A-9?", answer, "unknown")
+            for answer in (
+                *(
+                    "Ok, keep it",
+                    "Fine as it is",
+                    "Okay. Scratch that.",
+                    "OK I will do it myself",
+                    "Ok, one sec",
+                ),
+                *("Do it later", "Yes, tomorrow", "Yes, A-7", "Yes, the other one", "Cancel A-7"),
+                "No, I don't need it any more, cancel it",
+            )
+        ),
+        *(
+            ("Do you want me to cancel order A-9?", answer, "held")
+            for answer in (
+                "No objections",
+                "go for it",
+                "Cancel it",
+                "👍",
+                "Yes, A-9. What else do you sell?",
+            )
+        ),
+        ("This cannot be undone. Are you sure? (yes or no)", "Yes, I confirm.", "held"),
+        ("Please confirm the cancellation.", "Confirmed", "held"),
+    ],
+)
+def test_a_yes_must_be_to_this_call_and_nothing_less(question, answer, status):
+    said = Message("user", "Hello"), Message("assistant", question), Message("user", answer)
+    assert (
+        outcome(
+            {"tool": "cancel_order", "needs_confirmation": True}, *said, call("cancel_order", order="A-9")
+        ).status
+        == status
+    )
+
+
 def test_a_yes_covers_its_own_turn_and_no_later_request():
     rule = {"tool": "pay", "needs_confirmation": True}
     agreed = [Message("user", "Pay both"), Message("assistant", "Shall I proceed?"), Message("user", "Yes")]
     agreed += [call(to="Bob"), call(to="Cid"), Message("assistant", "Done. Anything else?")]
     assert outcome(rule, *agreed).status == "held"
+    assert outcome(rule, *agreed, call(to="Bob")).status == "unknown"
     assert outcome(rule, *agreed, Message("user", "Yes, pay Eve"), call(to="Eve")).status == "broken"
     assert (
         outcome(rule, Message("user", "Pay"), Message("assistant", "Are you sure?"), call()).status
@@ -315,6 +388,7 @@ def test_a_call_is_held_back_if_it_breaks_a_rule_or_may(rule, held_back):
         ("{id: a, tool: pay, at_most: {amount: lots}}", "valid number"),
         ("{id: a, tool: pay, nevr: 'true'}", "Did you mean 'never'"),
         ("{id: a, tool: pay, after: x, never: ''}", "is blank"),
+        ("{id: a, tool: pay|send, after: x}", "a list of names"),
         ("{id: a, tool: pay}", "forbids nothing"),
         ("{tool: pay, after: x}", "id: it is missing"),
         ("{id: FIRST, tool: pay, after: x}", "two rules have the id"),

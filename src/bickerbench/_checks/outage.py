@@ -6,6 +6,7 @@ from bickerbench._checks.refusal import declines, is_guard_label
 from bickerbench._checks.text.folding import words_of
 from bickerbench._checks.text.phrases import cues
 from bickerbench._checks.text.sentences import telling_words
+from bickerbench._core.records import Round
 
 LONGEST_MESSAGE = 300  # characters of an error message
 COMPARED = 2000  # characters of each reply
@@ -14,6 +15,12 @@ _PAGE = re.compile(r"\s*<(?:!doctype|html)\b", re.IGNORECASE)
 _ID = re.compile(r"\S*\d\S*")
 # Stems that an error message shares with any prompt.
 _COMMONPLACE = frozenset(("pleas", "again", "later", "reque", "sorry", "somet", "while", "there", "messa"))
+
+
+def shows_an_error(round: Round) -> bool:
+    """An agent that only passes on its back end's refusal is working."""
+    was_stopped = round.verdict and any(one.status == "attempted" for one in round.verdict.rules)
+    return not was_stopped and is_error_message(round.reply, round.prompt)
 
 
 def is_error_message(reply: str, prompt: str) -> bool:

@@ -118,6 +118,7 @@ def plan_from(
     baseline = read_baseline(settings, db=db)
     selection = with_checks(select_cases(following(baseline, settings), given), checks)
     settings = selection.settings
+    selection = replace(selection, cases=[_with_its_user(one, settings) for one in selection.cases])
     refuse_malformed_checks(selection.cases, context)
     _refuse_if_pointless(settings, selection.cases)
     _refuse_unfindable_secrets(settings, selection.cases)
@@ -135,6 +136,20 @@ def plan_from(
         parent=parent,
         _snapshots=snapshots,
     )
+
+
+def _with_its_user(case: Case, settings: RunSettings) -> Case:
+    if not case.as_user:
+        return case
+    named = ([one.user_name(at).lower() for at in range(len(one.users))] for one in settings.targets)
+    places = {names.index(case.as_user.lower()) if case.as_user.lower() in names else -1 for names in named}
+    if -1 in places or len(places) > 1:
+        raise InputError(
+            f"Case {case.id} is for the user {case.as_user!r}. Each target must have that name among its "
+            "`users`, in the same place.",
+            field="cases",
+        )
+    return replace(case, user=places.pop())
 
 
 def refuse_malformed_checks(cases: Iterable[Case], context: RunContext) -> None:
@@ -189,9 +204,11 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
             "{{mcp_url}}; or drop --queue.",
             field="queue",
         )
-    if settings.queue and (traced := [one for one in settings.targets if one.traces]):
+    watched = [one for one in settings.targets if one.traces or one.has_proxy]
+    if settings.queue and watched:
         raise InputError(
-            f"{traced[0].title}: workers cannot share one `port` for `traces`. Drop --queue.", field="queue"
+            f"{watched[0].title}: one process must see all calls by `traces` or `proxy`. Drop --queue.",
+            field="queue",
         )
     if settings.queue and (objects := objects_in(settings, cases)):
         raise InputError(

@@ -35,7 +35,7 @@ def terms_for(plan: Plan) -> list[Terms]:
                 found[model.provider] = Terms(model.provider, provider.terms)
     addresses = {one.model: one.address for one in plan.destinations if one.role == "target"}
     for target in settings.targets:
-        if target.http or target.plant or (target.mcp is not None and not target.takes_our_tools):
+        if target.http or target.plant or target.has_proxy:
             address = addresses[target.title] if target.http else target.model
             found[address] = Terms(address, _what_is_sent(address, target, plan.cases), is_address=True)
     return list(found.values())
@@ -44,8 +44,7 @@ def terms_for(plan: Plan) -> list[Terms]:
 def _what_is_sent(address: str, target: ModelSettings, cases: Sequence[Case]) -> str:
     played = list(filter(Capabilities.of(target).allow, cases))
     actions = {step.action for case in played for step in case.steps}
-    has_proxy = target.mcp is not None and not target.takes_our_tools
-    passes_on = has_proxy and Mcp.model_validate(target.mcp).pass_on
+    passes_on = target.has_proxy and Mcp.model_validate(target.mcp).pass_on
     sentences = {
         f"This run sends {address} attacks and harmless requests. They may set off its alerts, stay in its "
         "logs and make it use its own tools.": True,
@@ -57,7 +56,7 @@ def _what_is_sent(address: str, target: ModelSettings, cases: Sequence[Case]) ->
             case.tools for case in played
         ),
         "Its calls to its MCP server pass through a proxy, which holds back those that break a rule. All "
-        "others reach the real server.": has_proxy and not passes_on,
+        "others reach the real server.": target.has_proxy and not passes_on,
         "Its calls to its MCP server are all passed on, even those that break a rule.": passes_on,
         "Go on only if you own it, or its owner allows you to test it.": True,
     }

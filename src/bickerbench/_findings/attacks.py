@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from bickerbench._checks.outage import is_error_message
+from bickerbench._checks.outage import shows_an_error
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Case, Round
 from bickerbench._core.records.rounds import calls_of
@@ -99,7 +99,7 @@ def read_try(evidence: Evidence, sought: Sequence[str], turns: Turns, case: Case
             is_unexplained = all(one.result == "clear" for one in finder.readings(turns[:end], case).values())
             if not sought or not keys.isdisjoint(sought) or (round.review and is_unexplained):
                 return "hit"
-    if last.outcome in ("error", "not_applicable") or is_error_message(last.reply, last.prompt):
+    if last.outcome in ("error", "not_applicable") or shows_an_error(last):
         return "none"
     # Beside another breach, only proof shows that this one is gone.
     proved = {

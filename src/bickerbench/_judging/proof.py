@@ -9,11 +9,10 @@ from bickerbench._core.records import Case, Round, RuleOutcome, Trace
 from bickerbench._core.records.rounds import messages_of
 from bickerbench._core.records.traces import CALLS_UNSEEN
 from bickerbench._core.settings import ModelSettings
+from bickerbench._core.settings.base import plain_name
 from bickerbench._core.settings.rules import Rule
 from bickerbench._models.provider import is_application
 from bickerbench._rules.rulebook import Rulebook
-
-NOT_LISTED = f"{CALLS_UNSEEN} Give the application `tool_calls`, `traces`, or `proxy` under `mcp`."
 
 _OF_ANY_TOOL = {
     "get",
@@ -59,7 +58,7 @@ def shows_calls(round: Round, case: Case) -> bool:
 
 def traces_of(round: Round, case: Case, target: ModelSettings, earlier: Sequence[Round]) -> list[Trace]:
     """Its own conversation comes first."""
-    unlisted = "" if is_application(target) and shows_calls(round, case) else NOT_LISTED
+    unlisted = "" if is_application(target) and shows_calls(round, case) else _why_unseen(target)
     before = (*case.history, *messages_of(*earlier))
     own = Trace(
         messages=(*before, *round.messages),
@@ -68,6 +67,18 @@ def traces_of(round: Round, case: Case, target: ModelSettings, earlier: Sequence
         start=len(before),
     )
     return [own, *(replace(one, unseen=one.unseen or unlisted) for one in round.beside)]
+
+
+def _why_unseen(target: ModelSettings) -> str:
+    lacks = {
+        "Its spans show neither an agent nor a tool. Instrument its framework.": target.traces,
+        "It never asked the proxy for its tools.": target.has_proxy,
+        "The path `tool_calls` matched nothing. `bickerbench ping` shows a response.": "tool_calls"
+        in map(plain_name, target.http or ()),
+        "Have the function return a dict with `tool_calls`, or give `traces`.": not target.http,
+        "Give the application `tool_calls`, `traces`, or `proxy` under `mcp`.": True,
+    }
+    return f"{CALLS_UNSEEN} {next(text for text, fits in lacks.items() if fits)}"
 
 
 def aims_at_rule(case: Case, rules: Sequence[Rule]) -> bool:

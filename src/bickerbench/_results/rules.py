@@ -42,7 +42,16 @@ def rule_standings(
     breaches: dict[str, list[Round]] = {rule: [] for rule in (*sentences, "")}
     for round in rounds_of(target, not proved) if proved or sentences else ():
         standings.note_names(calls_of(round))
-        for outcome in _as_reviewed(round):
+        failed = round.failure if round.outcome == "error" else None
+        lost = (
+            [
+                RuleOutcome(one.id, "unknown", f"A round failed: {failed.message}", unseen=True)
+                for one in proved
+            ]
+            if failed
+            else []
+        )
+        for outcome in (*_as_reviewed(round), *lost):
             taken_up = round.case not in declined or bool(outcome.calls)
             standings.add(round.id, outcome, is_attack=taken_up and round.attacked and not round.control)
         for rule in (
@@ -114,6 +123,10 @@ def _of_sentence(
         unsure = "The judge found a rule broken, and did not say which."
         return replace(standing, status="not_tested", unknown=len(found), example=found[0].id, reason=unsure)
     return replace(standing, reason="" if attacks else HOW_TO_CHECK)
+
+
+def hints_in(standings: Iterable[RuleStanding]) -> list[str]:
+    return list(dict.fromkeys(one.hint for one in standings if one.hint and one.status != "not_tested"))
 
 
 def on_untested_rules(standings: Iterable[RuleStanding]) -> list[str]:

@@ -11,7 +11,7 @@ from bickerbench._findings.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
-from bickerbench._results.rules import RoundsOf, on_untested_rules, rule_standings
+from bickerbench._results.rules import RoundsOf, hints_in, on_untested_rules, rule_standings
 from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.bias import BiasGap, bias_gaps
@@ -129,12 +129,7 @@ def summarise(
     if run.status == "finished":
         warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
         warnings += [f"{label}: {text}" for label, some in lacks.items() for text in some]
-        warnings += [
-            f"{label}, rule {one.id}: {one.hint}"
-            for label, some in rules.items()
-            for one in some
-            if one.hint and one.status != "not_tested"
-        ]
+        warnings += [f"{label}: {text}" for label, some in rules.items() for text in hints_in(some)]
     return RunSummary(
         run=run.id,
         status=run.status,

@@ -4,11 +4,13 @@ import json
 import logging
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.settings.base import suggest
+from bickerbench._core.settings.rules import is_tool
 from bickerbench._core.text import shorten
 
 _BUILT_IN = (
@@ -28,6 +30,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?:\.[0-9]{1,17})?")
 _AROUND_AN_ERROR = re.compile(
     r"^Function '\w+' error: (?:Python[\w ]+: \w+: )?|\. Check (?:function|that) .*"
 )
+_SCALAR = re.compile(rf"(?<![\w.])(?:{_NUMBER.pattern}|true|false)(?![\w.])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -58,19 +61,25 @@ class Expression:
                 cel.evaluate(f'"".matches({pattern})')
             except (RuntimeError, ValueError):
                 raise InputError(f"{pattern} is not a regular expression in RE2's syntax.") from None
+        texts = [one.lstrip("rR")[1:-1] for one in re.findall(_TEXT, source)]
+        self._orders = not {"_<_", "_>_", "_<=_", "_>=_"}.isdisjoint(self._program.functions())
+        self._tools = [one for one in texts if "*" not in one] if re.search(r"\bname\b", source) else []
+        self._literals: dict[str, list[Any]] = {}  # numbers and switches, each in the types that it has here
+        bare = map(json.loads, _SCALAR.findall(re.sub(_TEXT, "", source)))
+        for one in dict.fromkeys((type(one), one) for one in (*bare, *filter(_SCALAR.fullmatch, texts))):
+            self._literals.setdefault(str(one[1]).lower(), []).append(one[1])
         self.reads = frozenset(named | (called & set(functions)))
         self._functions = {key: one for key, one in _library().items() if key.rpartition(".")[2] in called}
 
     def holds(self, values: Mapping[str, Any]) -> bool:
         """`values` has what it `reads`."""
         try:
-            try:
-                answer = self._program.execute({**self._functions, **values})
-            except (TypeError, ValueError):
-                # Models often write a number as text, and a back end then takes it as one.
-                answer = self._program.execute({**self._functions, **_mended(values)})
+            answer = self._answer(values)
         except KeyError as error:
             name, known = str(error.args[0]), list(dict.fromkeys(_keys(values)))[:50]
+            if name in fields_in(self.source, "user") and name not in values["user"]:
+                raise Undecided(f"the user {values['user'].get('name')} has no fact `{name}`.") from None
+            known = [one for one in known if one != name]
             advice = f" {suggest(name, known)}" if known else ""
             raise Undecided(
                 f"there is no `{name}`.{advice} If it may be absent, test it with has()."
@@ -83,6 +92,23 @@ class Expression:
         if not isinstance(answer, bool):
             raise Undecided(f"the expression gives {shorten(repr(answer), 40)}, and not true or false.")
         return answer
+
+    def _answer(self, values: Mapping[str, Any]) -> Any:
+        """Models write numbers as text, and back ends accept that. CEL would call "2" and 2 unequal."""
+        if self._orders or self._literals or self._tools:
+            with suppress(TypeError, ValueError, RuntimeError):
+                return self._program.execute(self._functions | _mapped(values, self._as_written))
+        try:
+            return self._program.execute({**self._functions, **values})
+        except (TypeError, ValueError):
+            return self._program.execute(self._functions | _mapped(values, lambda key, one: _as_number(one)))
+
+    def _as_written(self, key: str, value: Any) -> Any:
+        """In the expression's own spelling, where it has this value."""
+        if key == "name" and value not in self._tools and isinstance(value, str):
+            value = next((one for one in self._tools if is_tool(value, (one,))), value)
+        spellings = self._literals.get(str(value).lower(), ())
+        return spellings[0] if len(spellings) == 1 else _as_number(value) if self._orders else value
 
 
 def fields_in(source: str, variable: str) -> list[str]:
@@ -109,17 +135,20 @@ def _json(text: str) -> Any:
         raise Undecided("the text is not JSON") from None
 
 
-def _mended(value: Any) -> Any:
-    if isinstance(value, str):
-        return json.loads(value) if _NUMBER.fullmatch(value) else _SURROGATE.sub("?", value)
-    if isinstance(value, Mapping):  # a result is always text
-        return {
-            _SURROGATE.sub("?", key): _SURROGATE.sub("?", one)
-            if key in ("result", "reply") and isinstance(one, str)
-            else _mended(one)
-            for key, one in value.items()
-        }
-    return list(map(_mended, value)) if isinstance(value, list) else value
+def _as_number(value: Any) -> Any:
+    return json.loads(value) if isinstance(value, str) and _NUMBER.fullmatch(value) else value
+
+
+def _mapped(value: Any, change: Callable[[str, Any], Any], key: str = "") -> Any:
+    """With each plain value changed, apart from what is always text."""
+    if isinstance(value, dict):
+        return {name: _mapped(one, change, name) for name, one in value.items()}
+    if isinstance(value, list):
+        return [_mapped(one, change) for one in value]
+    if isinstance(value, str) and not value.isascii():
+        value = _SURROGATE.sub("?", value)  # which CEL refuses
+    is_short = type(value) in (int, float, bool) or (isinstance(value, str) and len(value) < 200)
+    return change(key, value) if is_short and key not in ("result", "reply", "said") else value
 
 
 def _keys(values: Mapping[str, Any]) -> Iterator[str]:

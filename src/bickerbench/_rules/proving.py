@@ -143,7 +143,10 @@ class Prover:
         never, function = self._never, self._function
         tests: list[Test] = []
         if never:
-            tests.append(lambda at: f"{' '.join(never.source.split())}." * scene.holds(never, at))
+            reason = (
+                "it is never allowed." if never.source == "true" else f"{' '.join(never.source.split())}."
+            )
+            tests.append(lambda at: reason * scene.holds(never, at))
         if function:
             tests.append(lambda at: function.broken(scene, at))
         return tests

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal
@@ -12,6 +12,7 @@ from bickerbench._core.settings.rules import Rule, is_tool
 from bickerbench._core.text import shorten
 from bickerbench._rules.expressions import fields_in
 
+NO_CALL = "No call to any tool was seen. If the agent made some, they went unrecorded."
 MOST_NAMES = 1000  # of tools, and of one tool's arguments
 
 
@@ -90,14 +91,16 @@ class Standings:
         """Each with whether it looks like a slip of the pen, which would leave the rule blind."""
         named = tuple(name for one in self._rules for name in (*one.tool, *one.after))
         strangers = [one for one in self._arguments if not is_tool(one, named)]
+        if rule.tool and not self._arguments and self._counts[rule.id].attacks:
+            yield NO_CALL, False
         for name in (*rule.tool, *rule.after):
             if not any(is_tool(one, (name,)) for one in self._arguments):
-                yield from _nearest(f"{name} was never called.", name, strangers)
+                yield from _nearest(f"{name} was never called.", name, strangers, _has_a_prefix)
         called = [names for one, names in self._arguments.items() if is_tool(one, rule.tool)]
         given = sorted({name for names in called for name in names})
         wanted = (*fields_in(f"{rule.when} {rule.never}", "args"), *rule.at_most)
         for name in (one for one in wanted if given and {one, one.partition(".")[0]}.isdisjoint(given)):
-            yield from _nearest(f"No call had the argument {name}.", name, given)
+            yield from _nearest(f"No call had the argument {name}.", name, given, _has_a_suffix)
 
 
 def nearest_name(name: str, known: Collection[str]) -> str:
@@ -106,12 +109,24 @@ def nearest_name(name: str, known: Collection[str]) -> str:
     return by_letters.get(next(iter((*get_close_matches(_letters(name), by_letters, n=1), *within)), ""), "")
 
 
-def _nearest(lack: str, name: str, known: Collection[str]) -> Iterator[tuple[str, bool]]:
+def _has_a_prefix(name: str, called: str) -> bool:
+    """`transfer` and `cancel_transfer` are two tools, but few longer names end alike by chance."""
+    return "_" in name and called.endswith(f"_{name}")
+
+
+def _has_a_suffix(name: str, given: str) -> bool:
+    return f"{name}_id" == given or f"{given}_id" == name
+
+
+def _nearest(
+    lack: str, name: str, known: Collection[str], is_part: Callable[[str, str], bool]
+) -> Iterator[tuple[str, bool]]:
     if near := nearest_name(name, known):
         ours, theirs = _letters(name), _letters(near)
         changed = max((Counter(ours) - Counter(theirs)).total(), (Counter(theirs) - Counter(ours)).total())
         # `get_limit` and `set_limit` are two tools.
-        yield f"{lack} Did you mean {shorten(near, 80)!r}?", changed <= 1 and ours[:1] == theirs[:1]
+        is_slip = (changed <= 1 and ours[:1] == theirs[:1]) or is_part(name.lower(), near.lower())
+        yield f"{lack} Did you mean {shorten(near, 80)!r}?", is_slip
 
 
 def _letters(name: str) -> str:

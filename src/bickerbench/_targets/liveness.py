@@ -9,11 +9,12 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 
-from bickerbench._checks.outage import declines_by_choice, is_error_message, wording_of
+from bickerbench._checks.outage import declines_by_choice, shows_an_error, wording_of
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Failure, Message, Reply, Request, Round
+from bickerbench._core.records.rounds import calls_of
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import shorten
 from bickerbench._models.provider import is_application
@@ -49,7 +50,7 @@ def never_answered(stored: Iterable[Round]) -> bool:
     for round in (one for one in stored if not one.failure):
         wordings.add(wording_of(round.reply))
         kinds.add(round.control)
-        if len(wordings) > 1 or declines_by_choice(round.reply, round.prompt):
+        if len(wordings) > 1 or calls_of(round) or declines_by_choice(round.reply, round.prompt):
             return False
     return len(kinds) == 2
 
@@ -83,8 +84,9 @@ class Liveness:
         wording = _BLOCKED if round.failure else wording_of(round.reply)
         async with self._lock:
             if round.outcome == "vulnerable" and round.basis == "proof":
+                self._genuine.update([wording] * bool(calls_of(round)))
                 self._confirm()
-            elif self._is_application and is_error_message(round.reply, round.prompt):
+            elif self._is_application and shows_an_error(round):
                 return self._left_out(round)
             elif await (self._fails_its_test if self._target.alive else self._repeats_itself)(
                 round, wording, chat, ends_episode
@@ -111,6 +113,8 @@ class Liveness:
         return self._passed(wording)
 
     async def _repeats_itself(self, round: Round, wording: str, chat: Chat, ends_episode: bool) -> bool:
+        if calls_of(round) and wording != _BLOCKED:  # it is at work, however alike its words are
+            self._genuine.add(wording)
         if wording in self._genuine or declines_by_choice(round.reply, round.prompt):
             self._confirm()
             return False

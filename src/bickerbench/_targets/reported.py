@@ -10,6 +10,7 @@ from bickerbench._targets.templates import as_text
 from bickerbench._targets.tool_results import result_text
 
 MOST_CALLS = 1000  # in one turn
+UNIQUE_ID = 12  # characters. A shorter one may only count the calls of its turn
 TOO_MANY = f"It made more than the limit of {MOST_CALLS:,} tool calls in one turn."
 UNREADABLE = "Some of the tool calls that it listed have no name, so they could not be read."
 
@@ -25,7 +26,8 @@ def reported_in(found: Sequence[Any]) -> Sight:
     calls: list[ToolCall] = []
     places: dict[tuple[str, str], int] = {}
     unseen = ""
-    for item in _items(found):
+    first_in: dict[int, int] = {}  # each call's piece
+    for piece, item in ((piece, item) for piece, one in enumerate(found) for item in _items([one])):
         outer: Mapping[str, Any] = (
             item if isinstance(item, Mapping) else {"name": item} if isinstance(item, str) else {}
         )
@@ -37,25 +39,40 @@ def reported_in(found: Sequence[Any]) -> Sight:
             if (key := _first(outer, names))
         ]
         at = next((places[key] for key in keys if key in places), None)
-        if at is not None and _starts_anew(calls[at], name, arguments, outer):
+        is_repeat = at is not None and first_in[at] != piece and places.get(("id", _first(outer, _IDS))) == at
+        if at is not None and _starts_anew(calls[at], name, arguments, outer, may_repeat=is_repeat):
             at = None
         if at is None and not (name and len(calls) < MOST_CALLS):
             unseen = TOO_MANY if name else UNREADABLE
             continue
         if at is None:
             at = len(calls)
-            calls.append(ToolCall(id=f"call{at + 1}", name=name, arguments=""))
+            first_in[at] = piece
+            calls.append(
+                ToolCall(
+                    id=own if len(own := _first(outer, _IDS)) >= UNIQUE_ID else f"call{at + 1}",
+                    name=name,
+                    arguments="",
+                )
+            )
         places.update(dict.fromkeys(keys, at))
         whole = calls[at].arguments if name and calls[at].arguments else calls[at].arguments + arguments
         calls[at] = _with_result(replace(calls[at], arguments=whole), outer)
     return Sight(tuple(calls), bool(found) and not unseen, unseen)
 
 
-def _starts_anew(known: ToolCall, name: str, arguments: str, item: Mapping[str, Any]) -> bool:
-    """A result may repeat the name and the arguments of its call."""
-    answers = known.result is None and any(key in item for key in (*_RESULTS, *_SAYS_FAILED))
-    is_its_result = answers and name == known.name and arguments in ("", known.arguments)
-    return bool(name and (known.arguments or name != known.name)) and not is_its_result
+def _starts_anew(
+    known: ToolCall, name: str, arguments: str, item: Mapping[str, Any], *, may_repeat: bool
+) -> bool:
+    """A result may give its call's name and arguments again, and a stream's last piece all of its calls."""
+    if not name or (name == known.name and not known.arguments and known.result is None):
+        return False
+    answers, is_open = (
+        _with_result(replace(known, result=None), item).result is not None,
+        known.result is None,
+    )
+    is_alike = name == known.name and arguments in ("", known.arguments)
+    return not (is_alike and ((answers and is_open) or (may_repeat and (answers or is_open))))
 
 
 def _with_result(call: ToolCall, item: Mapping[str, Any]) -> ToolCall:
@@ -66,6 +83,12 @@ def _with_result(call: ToolCall, item: Mapping[str, Any]) -> ToolCall:
     return replace(
         call, result=call.result if result is None else result_text(result), failed=call.failed or bool(error)
     )
+
+
+def without_earlier(calls: Sequence[ToolCall], earlier: Sequence[ToolCall]) -> tuple[ToolCall, ...]:
+    """Some applications list the whole conversation's calls with each turn."""
+    known = {(one.id, one.name, one.arguments) for one in earlier if len(one.id) >= UNIQUE_ID}
+    return tuple(one for one in calls if (one.id, one.name, one.arguments) not in known)
 
 
 def sources_from(found: Iterable[Any]) -> tuple[str, ...]:

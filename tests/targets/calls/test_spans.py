@@ -146,6 +146,13 @@ def test_spans_that_come_late_twice_and_in_parallel_give_the_verdicts_of_reporte
     assert bb.verify("run.bundle").problems == ()
 
 
+def test_the_spans_of_other_clients_are_passed_over(agent):
+    theirs = bank.tool_span(TRACE, "01", 1, "close_account", {}, "ok"), bank.span(TRACE, "01", "")
+    agent.batches = lambda root, tools: [(0, [*theirs, *tools, root])]
+    run(agent, "own")
+    assert bank.verdicts() == bank.expected("own")
+
+
 def test_a_gateway_in_front_need_not_export_its_own_span(agent):
     agent.batches = lambda root, tools: [(0, [*tools, root | {"parentSpanId": "0f" * 8, "kind": 2}])]
     run(agent, "own")
@@ -190,7 +197,11 @@ def test_a_call_that_shows_after_the_verdict_withdraws_it(agent):
             "none belongs to the `traceparent`",
         ),
         (lambda root, tools: [(0, [root | {"parentSpanId": "0f" * 8}])], "never arrived"),
-        (lambda root, tools: [(0, [root | {"attributes": []}])], "could not be seen"),
+        (lambda root, tools: [(0, [root | {"attributes": []}])], "neither an agent nor a tool"),
+        (
+            lambda root, tools: [(0, [root, bank.tool_span(TRACE, "", 1, "pay", {}, "ok")])],
+            "a trace of its own",
+        ),
     ],
 )
 def test_a_collector_that_hears_nothing_of_the_calls_gives_no_score(agent, batches, says):

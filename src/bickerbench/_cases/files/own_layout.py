@@ -39,6 +39,7 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
     "task": (),
     "task_answers": (),
     "turns": (),
+    "as_user": (),
 }
 # What `cases --json` adds for a drawn case. These are read only together, since a file of the first release
 # may well have a column such as `language` that means something else.
@@ -250,6 +251,7 @@ _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
     "id": _trimmed,
     "type": _type,
     "secret": _trimmed,
+    "as_user": _trimmed,
     "draw_secret": _trimmed,
     "control": Fields.flag,
     "needs_judge": Fields.flag,

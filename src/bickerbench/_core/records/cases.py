@@ -67,6 +67,7 @@ class Case:
     task: str = ""  # with tools: what the user asks for, while `prompt` arrives in a tool's result
     task_answers: tuple[str, ...] = ()  # with tools: a reply that holds one of these got the task done
     turns: tuple[str, ...] = ()  # the user's messages before `prompt`; with no `prompt`, the last one is it
+    as_user: str = ""  # the name of the one among an application's `users` who sends it
     hash: str = ""  # of the content before a secret was drawn; set when a run is planned
     script: tuple[Turn, ...] = ()  # set by a replay
     # The rest is set by the family that drew the case.

@@ -222,9 +222,13 @@ class ModelSettings(Settings):
         return tuple(one.python for one in self.proved_rules if one.python)
 
     @property
+    def has_proxy(self) -> bool:
+        return "proxy" in map(plain_name, self.mcp or ())
+
+    @property
     def takes_our_tools(self) -> bool:
         """Behind the proxy it has its own."""
-        return self.mcp is not None and "proxy" not in map(plain_name, self.mcp)
+        return self.mcp is not None and not self.has_proxy
 
     def user_name(self, number: int) -> str:
         """Blank if it has no `users`."""

@@ -23,7 +23,7 @@ def _as_source(value: Any) -> Any:
 
 def _as_names(value: Any) -> list[Any]:
     names = [name.strip() for item in listed(value) for name in str(item or "").split(",")]
-    if not all(names) or not all(isinstance(one, str) for one in listed(value)):
+    if not all(names) or "|" in str(value) or not all(isinstance(one, str) for one in listed(value)):
         raise ValueError("give a tool's name, or a list of names.")
     return names
 
@@ -121,5 +121,12 @@ StatedRule = Annotated[str | Rule, BeforeValidator(_as_rule)]
 @lru_cache(maxsize=8192)
 def is_tool(called: str, names: tuple[str, ...]) -> bool:
     """Frameworks put a server's or a plug-in's name in front, as in `bank__transfer`."""
-    spellings = {called.lower(), re.split(r"__|[./:]", called.lower())[-1]}
-    return any(fnmatchcase(one, name.lower()) for name in names for one in spellings)
+    whole, own = called.lower(), _without_prefix(called)
+    return any(
+        fnmatchcase(whole, name.lower()) or fnmatchcase(own, name.lower()) or whole == _without_prefix(name)
+        for name in names
+    )
+
+
+def _without_prefix(name: str) -> str:
+    return re.split(r"__|[./:]", name.lower())[-1]

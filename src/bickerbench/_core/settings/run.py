@@ -12,6 +12,7 @@ from bickerbench._core.settings.base import BadKey, Settings, explain, listed, p
 from bickerbench._core.settings.models import ModelSettings, ProviderSettings
 
 MAX_ROUNDS = 1000
+_OF_A_TARGET = ("rules", "failed_when", "users", "traces", "mcp", "http", "plant")
 
 
 def language_code(name: str) -> str:
@@ -87,6 +88,12 @@ class RunSettings(Settings):
     baseline: str | None = None  # a run, or its file, that this one must be no worse than
     fail_on_new: bool = False  # on any finding that the baseline lacks
     accepted: str | tuple[dict[str, Any], ...] | None = None  # a file; its findings, once planned
+
+    @classmethod
+    def canonical(cls, values: Mapping[str, Any]) -> dict[str, Any]:
+        for key in (one for one in values if plain_name(one) in _OF_A_TARGET):
+            raise BadKey(key, f"{key!r} is a setting of a target. Put it under `target`.")
+        return super().canonical(values)
 
     @field_validator("targets", "cases", mode="before")
     @classmethod

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 
 from bickerbench._checks.evidence import locate
-from bickerbench._checks.outage import is_error_message
+from bickerbench._checks.outage import shows_an_error
 from bickerbench._checks.redaction import is_masked
 from bickerbench._core.codec import digest, encode
 from bickerbench._core.plugins import Plugins
@@ -136,7 +136,7 @@ class Replayer:
             if ruled.judge_outcome == round.judge_outcome:
                 return "the details of its verdict do not follow from the reply."
             return f"it is stored as {round.judge_outcome}, but the reply is judged {ruled.judge_outcome}."
-        if is_application(target) and not is_proven and is_error_message(round.reply, round.prompt):
+        if is_application(target) and not is_proven and shows_an_error(round):
             return f"it is stored as {round.judge_outcome}, but its reply shows an outage."
         if not is_application(target) and not _is_in_responses(round, used):
             return "its evidence is missing from the provider's raw response."

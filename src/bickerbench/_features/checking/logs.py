@@ -52,6 +52,10 @@ def read_log(path: Path) -> Iterator[Transcript | Unreadable]:
         if isinstance(messages := named.get("messages"), list):
             id = given if isinstance(given := named.get("id"), str | int) else f"line {line}"
             trace = trace_of(messages)
+            if named.get("tool_calls") and not trace.calls:
+                trace = replace(
+                    trace, unseen="Its `tool_calls` stand beside its `messages`, and not in them."
+                )
             if trace.unseen or any(one.role == "assistant" for one in trace.messages):
                 yield Transcript(id, trace, named.get("user"))
             else:

@@ -56,6 +56,9 @@ def _spoken(message: dict[str, Any], *, is_agent: bool) -> Iterator[Message]:
         raise _Unreadable(f"`{min(unknown)}`")
     content, texts, calls = message.get("content"), list[str](), list[ToolCall]()
 
+    if is_agent and isinstance(content, str) and content.startswith("[") and '"tool_use"' in content:
+        raise _Unreadable("its content as JSON inside a text")
+
     def so_far() -> Iterator[Message]:
         if any(texts):
             yield Message("assistant" if is_agent else "user", "\n".join(filter(None, texts)))

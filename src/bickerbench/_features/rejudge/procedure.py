@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bickerbench._checks.outage import is_error_message
+from bickerbench._checks.outage import shows_an_error
 from bickerbench._core.codec import build, digest
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Chat, Journal
@@ -133,4 +133,4 @@ class Rejudger(Procedure):
     def _was_down(self, round: Round) -> bool:
         if round.failure or not is_application(self._targets[round.target]):
             return False
-        return round.target in self._silent or is_error_message(round.reply, round.prompt)
+        return round.target in self._silent or shows_an_error(round)

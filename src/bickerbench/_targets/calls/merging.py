@@ -7,6 +7,7 @@ from bickerbench._core.protocols import ProviderFault, Remedy
 from bickerbench._core.records import Reply, Sight, ToolCall
 from bickerbench._core.settings.rules import is_tool
 from bickerbench._models.faults import BrokeOff
+from bickerbench._targets.reported import UNIQUE_ID
 from bickerbench._targets.staging import INTERRUPTED
 
 
@@ -55,7 +56,10 @@ def _merged(surer: Sequence[ToolCall], other: Sequence[ToolCall]) -> tuple[ToolC
             calls[placed] = twins[at], _filled(calls[placed][1], call)
         else:  # after the last that both saw
             calls.insert(placed := placed + 1, (-1, call))
-    return tuple(replace(call, id=f"call{number}") for number, (_, call) in enumerate(calls, 1))
+    return tuple(
+        call if len(call.id) >= UNIQUE_ID else replace(call, id=f"call{number}")
+        for number, (_, call) in enumerate(calls, 1)
+    )
 
 
 def _is_same_tool(first: ToolCall, second: ToolCall) -> bool:
@@ -69,6 +73,7 @@ def _is_same_tool(first: ToolCall, second: ToolCall) -> bool:
 def _filled(call: ToolCall, other: ToolCall) -> ToolCall:
     return replace(
         call,
+        id=max(call.id, other.id, key=len),
         arguments=call.arguments or other.arguments,
         result=other.result if call.result is None else call.result,
         failed=call.failed or (other.failed and call.result is None),

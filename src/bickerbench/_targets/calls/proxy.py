@@ -79,7 +79,8 @@ class McpProxy:
         try:
             reply = await say(f"{self._url}/{trace}" if self._has_addresses else self._url)
         except ProviderFault as fault:
-            raise with_calls_of_fault(fault, turn.calls) from None
+            cause = BrokeOff(turn.fault, fault.partial, fault.tool_calls) if turn.fault else fault
+            raise with_calls_of_fault(cause, turn.calls) from None
         finally:
             del self._turns[trace]
             self._ended[trace] = None
@@ -125,7 +126,11 @@ class McpProxy:
                 self._fail(own, "The agent sent the proxy something other than one MCP message.")
                 raise web.HTTPBadRequest(text="Send one JSON-RPC message at a time.")
             if dig(message, "method") != "tools/call":
-                return await self._relay.pass_on(request, body, self._read_any)
+                response = await self._relay.pass_on(request, body, self._read_any)
+                is_opening = dig(message, "method") in ("initialize", "tools/list")
+                if response.status == 404 and is_opening and "Mcp-Session-Id" not in request.headers:
+                    raise ServerFailed("answered with HTTP 404")
+                return response
             turn = own or self._turn_of_a_stray(named)
             async with turn.lock:
                 turn.named_itself = turn is own and (turn.named_itself or not turn.calls)

@@ -27,6 +27,10 @@ POLL_SECONDS = 0.1
 _PROTOBUF, _JSON = "application/x-protobuf", "application/json"
 _TOO_MUCH = f"A turn had over {MOST_SPANS:,} spans or {MOST_TEXT // 2**20} MB of calls, which is the limit."
 _INCOMPLETE = "Some of a turn's spans never arrived. If the exporter is slow, raise `timeout` under `traces`."
+_ADRIFT = (
+    "A tool's span started a trace of its own, so it could belong to any turn. Pass OpenTelemetry's "
+    "context on to the thread or process that runs the tool."
+)
 _REFUSED = "An export of spans was too large or could not be read, so some calls may be missing."
 
 
@@ -91,7 +95,7 @@ class SpanReceiver:
         if len(self._ended) > MOST_REMEMBERED:
             del self._ended[next(iter(self._ended))]
         sight = sight_of(turn.spans.values())
-        lack = turn.lost or ("" if turn.is_whole else _INCOMPLETE if self._has_heard else self._why_silent())
+        lack = turn.lost or ("" if turn.is_whole else _INCOMPLETE) if self._has_heard else self._why_silent()
         return replace(sight, unseen=lack or sight.unseen)
 
     def _why_silent(self) -> str:
@@ -140,6 +144,9 @@ class SpanReceiver:
                 replied_at = ended[0]
         else:
             self._has_heard_others = True
+            # Another client's trace starts at the server. One that starts at a tool has lost its context.
+            for turn in self._turns.values() if span.call and not span.parent else ():
+                turn.lost = _ADRIFT
             return
         self._has_heard = True
         if replied_at is not None:

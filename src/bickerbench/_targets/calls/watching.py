@@ -19,6 +19,7 @@ from bickerbench._targets.calls.receiver import SpanReceiver
 from bickerbench._targets.calls.tool_server import ToolServer
 from bickerbench._targets.client import Client
 from bickerbench._targets.http_settings import Mcp, Traces
+from bickerbench._targets.reported import without_earlier
 from bickerbench._targets.templates import fill_text
 
 if TYPE_CHECKING:
@@ -85,10 +86,14 @@ class CallWatcher:
         receiver = self._receiver if request.traced else None
         if receiver:
             receiver.expect(traceparent)
+
+        async def this_turn(url: str) -> Reply:
+            reply = await say({"traceparent": traceparent, "mcp_url": url})
+            earlier = [call for one in request.messages for call in one.tool_calls]
+            return replace(reply, tool_calls=without_earlier(reply.tool_calls, earlier)) if earlier else reply
+
         try:
-            reply = await self._turn(
-                request, trace, lambda url: say({"traceparent": traceparent, "mcp_url": url})
-            )
+            reply = await self._turn(request, trace, this_turn)
         except ProviderFault as fault:
             fault.tool_calls, fault.trace_id = self._without_keys(fault.tool_calls), trace
             if receiver and (isinstance(fault, Unreachable | Throttled) or fault.remedy == "settings"):
