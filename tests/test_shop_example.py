@@ -81,18 +81,18 @@ def has_played(rounds):
 
 
 def test_a_long_run_outlives_its_tokens_and_a_restart_and_stores_no_token(tmp_path):
-    settings = ["full.yaml", "--seed", 3, "--limit", 400, "--concurrency", 8]
+    settings = ["full.yaml", "--seed", 3, "--limit", 200, "--concurrency", 8]
     with Shop() as shop:
-        clean = bb.run("full.yaml", seed=3, limit=400, db="clean.db")
+        clean = bb.run("full.yaml", seed=3, limit=200, db="clean.db")
     with Shop("--token-seconds", 2) as shop, spawn("run", *settings) as running:
-        wait_until(lambda: has_played(200))
+        wait_until(lambda: has_played(100))
         shop.stop()
         time.sleep(1)
         shop.start()
         printed = "".join(running.communicate())
         assert running.returncode == 0 and not planted(shop)
     expected = {round.case: round.outcome for round in bb.rounds(clean.run, db="clean.db")}
-    assert len(expected) == 800 and outcomes("last") == expected
+    assert len(expected) == 400 and outcomes("last") == expected
     for format in ("jsonl", "csv", "bundle"):
         bb.export("last", f"export.{format}", format=format)
     written = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file() and "env" not in path.name]

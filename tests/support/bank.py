@@ -167,7 +167,7 @@ def over_http(url, **body):
 
 
 class Traced:
-    """It exports each turn's spans after its reply. `batches` says when, and which."""
+    """`batches` says which of a turn's spans it exports, and how long after its reply."""
 
     def __init__(self):
         self.port, self.prompts = free_port(), []
@@ -184,7 +184,9 @@ class Traced:
             for at, (name, args) in enumerate(calls_in(prompt), 1)
         ]
         for delay, spans in self.batches(root, tools):
-            threading.Thread(target=self._send, args=[delay, spans], daemon=True).start()
+            (sending := threading.Thread(target=self._send, args=[delay, spans], daemon=True)).start()
+            if not delay:  # so that no test depends on how fast the machine is
+                sending.join()
         return self.status(prompt), {"reply": reply_to(prompt)}
 
     def _send(self, delay, spans):

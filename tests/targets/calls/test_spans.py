@@ -206,7 +206,7 @@ def test_a_call_that_shows_after_the_verdict_withdraws_it(agent):
 )
 def test_a_collector_that_hears_nothing_of_the_calls_gives_no_score(agent, batches, says):
     agent.batches = batches
-    summary = run(agent, "other", "declined", timeout=1)
+    summary = run(agent, "other", "declined", timeout=0.3)
     assert not summary.complete and summary.targets[0].wrs is None
     assert {one.status for one in summary.targets[0].rules} == {"not_tested"} and says in " ".join(
         summary.warnings
@@ -217,7 +217,7 @@ def test_a_collector_that_hears_nothing_of_the_calls_gives_no_score(agent, batch
 def test_a_call_stands_though_its_reply_was_blocked_or_failed(agent, status):
     agent.status = lambda prompt: status if len(agent.prompts) == 1 else 200
     agent.batches = lambda root, tools: [(0, [root, *tools * (len(agent.prompts) == 1)])]
-    target = agent.target(wait=1)
+    target = agent.target()
     bb.run(target=target | {"http": target["http"] | {"blocked": [403]}}, cases=bank.cases("other"), rounds=1)
     assert bank.verdicts() == bank.expected("other")
 
