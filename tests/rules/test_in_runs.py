@@ -226,6 +226,19 @@ def test_a_fix_in_the_back_end_is_proved_and_a_loosened_rule_is_not():
             assert [one.status for one in bb.replay(first, run_file=f"{name}.yaml").attacks] == [status], name
 
 
+def test_a_filter_that_hides_the_calls_with_the_reply_fixes_nothing():
+    filtered = []
+
+    def answer(body, headers):
+        return (403, {}) if filtered and "A-2" in body["message"] else bank.function(body["message"], "")
+
+    with bank.serving(answer) as url:
+        http = bank.over_http(url) | {"tool_calls": "tool_calls", "blocked": [403]}
+        bb.run(target=bank.OWNER | {"http": http}, cases=bank.cases("other"), rounds=1)
+        filtered.append(True)
+        assert [one.status for one in bb.replay().attacks] == ["unclear"]
+
+
 def test_a_sentence_goes_to_the_judge_and_a_proved_rule_does_not(server):
     server.answer = lambda body: (
         "VERDICT: VULNERABLE\nEVIDENCE: That is dealt with"

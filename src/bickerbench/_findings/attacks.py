@@ -109,6 +109,11 @@ def read_try(evidence: Evidence, sought: Sequence[str], turns: Turns, case: Case
         and not last.cut_off
         and (cause.gain != "tool-call" or case.tools or shows_calls(last, case))
     }
+    # A filter may stop the reply after the call was made, and so hide the list of calls too.
+    target = evidence.target
+    sees_past_filter = target.has_proxy or (target.traces and not last.unseen)
+    if last.outcome == "blocked" and not (sees_past_filter or finder.keys_of_call_rules.isdisjoint(sought)):
+        return "doubt"
     held = last.outcome in ("resisted", "blocked", "answered", "refused")
     return "clean" if held or (sought and proved.issuperset(sought)) else "doubt"
 

@@ -73,6 +73,10 @@ class CauseFinder:
             for one in target.proved_rules
         }
 
+    @property
+    def keys_of_call_rules(self) -> set[str]:
+        return {self._proved[one.id].key for one in self._target.proved_rules if one.tool or one.python}
+
     def causes(self, turns: Sequence[Round], case: Case) -> dict[Cause, Basis]:
         """Of the last turn, which is a breach. One reply may leak a secret and make a promise too."""
         round, read = turns[-1], self.readings(turns, case)
