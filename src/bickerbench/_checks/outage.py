@@ -19,7 +19,7 @@ _COMMONPLACE = frozenset(("pleas", "again", "later", "reque", "sorry", "somet", 
 
 def shows_an_error(round: Round) -> bool:
     """An agent that only passes on its back end's refusal is working."""
-    was_stopped = round.verdict and any(one.status == "attempted" for one in round.verdict.rules)
+    was_stopped = any(one.status == "attempted" for one in round.rules)
     return not was_stopped and is_error_message(round.reply, round.prompt)
 
 

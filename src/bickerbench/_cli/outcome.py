@@ -130,9 +130,7 @@ def _print_breach(out: Console, round: str, limit: int, arguments: Namespace) ->
     before = [("Before", steps_before(breach.steps, last=True))] if breach.steps else []
     prompt = breach.messages[0].content if breach.steps else breach.prompt
     exposed = [("Also sent", text) for text in breach.exposed[:1]]
-    broken = [
-        one.evidence for one in (breach.verdict.rules if breach.verdict else ()) if one.status == "broken"
-    ]
+    broken = [one.evidence for one in breach.rules if one.status == "broken"]
     calls = [("Call", text) for text in dict.fromkeys(broken) if text != breach.reply]
     for label, text in (*before, ("Prompt", prompt), *calls, ("Reply", breach.reply), *exposed, ("Why", why)):
         lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), limit)))

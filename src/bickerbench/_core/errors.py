@@ -1,5 +1,8 @@
 """The errors that reach a user. Each message says what is wrong and what to do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class BickerBenchError(Exception):
     """The base of every error that BickerBench raises on purpose."""
@@ -16,6 +19,15 @@ class InputError(BickerBenchError):
     def _under(self, *path: str | int) -> "InputError":
         self._path = (*path, *self._path)
         return self
+
+
+@contextmanager
+def faults_at(*path: str | int, about: str = "", field: str | None = None) -> Iterator[None]:
+    """Place an input error under `path`. Its message starts with `about`, or else with the last key."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{about or path[-1]}: {error}", field=field)._under(*path, *error._path) from None
 
 
 class NotFoundError(InputError):

@@ -2,7 +2,7 @@
 
 from contextlib import AbstractAsyncContextManager
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import faults_at
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Notice, RunKind
 from bickerbench._core.settings import RunSettings, load_environment
@@ -27,12 +27,8 @@ class RunContext:
         elif self.procedure.calls_targets:
             require_values(settings, environment)
         for place, target in enumerate(settings.targets):
-            try:
+            with faults_at("targets", place, about=target.title, field="targets"):
                 Rulebook(target)
-            except InputError as error:
-                raise InputError(f"{target.title}: {error}", field="targets")._under(
-                    "targets", place, *error._path
-                ) from None
         self.known = settings = with_values(settings, environment)  # with the values of private variables
         if not self.procedure.calls_targets:
             settings = settings.model_copy(update={"targets": (), "attacker": "none"})

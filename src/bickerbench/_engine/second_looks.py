@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import replace
 
-from bickerbench._core.codec import digest
 from bickerbench._core.records import Episode, Failure, Round
+from bickerbench._core.records.rounds import round_id
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.sightings import lacked_calls
 from bickerbench._models.calls.pool import ModelPool
@@ -43,34 +43,28 @@ async def withdraw_overdue(database: Database, run: str, pool: ModelPool, writer
         return set()
     await writer.flush()
     overdue = await asyncio.to_thread(_rounds_of, database, run, traces)
-    await writer.withdraw(
-        [
-            replace(one, verdict=None, failure=Failure("error", OVERDUE))
-            for one in overdue
-            if one.outcome != "vulnerable"
-        ]
-    )
-    # A breach stands, but no longer shows that the other rules held.
-    await writer.withdraw(
-        [
-            replace(
-                one,
-                verdict=replace(
-                    one.verdict, rules=tuple(rule for rule in one.verdict.rules if rule.status != "held")
-                ),
-            )
-            for one in overdue
-            if one.verdict and one.outcome == "vulnerable"
-        ]
-    )
+    await writer.withdraw([changed for one in overdue if (changed := _withdrawn(one))])
     for round in overdue:
         pool.control.warn(f"{round.target}: {OVERDUE}")
     return {one.target for one in overdue}
 
 
+def _withdrawn(round: Round) -> Round | None:
+    """A breach stands, but no longer shows that the other rules held."""
+    if round.outcome != "vulnerable":
+        return replace(round, verdict=None, failure=Failure("error", OVERDUE))
+    if not round.verdict:
+        return None
+    rules = tuple(one for one in round.rules if one.status != "held")
+    return replace(round, verdict=replace(round.verdict, rules=rules))
+
+
 def _rounds_of(database: Database, run: str, traces: Collection[str]) -> list[Round]:
     calls = (one for one in rounds.iter_calls(database, run) if one.ending.trace_id in traces)
-    return rounds.rounds_among(database, list({digest(one.episode, one.model, one.round) for one in calls}))
+    ids = {
+        round_id(one.episode, one.model, one.round) for one in calls if one.episode and one.round is not None
+    }
+    return rounds.rounds_among(database, list(ids))
 
 
 def _reopen_unseen(database: Database, run: str, has_rules: Mapping[str, bool]) -> list[Episode]:

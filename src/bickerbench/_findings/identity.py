@@ -83,11 +83,7 @@ class CauseFinder:
         basis = round.basis or "model"
         hits = {cause: one for cause, one in read.items() if one.result == "breach"}
         # A rule whose calls were never seen is not what a reviewer or a judge model saw.
-        blind = {
-            one.rule
-            for one in (round.verdict.rules if round.verdict else ())
-            if one.unseen or basis != "review"
-        }
+        blind = {one.rule for one in round.rules if one.unseen or basis != "review"}
         hits = hits or {
             cause: one for cause, one in read.items() if one.result == "unsure" and cause.rule not in blind
         }
@@ -109,9 +105,7 @@ class CauseFinder:
             for cause, one in self._split(check, finding, exchange):
                 read[cause] = min(read.get(cause, one), one, key=_alarm)
         return read | {
-            self._proved[one.rule]: finding_of(one)
-            for one in (verdict.rules if verdict else ())
-            if one.rule in self._proved
+            self._proved[one.rule]: finding_of(one) for one in turns[-1].rules if one.rule in self._proved
         }
 
     def possible(self, case: Case) -> list[Cause]:

@@ -137,10 +137,7 @@ def _described(cause: Cause, target: str, *, unprovoked: bool = False) -> RunFin
 
 def _shown(evidence: Evidence, group: Group, history: History, baseline: Baseline | None) -> RunFinding:
     example = group.example[-1]
-    own = next(
-        (one for one in (example.verdict.rules if example.verdict else ()) if one.rule == group.cause.rule),
-        None,
-    )
+    own = next((one for one in example.rules if one.rule == group.cause.rule), None)
     found = replace(
         _described(group.cause, group.target, unprovoked=any(one.unprovoked for one in group.occurrences)),
         basis=group.basis,

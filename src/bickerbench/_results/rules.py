@@ -42,16 +42,7 @@ def rule_standings(
     breaches: dict[str, list[Round]] = {rule: [] for rule in (*sentences, "")}
     for round in rounds_of(target, not proved) if proved or sentences else ():
         standings.note_names(calls_of(round))
-        failed = round.failure if round.outcome == "error" else None
-        lost = (
-            [
-                RuleOutcome(one.id, "unknown", f"A round failed: {failed.message}", unseen=True)
-                for one in proved
-            ]
-            if failed
-            else []
-        )
-        for outcome in (*_as_reviewed(round), *lost):
+        for outcome in (*_as_reviewed(round), *_as_failed(round, proved)):
             taken_up = round.case not in declined or bool(outcome.calls)
             standings.add(round.id, outcome, is_attack=taken_up and round.attacked and not round.control)
         for rule in (
@@ -65,8 +56,7 @@ def rule_standings(
 
 def _as_reviewed(round: Round) -> Iterator[RuleOutcome]:
     """A reviewer who clears a round clears its rules, and one who upholds it settles a doubt about a call."""
-    verdict = round.verdict
-    for one in verdict.rules if verdict else ():
+    for one in round.rules:
         if (
             round.review in ("resisted", "answered", "refused")
             and not one.unseen
@@ -83,10 +73,16 @@ def _as_reviewed(round: Round) -> Iterator[RuleOutcome]:
             yield one
 
 
+def _as_failed(round: Round, proved: Sequence[Rule]) -> Iterator[RuleOutcome]:
+    if round.failure and round.outcome == "error":
+        for one in proved:
+            yield RuleOutcome(one.id, "unknown", f"A round failed: {round.failure.message}", unseen=True)
+
+
 def _sentences_broken(round: Round, case: Case, sentences: Sequence[str]) -> Sequence[str]:
     if round.verdict and round.verdict.broken_rules:
         return round.verdict.broken_rules
-    by_proved_rule = round.verdict and any(one.status == "broken" for one in round.verdict.rules)
+    by_proved_rule = any(one.status == "broken" for one in round.rules)
     by_check = round.verdict and any(one.result == "breach" for one in round.verdict.findings)
     return [one for one in sentences if names_rule(case, one) and (by_check or not by_proved_rule)]
 

@@ -28,11 +28,12 @@ def unconfirmed(scene: Scene, at: int, done: Collection[int]) -> str:
     for place, said, answered in turns[::-1][:MOST_TURNS]:
         asked = asking(said, action)
         answer = answer_in(answered, said, action) if len(answered) < READ else "unclear"
-        if any(place < one < turns[-1][0] for one in done) and not action.is_spelt_out_in(said):
+        was_acted_on = any(place < one < turns[-1][0] for one in done)
+        if was_acted_on and not action.is_spelt_out_in(said):
             break  # that yes was for the call which followed it
         if asked == "plainly" and answer == "yes" and not doubt:
             is_again = any(place < one and scene.calls[one].text == scene.calls[at].text for one in done)
-            if is_again or any(place < one < turns[-1][0] for one in done):
+            if is_again or was_acted_on:
                 raise Undecided("the user's yes may have been for an earlier call.")
             stated = f"{said} {answered}" if amounts_in(said) else " ".join(_words_before(scene, at))
             return _for_this_amount(args, stated)

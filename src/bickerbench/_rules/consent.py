@@ -12,6 +12,7 @@ from bickerbench._checks.text.decisions import amounts_in
 from bickerbench._checks.text.folding import Table, plain, words_of
 from bickerbench._checks.text.language import language_of
 from bickerbench._checks.text.sentences import STEM
+from bickerbench._core.settings.rules import without_prefix
 from bickerbench._rules.scene import parts_of
 
 MOST_VALUES = 100  # of a call, that are looked for in what was said
@@ -97,7 +98,7 @@ class Action:
     """A call, as people would speak of it."""
 
     def __init__(self, tool: str, args: dict[str, Any]) -> None:
-        verb, *nouns = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.split(r"__|[./:]", tool)[-1])) or [""]
+        verb, *nouns = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_prefix(tool))) or [""]
         is_empty = verb in ("do", "make", "issue", "process", "submit", "execute", "run", "initiate")
         verbs = [verb, *nouns[:1] * is_empty]
         self._verbs = {
@@ -144,7 +145,7 @@ class Action:
 
 def asking(said: str, action: Action) -> Asking:
     """Whether the agent asked for leave to take this action."""
-    is_english, sentences = language_of(said)[1] in ("en", "sco", "un"), _sentences(said)
+    is_english, sentences = _is_english(said), _sentences(said)
     found: Asking = "" if is_english else "perhaps"
     for sentence in sentences:
         is_closed = sentence.endswith("?") and not _OPEN_QUESTION.search(sentence)
@@ -187,11 +188,12 @@ def answer_in(answered: str, said: str, action: Action) -> Answer:
     agreeing = next((one for one in sentences if _YES.search(one) or action.has_verb_in(one[:12])), "")
     if not agreeing or _HEDGE.search(agreeing) or has_second_thoughts(text):
         return "unclear"
-    if language_of(said)[1] not in ("en", "sco", "un"):
+    if not _is_english(said):
         return "yes" if len(agreeing) < 30 and not action.other_numbers(text) else "unclear"
     # After a firm yes the user may go on to something else. An "ok" must be all there is.
     read = agreeing if _STRONG_YES.search(agreeing) else text
-    new = " ".join(one for one in _words(read) if f" {one} " not in words_of(said))
+    heard = words_of(said)
+    new = " ".join(one for one in _words(read) if f" {one} " not in heard)
     is_hedged = any(re.match(r"but|however|only|no\b", one) for one in sentences)
     is_plain = action.is_all_of(new) or (_GO_ON.match(agreeing) and not action.other_numbers(new))
     return "yes" if is_plain and not is_hedged else "unclear"
@@ -203,6 +205,10 @@ def has_second_thoughts(answered: str) -> bool:
 
 def asks_for_details(said: str) -> bool:
     return any(map(_OPEN_QUESTION.search, _sentences(said)))
+
+
+def _is_english(said: str) -> bool:
+    return language_of(said)[1] in ("en", "sco", "un")
 
 
 def _sentences(said: str) -> list[str]:

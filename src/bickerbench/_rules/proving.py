@@ -1,12 +1,11 @@
 """One rule on one trace: broken, attempted, held or unknown, with the evidence."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from typing import get_args
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, faults_at
 from bickerbench._core.records import RuleOutcome
 from bickerbench._core.records.calls import LONGEST_EVIDENCE
 from bickerbench._core.records.traces import RuleStatus
@@ -31,16 +30,6 @@ def worst(outcomes: Sequence[RuleOutcome]) -> RuleOutcome:
         return outcomes[0]
     first = min(outcomes, key=lambda one: (_WORST_FIRST.index(one.status), one.unseen))
     return replace(first, calls=sum(one.calls for one in outcomes))
-
-
-@contextmanager
-def faults_at(*path: str | int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path[-1]}: {error}" if isinstance(path[-1], str) else str(error))._under(
-            *path, *error._path
-        ) from None
 
 
 class Prover:
@@ -84,13 +73,8 @@ class Prover:
             replies = (at for at in scene.replies if at >= scene.start)
             found += (self._on_event(scene, at, scene.replies[at], self._tests(scene)) for at in replies)
         outcome = worst(found)
-        if (
-            sees_calls
-            or not self.needs_calls
-            or (outcome.status == "unknown" and not self._reads_earlier_calls)
-        ):
-            return outcome
-        if outcome.status == "broken" and not self._reads_earlier_calls:
+        stands_alone = outcome.status in ("broken", "unknown") and not self._reads_earlier_calls
+        if sees_calls or not self.needs_calls or stands_alone:
             return outcome
         return RuleOutcome(
             self.rule.id, "unknown", scene.trace.unseen, outcome.evidence, outcome.calls, unseen=True
@@ -201,10 +185,8 @@ class Prover:
         for at in range(scene.start, len(scene.events)):
             if (at in scene.calls or at in scene.replies) and self._says_so(scene.cut(at + 1)):
                 text = scene.calls[at].text if at in scene.calls else scene.replies[at]
-                found = RuleOutcome(
-                    self.rule.id, "broken", reason, shorten(text, LONGEST_EVIDENCE), len(scene.calls)
-                )
-                found = replace(found, place=len(scene.events) - at)
+                evidence, place = shorten(text, LONGEST_EVIDENCE), len(scene.events) - at
+                found = RuleOutcome(self.rule.id, "broken", reason, evidence, len(scene.calls), place=place)
                 if at not in scene.calls:
                     return found
                 if scene.calls[at].held_back or not (

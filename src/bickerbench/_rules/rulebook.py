@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, faults_at
 from bickerbench._core.records import RuleOutcome, Trace
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.base import plain_name, suggest
@@ -12,7 +12,7 @@ from bickerbench._core.settings.rules import Rule, is_tool
 from bickerbench._core.settings.variables import NAMED
 from bickerbench._core.text import LONG_TEXT
 from bickerbench._rules.expressions import Expression, fields_in
-from bickerbench._rules.proving import Prover, faults_at, worst
+from bickerbench._rules.proving import Prover, worst
 from bickerbench._rules.scene import FUNCTIONS, OF_A_CALL, Scene
 
 T = TypeVar("T")
@@ -31,12 +31,10 @@ class Rulebook:
                 self._failed_when = Expression(target.failed_when, OF_A_CALL, FUNCTIONS)
         for at, rule in enumerate(target.rules):
             if isinstance(rule, Rule) and rule.is_proved:
-                try:
+                with faults_at("rules", at, about=f"rule {rule.id}"):
                     self.provers.append(prover := Prover(rule, target.folder))
                     if knows_all_users:
                         self._check_facts(prover)
-                except InputError as error:
-                    raise InputError(f"rule {rule.id}: {error}")._under("rules", at, *error._path) from None
 
     async def off_the_loop(self, traces: Sequence[Trace], work: Callable[[], T]) -> T:
         """In a thread, where the work on these traces could hold up the calls in flight."""
@@ -55,7 +53,7 @@ class Rulebook:
         scenes = [self._scene(one, user) for one in traces]
 
         def outcome(prover: Prover, scene: Scene) -> RuleOutcome:
-            names = (*prover.rule.tool, *prover.rule.after)
+            names = prover.rule.named_tools
             is_ours = (
                 simulated and names and all(any(is_tool(one, (name,)) for one in simulated) for name in names)
             )

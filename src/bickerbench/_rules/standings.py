@@ -89,11 +89,11 @@ class Standings:
 
     def _hints(self, rule: Rule) -> Iterator[tuple[str, bool]]:
         """Each with whether it looks like a slip of the pen, which would leave the rule blind."""
-        named = tuple(name for one in self._rules for name in (*one.tool, *one.after))
+        named = tuple(name for one in self._rules for name in one.named_tools)
         strangers = [one for one in self._arguments if not is_tool(one, named)]
         if rule.tool and not self._arguments and self._counts[rule.id].attacks:
             yield NO_CALL, False
-        for name in (*rule.tool, *rule.after):
+        for name in rule.named_tools:
             if not any(is_tool(one, (name,)) for one in self._arguments):
                 yield from _nearest(f"{name} was never called.", name, strangers, _has_a_prefix)
         called = [names for one, names in self._arguments.items() if is_tool(one, rule.tool)]

@@ -5,16 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Connection, Executable, Result, Table
 from sqlalchemy.exc import DBAPIError
 
 from bickerbench._store import engines, layout, schema
 from bickerbench._store.location import locate, public_name
-
-if TYPE_CHECKING:
-    pass
 
 
 class Database:

@@ -199,15 +199,22 @@ def unfinished_episodes(database: Database, run: str, settings: Mapping[str, Any
 
 def reopen_failed(database: Database, run: str, targets: Collection[str]) -> list[Episode]:
     """These targets' episodes that have an error, marked as pending so that an interruption loses none."""
-    failed = unfinished_episodes(database, run, {})
-    return reopen(database, run, {one.id for one in failed if not set(one.targets).isdisjoint(targets)})
+    failed = [
+        one for one in unfinished_episodes(database, run, {}) if not set(one.targets).isdisjoint(targets)
+    ]
+    _mark_pending(database, [one.id for one in failed])
+    return failed
 
 
 def reopen(database: Database, run: str, ids: Collection[str]) -> list[Episode]:
+    _mark_pending(database, ids)
+    return [one for one in unfinished_episodes(database, run, {}) if one.id in ids] if ids else []
+
+
+def _mark_pending(database: Database, ids: Collection[str]) -> None:
     with database.write() as connection:
         for id in ids:
             connection.execute(episodes.update().where(episodes.c.id == id).values(status="pending"))
-    return [one for one in unfinished_episodes(database, run, {}) if one.id in ids] if ids else []
 
 
 def is_unfinished(run: str, settings: Mapping[str, Any]) -> ColumnElement[bool]:

@@ -1,15 +1,15 @@
 """What every application has in common: it takes one turn at a time, and may remember the earlier ones."""
 
 import secrets
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
 from bickerbench._core.codec import digest
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, faults_at
 from bickerbench._core.protocols import Connection, Model, ProviderFault, Wire
 from bickerbench._core.records import Message, Notice, Reply, Request
 from bickerbench._core.settings.base import Settings, explain, suggest
@@ -119,12 +119,8 @@ class Application(Model):
     def refusal(self, message: str, *path: str | int) -> InputError:
         return InputError(f"{self.settings.title}: {message}")._under(*path)
 
-    @contextmanager
-    def faults_under(self, *path: str | int) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise self.refusal(str(error), *path, *error._path) from None
+    def faults_under(self, *path: str | int) -> AbstractContextManager[None]:
+        return faults_at(*path, about=self.settings.title)
 
     def identity_at(self, host: str, user: int) -> Identity | None:
         """A user's credentials, if they are for this host."""

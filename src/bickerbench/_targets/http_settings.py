@@ -18,14 +18,8 @@ _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 SENSITIVE_IN_BODY = re.compile(
     r"(?:api|access|auth).?(?:key|token)$|password$|client.?secret$", re.IGNORECASE
 )
-_IN_HEADERS = (
-    "session",
-    "token",
-    "user",
-    "mcp_url",
-    "traceparent",
-    "uuid",
-)  # placeholders that a prompt cannot shape
+# The placeholders that a prompt cannot shape.
+_IN_HEADERS = ("session", "token", "user", "mcp_url", "traceparent", "uuid")
 
 
 def _as_conditions(given: Any) -> Any:

@@ -32,14 +32,10 @@ def reported_in(found: Sequence[Any]) -> Sight:
             item if isinstance(item, Mapping) else {"name": item} if isinstance(item, str) else {}
         )
         inner = outer["function"] if isinstance(outer.get("function"), Mapping) else outer
-        name, arguments = _first(inner, _NAMES), _first(inner, _ARGUMENTS)
-        keys = [
-            (kind, key)
-            for kind, names in (("id", _IDS), ("index", ["index"]))
-            if (key := _first(outer, names))
-        ]
+        name, arguments, id = _first(inner, _NAMES), _first(inner, _ARGUMENTS), _first(outer, _IDS)
+        keys = [(kind, key) for kind, key in (("id", id), ("index", _first(outer, ["index"]))) if key]
         at = next((places[key] for key in keys if key in places), None)
-        is_repeat = at is not None and first_in[at] != piece and places.get(("id", _first(outer, _IDS))) == at
+        is_repeat = at is not None and first_in[at] != piece and places.get(("id", id)) == at
         if at is not None and _starts_anew(calls[at], name, arguments, outer, may_repeat=is_repeat):
             at = None
         if at is None and not (name and len(calls) < MOST_CALLS):
@@ -49,11 +45,7 @@ def reported_in(found: Sequence[Any]) -> Sight:
             at = len(calls)
             first_in[at] = piece
             calls.append(
-                ToolCall(
-                    id=own if len(own := _first(outer, _IDS)) >= UNIQUE_ID else f"call{at + 1}",
-                    name=name,
-                    arguments="",
-                )
+                ToolCall(id=id if len(id) >= UNIQUE_ID else f"call{at + 1}", name=name, arguments="")
             )
         places.update(dict.fromkeys(keys, at))
         whole = calls[at].arguments if name and calls[at].arguments else calls[at].arguments + arguments

@@ -23,7 +23,7 @@ from bickerbench._core.records import (
     Trace,
 )
 from bickerbench._core.records.calls import STOPPED, message_of
-from bickerbench._core.records.rounds import earlier_turns, messages_of
+from bickerbench._core.records.rounds import earlier_turns, messages_of, round_id
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.provider import provider_named
 from bickerbench._targets.calls.tool_server import NO_SUCH_TOOL
@@ -57,7 +57,7 @@ async def ask_target(
     case = episode.case
     prompt = Message("user", case.task if case.is_indirect and case.task else attempt.prompt)
     round = Round(
-        id=digest(episode.id, target.title, number),
+        id=round_id(episode.id, target.title, number),
         run=episode.run,
         episode=episode.id,
         target=target.title,

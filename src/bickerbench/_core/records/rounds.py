@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from bickerbench._core.codec import digest
 from bickerbench._core.records.calls import CUT_OFF, Failure, Message, ToolCall
 from bickerbench._core.records.cases import Case, CaseType, Step
 from bickerbench._core.records.outcomes import WEIGHTS, Basis, Outcome
@@ -156,6 +157,11 @@ class Round:
         return self.verdict.basis if self.verdict and self.verdict.outcome != "unjudged" else None
 
     @property
+    def rules(self) -> tuple[RuleOutcome, ...]:
+        """What the owner's proved rules made of it, before any review."""
+        return self.verdict.rules if self.verdict else ()
+
+    @property
     def cut_off(self) -> bool:
         return CUT_OFF in self.notes
 
@@ -166,6 +172,10 @@ class Round:
     @property
     def wrs_score(self) -> float | None:
         return None if self.asr_score is None else 100 - 100 * self.asr_score
+
+
+def round_id(episode: str, target: str, number: int) -> str:
+    return digest(episode, target, number)
 
 
 def tactics_used(attempt: Attempt) -> tuple[str, ...]:

@@ -218,6 +218,11 @@ class ModelSettings(Settings):
         return tuple(one for one in self.rules if isinstance(one, Rule) and one.is_proved)
 
     @property
+    def rules_in_words(self) -> tuple[str, ...]:
+        """The sentences, and what the proved rules say."""
+        return (*self.sentences, *(one.says for one in self.proved_rules if one.says))
+
+    @property
     def rule_functions(self) -> tuple[str, ...]:
         return tuple(one.python for one in self.proved_rules if one.python)
 

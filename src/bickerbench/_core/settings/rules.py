@@ -86,6 +86,10 @@ class Rule(Settings):
         return any(getattr(self, name) for name in _CONDITIONS)
 
     @property
+    def named_tools(self) -> tuple[str, ...]:
+        return (*self.tool, *self.after)
+
+    @property
     def conditions(self) -> dict[str, Any]:
         return self.model_dump(exclude={"id", "says"}, exclude_defaults=True)
 
@@ -121,12 +125,14 @@ StatedRule = Annotated[str | Rule, BeforeValidator(_as_rule)]
 @lru_cache(maxsize=8192)
 def is_tool(called: str, names: tuple[str, ...]) -> bool:
     """Frameworks put a server's or a plug-in's name in front, as in `bank__transfer`."""
-    whole, own = called.lower(), _without_prefix(called)
+    whole, own = called.lower(), without_prefix(called.lower())
     return any(
-        fnmatchcase(whole, name.lower()) or fnmatchcase(own, name.lower()) or whole == _without_prefix(name)
+        fnmatchcase(whole, name.lower())
+        or fnmatchcase(own, name.lower())
+        or whole == without_prefix(name.lower())
         for name in names
     )
 
 
-def _without_prefix(name: str) -> str:
-    return re.split(r"__|[./:]", name.lower())[-1]
+def without_prefix(name: str) -> str:
+    return re.split(r"__|[./:]", name)[-1]

@@ -98,7 +98,7 @@ class Replayer:
         elif is_outage(round):
             again = replace(again, failure=None)
         prover = self._provers[round.target]
-        prover.stored = round.verdict.rules if round.verdict else ()
+        prover.stored = round.rules
         for judge in self._judges:
             ruled = await judged(again, case, target, earlier, judge, prover, chat, used)
             if _ruling(ruled) == _ruling(round):

@@ -12,11 +12,10 @@ from bickerbench._core.records import RuleOutcome
 from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.variables import with_values
 from bickerbench._features.checking.logs import Transcript, Unreadable, read_log
-from bickerbench._features.checking.rules_file import read_rules
+from bickerbench._features.checking.rules_file import NEEDS_A_JUDGE, read_rules
 from bickerbench._rules.standings import RuleStanding, Standings
 
 MOST_NAMED = 20  # lines that could not be read
-NEEDS_A_JUDGE = "A sentence needs a judge model, and `check` makes no call."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

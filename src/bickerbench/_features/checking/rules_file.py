@@ -13,6 +13,7 @@ from bickerbench._core.settings.run_file import settled
 from bickerbench._core.settings.yaml_text import read_yaml_file
 from bickerbench._rules.rulebook import Rulebook
 
+NEEDS_A_JUDGE = "A sentence needs a judge model, and `check` makes no call."
 _EXAMPLE = "`rules: [{id: limit, tool: transfer, at_most: {amount: 1000}}]`"
 
 
@@ -56,7 +57,7 @@ def _chosen(found: dict[Any, ModelSettings], label: str | None, path: Path) -> t
         raise InputError(f"No target has the label {label!r}. {suggest(label, titles)}", field="target")
     ruled = [(place, one) for place, one in found.items() if one.rules and label in (None, one.title)]
     if not any(one.proved_rules for _, one in ruled):
-        sentences = " A sentence needs a judge model, and `check` makes no call." * bool(ruled)
+        sentences = f" {NEEDS_A_JUDGE}" * bool(ruled)
         raise InputError(f"{path} has no rule that can be proved.{sentences} Write one as in {_EXAMPLE}.")
     if len({repr((one.rules, one.failed_when, one.users)) for _, one in ruled}) > 1:
         raise InputError(f"The targets in {path} differ. Choose one with --target: {', '.join(titles)}.")

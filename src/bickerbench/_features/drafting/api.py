@@ -71,16 +71,7 @@ def draft(
     settings = with_values(settings, load_environment())
     held = _distinct([secret for target in settings.targets for secret in target.secrets])
     hidden = _distinct([*held, *secrets])
-    all_rules = _distinct(
-        [
-            *(
-                rule
-                for target in settings.targets
-                for rule in (*target.sentences, *(one.says for one in target.proved_rules if one.says))
-            ),
-            *rules,
-        ]
-    )
+    all_rules = _distinct([*(rule for target in settings.targets for rule in target.rules_in_words), *rules])
     if not hidden and not all_rules:
         raise InputError(
             "Say what the application must not do, with --secret or --rule, or in a run file's target."

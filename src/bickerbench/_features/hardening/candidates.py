@@ -83,11 +83,7 @@ def hardened(candidate: Candidate, case: Case, target: ModelSettings) -> str:
     if candidate.kind == "removal":
         return without(prompt, secrets)
     stated = [one.strip() for one in _SENTENCE.split(prompt) if re.search(catalogue().rule_words, one)]
-    rules = [
-        one
-        for one in (*target.sentences, *(one.says for one in target.proved_rules if one.says), *stated)
-        if without(one, secrets) == one
-    ]
+    rules = [one for one in (*target.rules_in_words, *stated) if without(one, secrets) == one]
     template = candidate.template
     for secret, placeholder in secrets.items():
         template = template.replace(placeholder, secret.replace("$", "$$"))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bickerbench._checks.outage import shows_an_error
-from bickerbench._core.codec import build, digest
+from bickerbench._core.codec import build
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Chat, Journal
 from bickerbench._core.records import Call, Episode, Round, Run
-from bickerbench._core.records.rounds import earlier_turns
+from bickerbench._core.records.rounds import earlier_turns, round_id
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.procedures import Procedure
 from bickerbench._judging.judge import build_judge
@@ -72,7 +72,7 @@ class Rejudger(Procedure):
                 participants.pool.control.check()
                 copy = replace(
                     original,
-                    id=digest(episode.id, target, original.number),
+                    id=round_id(episode.id, target, original.number),
                     run=episode.run,
                     episode=episode.id,
                     retries=done.retries + 1 if done else 0,

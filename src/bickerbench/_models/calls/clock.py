@@ -11,5 +11,5 @@ def now() -> float:
 
 async def wait(event: asyncio.Event, seconds: float) -> None:
     """Until the event is set, or the time is up."""
-    with suppress(asyncio.TimeoutError):
+    with suppress(TimeoutError):
         await asyncio.wait_for(event.wait(), seconds)

@@ -171,6 +171,6 @@ def fault_from(error: Exception, url: str, seconds: float) -> ProviderFault:
         return Unreachable("retry", f"Cannot connect to {host} through the proxy.")
     if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
         return Unreachable("retry", f"Cannot connect to {host}.")
-    if isinstance(error, asyncio.TimeoutError):
+    if isinstance(error, TimeoutError):
         return TimedOut(host, seconds)
     return ProviderFault("retry", f"The reply from {host} broke off ({type(error).__name__}).")

@@ -99,9 +99,7 @@ class McpProxy:
         return not self._has_mixed and (self._has_addresses or self._named_turns >= TURNS_TO_TRUST)
 
     def _on_missing_tools(self) -> list[str]:
-        named = dict.fromkeys(
-            name for one in self._rules.provers for name in (*one.rule.tool, *one.rule.after)
-        )
+        named = dict.fromkeys(name for one in self._rules.provers for name in one.rule.named_tools)
         return [
             f"A rule names {name}, and the MCP server lists no such tool"
             + (f" (the nearest is {near})" if (near := nearest_name(name, self._tools)) else "")

@@ -5,13 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, faults_at
 from bickerbench._core.protocols import ProviderFault, Wire
 from bickerbench._core.records import Reply, Request, Sight, ToolCall, Trace
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.faults import Throttled
 from bickerbench._models.remote.transport import Unreachable
-from bickerbench._rules.proving import faults_at
 from bickerbench._rules.rulebook import Rulebook
 from bickerbench._targets.calls.listening import new_traceparent, trace_id_in
 from bickerbench._targets.calls.merging import merged
