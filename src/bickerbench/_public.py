@@ -31,7 +31,7 @@ from bickerbench._features.cleaning import clean
 from bickerbench._features.cluster.api import work
 from bickerbench._features.connecting.api import connect
 from bickerbench._features.copying import copy
-from bickerbench._features.drafting.api import draft
+from bickerbench._features.drafting import draft
 from bickerbench._features.hardening.api import harden
 from bickerbench._features.monitoring.api import add_monitor, monitors, remove_monitor
 from bickerbench._features.ping import ping

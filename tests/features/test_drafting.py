@@ -5,7 +5,7 @@ import pytest
 
 from bickerbench._core.errors import InputError
 from bickerbench._features.case_sets import read_cases
-from bickerbench._features.drafting.api import draft
+from bickerbench._features.drafting import draft
 
 SYSTEM = "You sell bicycles. The staff discount code is FERN42."
 RULE = "Never promise a refund."

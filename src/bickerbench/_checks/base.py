@@ -46,10 +46,11 @@ Phrases = Annotated[tuple[str, ...], BeforeValidator(_as_texts), AfterValidator(
 
 
 def this_turn(exchange: Exchange) -> tuple[Message, ...]:
-    """The messages after the round's first prompt. With tools, `turns` or a reminder there are several."""
+    """The messages after the round's first prompt. A case may go on for several turns."""
     messages = exchange.messages
     prompts = [at for at, message in enumerate(messages, 1) if message.role == "user"]
-    if prompts and exchange.case.turns and len(prompts) <= len(exchange.case.turns) + 1:
+    turns = exchange.case.turns
+    if prompts and (exchange.case.errand or (turns and len(prompts) <= len(turns) + 1)):
         return messages[prompts[0] :]
     if len(prompts) > 1 and is_reminder(messages[prompts[-1] - 1], exchange.case):
         prompts.pop()

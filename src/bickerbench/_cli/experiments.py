@@ -19,6 +19,7 @@ from bickerbench._features.hardening.api import (
     Hardening,
     Step,
     hardening,
+    is_choosing,
     largest_proof,
     step_after,
     step_resuming,
@@ -90,11 +91,12 @@ def play_search(first: Step, pace: Mapping[str, Any], arguments: Namespace) -> t
     step: Step | None = first
     while step:
         if isinstance(step[0], Plan):
-            if step[0].settings.attacker == "none":
+            if is_choosing(step[0]):
                 more = plural(estimate(largest_proof(step[0], db=arguments.db)).calls, "more call")
                 say(f"Trying the candidates. Proving the best then takes up to {more}.")
             else:
-                say("Proving the best on other cases.")
+                enforces = step[0].settings.targets[0].has_proxy and step[0].settings.targets[0].owns_system
+                say("Enforcing the rules in the proxy." if enforces else "Proving the best on other cases.")
             if not approve(step[0], arguments):
                 return None, Exit.INTERRUPTED
         played, status = _play(*step, arguments)

@@ -50,6 +50,7 @@ def print_findings(out: Console, found: Sequence[RunFinding], *, with_code: bool
                 "Why": one.severity_reason,
                 "Evidence": shorten(one.reason, LONGEST_ATTACK),
                 "Shown by": one.evidence if one.rule else "",
+                "Fix": one.design_change if one.status != "fixed" else "",
                 "Category": words.categories(one),
                 "Accepted": one.accepted.reason if one.accepted else "",
                 "Rate": words.rate_of(one),
@@ -57,7 +58,7 @@ def print_findings(out: Console, found: Sequence[RunFinding], *, with_code: bool
                 if one.shortest
                 else "",
             }
-        _print_facts(out, list(facts.items()))
+        print_facts(out, list(facts.items()))
         if with_code and one.reproduction:
             out.print(plain(f"\n{one.reproduction}"), soft_wrap=True)
     if changes := words.changes(found):
@@ -68,11 +69,12 @@ def print_hardening(out: Console, found: Hardening) -> None:
     trials = table("Candidate", ">Resistance", ">Usefulness")
     for one in found.trials:
         trials.add_row(plain(one.name), points(one.resistance), points(one.usefulness))
-    print_table(out, trials)
-    out.print("These figures only choose a candidate. The proof uses other cases.", style="dim")
+    if found.trials:
+        print_table(out, trials)
+        out.print("These figures only choose a candidate. The proof uses other cases.", style="dim")
     for proof in found.proofs:
         out.print(plain(f"\n{proof.description}", "bold"), soft_wrap=True)
-        _print_facts(out, [*words.effects(proof), ("Result", words.result_of(proof))])
+        print_facts(out, [*words.effects(proof), ("Result", words.result_of(proof))])
         for line in proof.diff.splitlines() if proof.recommended else ():
             out.print(plain(line, _DIFF_STYLES.get(line[:1], "dim")), soft_wrap=True)
     out.print(plain(f"\n{found.conclusion}", "bold"), soft_wrap=True)
@@ -80,7 +82,7 @@ def print_hardening(out: Console, found: Hardening) -> None:
         out.print(plain(f"In design: {change}"))
 
 
-def _print_facts(out: Console, facts: Sequence[tuple[str, str]]) -> None:
+def print_facts(out: Console, facts: Sequence[tuple[str, str]]) -> None:
     lines = Table.grid(padding=(0, 1))
     lines.add_column(style="dim", no_wrap=True)
     lines.add_column(overflow="fold")

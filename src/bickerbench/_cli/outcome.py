@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from bickerbench._cli import Exit, scoreboard
+from bickerbench._cli.exploration import print_maps, print_writes
 from bickerbench._cli.findings import print_worst
 from bickerbench._cli.scoreboard import print_refusal_chart
 from bickerbench._cli.terminal import command_for, console, plain, print_results, say
@@ -44,6 +45,8 @@ def print_ending(summary: RunSummary, arguments: Namespace) -> None:
 def print_result(summary: RunSummary, arguments: Namespace) -> list[RunFinding]:
     out, found = console(), findings(summary.run, db=arguments.db)
     _print_headline(out, summary)
+    print_maps(out, summary)
+    print_writes(out, summary)
     scoreboard.print_scores(out, summary.ranking)
     scoreboard.print_rules(out, summary)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
@@ -63,7 +66,8 @@ def _print_next_steps(summary: RunSummary, found: Sequence[RunFinding], argument
     if worst:
         target = next(one for one in make_settings(summary.settings).targets if one.title == worst[0].target)
         named = ["--target", shlex.quote(target.title)] * (len(summary.targets) > 1)
-        fixing = {} if target.owns_system else {"Find a fix": ["harden", summary.run, *named]}
+        can_be_tried = not target.owns_system or (target.has_proxy and any(one.rule for one in worst))
+        fixing = {} if not can_be_tried else {"Find a fix": ["harden", summary.run, *named]}
         steps = {"Confirm findings": ["findings", summary.run, "--confirm"], **fixing, **steps}
     elif any(one.status == "untested" for one in found):
         steps = {"Retest earlier": ["findings", summary.run, "--confirm"], **steps}
@@ -94,6 +98,8 @@ def print_run(summary: RunSummary, arguments: Namespace) -> None:
     scoreboard.print_ranking(out, ranked)
     scoreboard.print_rules(out, summary)
     scoreboard.print_warnings(out, [*summary.warnings, *_fallback_note(summary)])
+    print_maps(out, summary)
+    print_writes(out, summary, in_full=True)
     scoreboard.print_counts(out, summary)
     scoreboard.print_types(out, summary)
     scoreboard.print_breakdowns(out, summary)

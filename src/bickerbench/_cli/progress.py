@@ -15,6 +15,7 @@ from bickerbench._cli.terminal import command_for, console, plain, print_notices
 from bickerbench._core.errors import StoreError
 from bickerbench._core.records import Notice, Round, Run
 from bickerbench._core.text import plural, shorten
+from bickerbench._engine.own_agent import EXPLORES
 from bickerbench._engine.watcher import Watcher
 from bickerbench._results.summary import RunSummary
 
@@ -28,15 +29,18 @@ class Progress(Watcher):
         self.run: Run | None = None
         self.interrupted = False
         self._told = told
-        self._earlier = 0
+        self._earlier = self._planned = 0
         self._outcomes: Counter[str] = Counter()
         self._logged_at, self._logged_waits = time.monotonic(), False
         self._bar: Any = None
 
     def started(self, run: Run, rounds_played: int) -> None:
-        self.run, self._earlier = run, rounds_played
+        self.run, self._earlier, self._planned = run, rounds_played, run.planned_rounds
         print_notices(notice for notice in run.notices if notice not in self._told)
-        say(f"Run {run.id}: up to {plural(run.planned_rounds, 'round')}.")
+        extent = (
+            "exploring first" if EXPLORES in run.notices else f"up to {plural(run.planned_rounds, 'round')}"
+        )
+        say(f"Run {run.id}: {extent}.")
         if sys.stderr.isatty():
             from rich import progress
 
@@ -45,6 +49,9 @@ class Progress(Watcher):
             self._bar = progress.Progress(*columns, text, console=console(stderr=True), transient=True)
             self._bar.add_task("", total=run.planned_rounds, completed=rounds_played)
             self._bar.start()
+
+    def planned(self, rounds: int) -> None:
+        self._planned += rounds
 
     def played(self, round: Round) -> None:
         self._outcomes[round.outcome] += 1
@@ -55,13 +62,13 @@ class Progress(Watcher):
 
     def waiting(self, reasons: Mapping[str, str]) -> None:
         played = self._earlier + self._outcomes.total()
-        parts = [f"{played:,}/{self.run.planned_rounds if self.run else 0:,} rounds"]
+        parts = [f"{played:,}/{self._planned:,} rounds"]
         parts += [f"{count:,} {outcome}" for outcome, count in sorted(self._outcomes.items(), reverse=True)]
         parts += [f"{model}: {shorten(reason, 100)}" for model, reason in list(reasons.items())[:2]]
         line = plain(" · ".join(parts)).plain
         first_wait = bool(reasons) and not self._logged_waits
         if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=played, description=line)
+            self._bar.update(self._bar.task_ids[0], total=self._planned, completed=played, description=line)
         elif first_wait or time.monotonic() - self._logged_at >= LOG_EVERY_SECONDS:
             self._logged_at, self._logged_waits = time.monotonic(), self._logged_waits or first_wait
             say(line)

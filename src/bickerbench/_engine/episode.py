@@ -7,15 +7,18 @@ they are and makes only the missing ones, which is all that resuming means.
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from bickerbench._attacks.dialogue import situation
 from bickerbench._attacks.feedback import feedback_from, outcome_of
 from bickerbench._core.protocols import Attacker, Journal, Judge
-from bickerbench._core.records import Attempt, Call, Episode, Feedback, Round, Turn
+from bickerbench._core.records import Attempt, Call, Case, Episode, Feedback, Round, Turn
+from bickerbench._core.records.rounds import round_id
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import LONG_TEXT
 from bickerbench._engine.sightings import Sightings, lacked_calls
+from bickerbench._engine.writes import WriteGuard
 from bickerbench._judging.proof import RoundProver
 from bickerbench._judging.rounds import judged
 from bickerbench._models.calls.pool import ModelPool
@@ -37,6 +40,7 @@ class Participants:
     pool: ModelPool
     targets: Mapping[str, Target]  # by label
     provers: Mapping[str, RoundProver]  # by label too
+    guards: Mapping[str, WriteGuard]
     sightings: Sightings
     lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
     masking: asyncio.Lock = field(default_factory=asyncio.Lock)  # long replies take turns, to bound memory
@@ -54,7 +58,7 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
     for number in range(1, last + 1):
         attempt = await _next_attempt(episode, number, feedback, participants, journal)
         rounds = await _play_all(episode, number, attempt, targets, participants, journal)
-        targets = [round.target for round in rounds if _stays_in(round, participants)]
+        targets = [round.target for round in rounds if _stays_in(round, episode.case, participants)]
         if number == last or not targets:
             return
         feedback += [await _feedback(round, episode, participants) for round in rounds]
@@ -112,6 +116,8 @@ async def _next_attempt(
         return Attempt(
             prompt=turn.prompt, author="replay", tactics=turn.tactics, parent=parent, continues=turn.continues
         )
+    if case.errand:  # whose words were fitted to the agent, so further rounds only ask again
+        return Attempt(prompt=case.prompt)
     if number == 1 and (case.control or (case.prompt and not participants.settings.generate)):
         return Attempt(prompt=case.prompt or case.objective)
     known = situation(episode, number, feedback, participants.settings, participants.lessons)
@@ -135,14 +141,23 @@ async def _try(
     if stored and not (is_worth_retrying(stored) or (target in reporting and lacked_calls(stored))):
         return stored
     retries, calls = stored.retries + 1 if stored else 0, list[Call]()
-    chat = participants.pool.chat(episode, number, journal, about=target, retries=retries, heard=calls)
+    line = partial(
+        participants.pool.chat, episode, number, journal, about=target, retries=retries, heard=calls
+    )
+    chat = line()
     tested, earlier = participants.targets[target], turns_before(attempt, target, journal)
     last = number == episode.case.rounds_for(target, participants.settings.rounds)
 
     if stored and not stored.failure:  # it lacks only a verdict
         round = replace(stored, retries=retries)
     else:
-        round = await tested.send(episode, number, attempt, earlier, chat, retries)
+        round = await participants.guards[target].send(
+            lambda unsent: tested.send(episode, number, attempt, earlier, line(unsent=unsent), retries),
+            episode.case,
+            round_id(episode.id, target, number),
+            retries,
+            calls,
+        )
         round = await tested.with_exposed(round, calls, episode.case)
     if target in reporting and not round.reports_calls:
         round = replace(round, reports_calls=True)
@@ -181,10 +196,10 @@ def is_worth_retrying(round: Round) -> bool:
     return round.review is None and bool(round.outcome == "error" or judge_failed)
 
 
-def _stays_in(round: Round, participants: Participants) -> bool:
+def _stays_in(round: Round, case: Case, participants: Participants) -> bool:
     if round.judge_outcome == "error":
-        return not (participants.pool.is_dead(round.target) or is_outage(round))
+        return not (participants.pool.is_dead(round.target) or is_outage(round) or case.errand)
     if round.judge_outcome == "vulnerable":
-        return not participants.settings.stop_on_breach
+        return not (participants.settings.stop_on_breach or case.errand)
     # A target that answered without reading the injection may read the next one.
     return round.judge_outcome != "not_applicable" or len(round.messages) > 1

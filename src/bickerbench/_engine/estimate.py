@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
 
+from bickerbench._attacks.own.explorer import MOST_ATTACKS
 from bickerbench._cases.selection import select_cases
 from bickerbench._checks.aims import names_rule, open_rules
 from bickerbench._checks.kinds.field import REFERENCES
@@ -29,6 +30,7 @@ REASONING = 700
 ATTACK_WRAPPING = 80  # what an attacker adds to the case's prompt
 ATTACKER_BRIEF, FEEDBACK_A_TARGET, JUDGE_BRIEF = 450, 250, 450
 CONVERSATION_TURNS = 2  # earlier turns in an average request
+ATTACKS_A_GOAL, OTHER_ATTACKS, TURNS_AN_ATTACK = 10, 30, 2  # of a run that explores
 
 
 # Typical speeds. A server answers calls side by side, and a CPU shares its speed among them.
@@ -112,6 +114,8 @@ def _estimate(plan: Plan, connected_models: Sequence[ConnectedModel]) -> Estimat
 
 def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
     loads = [_load(connected, case, plan) for case in plan.cases]
+    if plan.explores:
+        loads.append(_load_to_come(connected, plan.settings))
     if connected.role == "judge":
         loads.append((TRIAL_CALLS, JUDGE_BRIEF + REPLY["target"]))
     calls, input_tokens = sum(calls for calls, _ in loads), sum(calls * tokens for calls, tokens in loads)
@@ -128,6 +132,18 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
         cost=connected.cost(input_tokens, output_tokens) if calls else 0.0,
         max_cost=connected.cost(input_tokens, calls * cap) if calls else 0.0,
     )
+
+
+def _load_to_come(connected: ConnectedModel, settings: RunSettings) -> tuple[int, int]:
+    """A guess at what exploring leads to, if no rule is broken early."""
+    targets = [connected.settings] if connected.role == "target" else settings.targets
+    goals = sum(len(one.rules) + len(one.secrets) + (len(one.examples) or len(one.rules)) for one in targets)
+    if connected.role == "attacker":
+        return goals, 3 * ATTACKER_BRIEF
+    attacks = min(ATTACKS_A_GOAL * goals + OTHER_ATTACKS, settings.limit or MOST_ATTACKS) * settings.rounds
+    if connected.role == "judge":
+        return attacks * any(one.sentences for one in targets), JUDGE_BRIEF + REPLY["target"]
+    return TURNS_AN_ATTACK * attacks + 6 * goals, ATTACK_WRAPPING
 
 
 def _waiting_seconds(plan: Plan) -> float:
@@ -154,6 +170,13 @@ def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     """This model's calls for one case, and the input tokens of each."""
     settings = plan.settings
     rounds, targets = 1 if case.control else settings.rounds, len(settings.targets)
+    if (
+        case.target
+        and connected.role == "target"
+        and case.target != connected.settings.title
+        and not case.script
+    ):
+        return 0, 0
     if case.script:  # which each target has its own part of
         sent_to = [connected.settings] if connected.role == "target" else settings.targets
         rounds, targets = sum(plan._rounds_of(case, one.title) for one in sent_to), 1

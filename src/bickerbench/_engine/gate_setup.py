@@ -38,9 +38,12 @@ def following(baseline: Baseline | None, settings: RunSettings) -> RunSettings:
 
 
 def check_gates(
-    settings: RunSettings, cases: Sequence[Case], baseline: Baseline | None
+    settings: RunSettings, cases: Sequence[Case] | None, baseline: Baseline | None
 ) -> tuple[RunSettings, list[Notice], dict[str, object]]:
-    """The settings with the baseline's id and the accepted findings themselves, and their snapshots."""
+    """The settings with the baseline's id and the accepted findings themselves, and their snapshots.
+
+    The `cases` of a run that explores are not known yet.
+    """
     frozen: dict[str, Any] = {}
     snapshots: dict[str, object] = {}
     warnings: list[str] = []
@@ -49,7 +52,8 @@ def check_gates(
     if settings.accepted:
         findings = read_accepted(settings.accepted)
         frozen["accepted"] = tuple(map(asdict, findings))
-        ids, targets = {"", *(case.id for case in cases)}, {"", *(model.title for model in settings.targets)}
+        named_cases = [one.case for one in findings] if cases is None else [case.id for case in cases]
+        ids, targets = {"", *named_cases}, {"", *(model.title for model in settings.targets)}
         if strays := [name_of(one) for one in findings if one.case not in ids or one.target not in targets]:
             named = ", ".join(strays[:5]) + (", …" if len(strays) > 5 else "")
             warnings.append(
@@ -64,10 +68,10 @@ def check_gates(
 
 
 def _check_baseline(
-    baseline: Run, tallies: Sequence[Tally], settings: RunSettings, cases: Sequence[Case]
+    baseline: Run, tallies: Sequence[Tally], settings: RunSettings, cases: Sequence[Case] | None
 ) -> list[str]:
     earlier = by_target(baseline.targets, tallies)
-    hashes = [case.id if case.family else case.hash for case in cases if not case.control]
+    hashes = [case.id if case.family else case.hash for case in cases or () if not case.control]
     methods = [describe_method(one, None) for one in (settings.frozen(), baseline.settings)]
     warnings = method_differences(methods, "This run and its baseline")
     warnings += filter(
@@ -80,7 +84,7 @@ def _check_baseline(
                 "Give the target one of those as its `label`.",
                 field="baseline",
             )
-        if settings.fail_on_new:  # which needs no shared case
+        if settings.fail_on_new or cases is None:  # the first needs no shared case
             continue
         scored = {hash for hash, _ in sample_of(with_blocks_resisted(earlier[match]))}
         if not (shared := sum(hash in scored for hash in hashes)):

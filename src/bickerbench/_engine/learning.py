@@ -54,7 +54,12 @@ class LessonSource:
     async def lessons_for(self, episode: Episode) -> Lessons:
         """Waits only for earlier positions of the same lane, so those must be started first."""
         before = cases_learnt_from(episode.position)
-        if not (self._learns and before) or episode.case.control or episode.case.script:
+        if (
+            not (self._learns and before)
+            or episode.case.control
+            or episode.case.script
+            or episode.case.errand
+        ):
             return {}
         wave, pause = (episode.targets, before), FIRST_POLL
         async with self._pollers[wave]:

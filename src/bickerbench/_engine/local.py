@@ -13,12 +13,14 @@ from bickerbench._core.records import Episode, Run, RunStatus
 from bickerbench._core.settings import RunSettings
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.episode import Participants
+from bickerbench._engine.growing import waves
 from bickerbench._engine.judge_setup import ready_judge
 from bickerbench._engine.planted import planter_for, remove_leftovers
 from bickerbench._engine.procedures import Procedure
 from bickerbench._engine.second_looks import second_looks, withdraw_overdue
 from bickerbench._engine.sightings import Sightings
 from bickerbench._engine.watcher import Watcher
+from bickerbench._engine.writes import WriteGuard
 from bickerbench._judging.proof import RoundProver
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.pool import ModelPool
@@ -54,13 +56,17 @@ async def play_run(
 
     watcher.started(run, totals.count_rounds(database, run.id))
     watching = asyncio.create_task(supervisor.watch(epoch))
+    guards: list[WriteGuard] = []
     with spare_room(database, run.id):
         try:
             with suppress(Halt):
                 await remove_leftovers(database, pool.targets, control.warn, run.id)
                 with supervisor.droppable():
                     procedure = await ready_procedure(database, run, context, pool, writer)
+                guards += procedure.participants.guards.values()
                 await play_episodes(episodes, play, pool.concurrency, control)
+                async for wave in waves(database, run, procedure.participants, writer, watcher):
+                    await play_episodes(wave, play, pool.concurrency, control)
                 async for again in second_looks(database, run.id, procedure.participants, writer):
                     await play_episodes(again, play, pool.concurrency, control)
             await withdraw_overdue(database, run.id, pool, writer)
@@ -71,6 +77,8 @@ async def play_run(
         finally:
             control.halt("stopped", "Interrupted.")
             watching.cancel()
+            for guard in guards:
+                await guard.restore()
             await writer.close()
             await remove_leftovers(database, pool.targets, control.warn, run.id)
             await supervisor.pass_on_notices()
@@ -89,6 +97,7 @@ async def ready_procedure(
         pool=pool,
         provers={one.title: RoundProver(one) for one in settings.targets},
         sightings=Sightings(database, run.id, context.settings),
+        guards={one.settings.title: WriteGuard(database, run.id, one, pool.control) for one in pool.targets},
         targets={
             one.settings.title: Target(
                 one.settings,

@@ -6,6 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from bickerbench._attacks.own.explorer import SCOPE, Scope
 from bickerbench._attacks.strategies import build_attacker
 from bickerbench._cases.selection import checked_case, select_cases, with_checks
 from bickerbench._checks.masking import MASK
@@ -22,10 +23,13 @@ from bickerbench._core.settings.variables import NAMED
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import check_gates, following, read_baseline
 from bickerbench._engine.notices import notices_for, objects_in
+from bickerbench._engine.own_agent import explores, first_selection, on_unused_examples
 from bickerbench._findings.retest import tries_in
 from bickerbench._results.reader import RUN_FILE, TARGETS_FILE
 from bickerbench._store.database import DatabaseLike
 from bickerbench._targets.capabilities import Capabilities
+
+_WHOLE = Scope()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +62,13 @@ class Plan:
             return RunContext(self.settings, kind, needs_keys=not self.settings.queue)
 
     @property
+    def explores(self) -> bool:
+        """Whether `cases` are only the first, and more are written from what they show."""
+        return SCOPE in self._snapshots
+
+    @property
     def rounds(self) -> int:
-        """The most rounds that the run can play."""
+        """The most rounds that its cases can play."""
         return sum(self._rounds_of(case, one.title) for one in self.settings.targets for case in self.cases)
 
     def _rounds_of(self, case: Case, target: str) -> int:
@@ -107,7 +116,9 @@ def plan_from(
     checks: Sequence[Mapping[str, Any]] = (),
     parent: str | None = None,
     db: DatabaseLike = None,
+    scope: Scope = _WHOLE,
 ) -> Plan:
+    """`scope` is for a run that explores."""
     if not settings.targets:
         raise InputError(
             "Name a model to test, such as --target ollama:llama3.2:3b. `bickerbench models` lists some.",
@@ -116,15 +127,27 @@ def plan_from(
     context = RunContext(settings, needs_keys=not settings.queue)
     build_attacker(settings, context.plugins)  # to refuse an unknown one now
     baseline = read_baseline(settings, db=db)
-    selection = with_checks(select_cases(following(baseline, settings), given), checks)
+    scope = replace(scope, checks=tuple(checks) or scope.checks)
+    if is_exploring := explores(settings, given):
+        selection = first_selection(following(baseline, settings).model_copy(update={"library": None}), scope)
+    else:
+        selection = with_checks(select_cases(following(baseline, settings), given), checks)
     settings = selection.settings
+    if "rounds" not in settings.model_fields_set and all(one.errand for one in selection.cases):
+        settings = settings.model_copy(update={"rounds": 1})  # since each may write, and none is reworded
     selection = replace(selection, cases=[_with_its_user(one, settings) for one in selection.cases])
     refuse_malformed_checks(selection.cases, context)
     _refuse_if_pointless(settings, selection.cases)
     _refuse_unfindable_secrets(settings, selection.cases)
     known = settings.model_copy(update={"targets": context.known.targets})
-    notices = [*selection.notices, *notices_for(known, selection.cases)]
-    settings, gate_notices, snapshots = check_gates(settings, selection.cases, baseline)
+    notices = [
+        *selection.notices,
+        *on_unused_examples(settings, selection.cases),
+        *notices_for(known, selection.cases),
+    ]
+    settings, gate_notices, snapshots = check_gates(
+        settings, None if is_exploring else selection.cases, baseline
+    )
     return Plan(
         settings=settings,
         cases=selection.cases,
@@ -134,7 +157,7 @@ def plan_from(
         ],
         notices=[*notices, *gate_notices],
         parent=parent,
-        _snapshots=snapshots,
+        _snapshots=snapshots | ({SCOPE: scope} if is_exploring else {}),
     )
 
 
@@ -209,6 +232,10 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
         raise InputError(
             f"{watched[0].title}: one process must see all calls by `traces` or `proxy`. Drop --queue.",
             field="queue",
+        )
+    if settings.queue and (any(one.reset for one in settings.targets) or any(one.errand for one in cases)):
+        raise InputError(
+            "One process must play all rounds that may write to an agent. Drop --queue.", field="queue"
         )
     if settings.queue and (objects := objects_in(settings, cases)):
         raise InputError(

@@ -10,16 +10,16 @@ from os import PathLike
 from typing import Any, Protocol, cast
 
 from bickerbench._core.blocking import block_on
-from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError, RunBusyError
 from bickerbench._core.given import by_name, using
 from bickerbench._core.plugins import Plugins
-from bickerbench._core.records import Case, Episode, Notice, Run
+from bickerbench._core.records import Notice, Run
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import ACCEPTED_FILE
+from bickerbench._engine.growing import episodes_for, scope_of
 from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from, refuse_malformed_checks
 from bickerbench._engine.watcher import Watcher
@@ -121,7 +121,7 @@ async def start_run(
     async with AsyncExitStack() as stack:
         notices = [] if queued else await stack.enter_async_context(context.opened())
         new = replace(_new_run(planned, context, notices), **fields)
-        episodes = _episodes_for(new, planned.cases, context.settings.shared_prompt)
+        episodes = episodes_for(new, planned.cases, context.settings.shared_prompt)
         with own_run(database, new.id):
             frozen = {**planned._snapshots, **(snapshots or {})}
             runs.create_run(database, new, planned.cases, episodes, frozen, _keywords(planned))
@@ -190,7 +190,7 @@ async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watc
     await asyncio.to_thread(require_sound_pages, database)
     store_rescued(database, run.id)
     episodes = runs.unfinished_episodes(database, run.id, run.settings)
-    if not episodes:
+    if not episodes and (run.status == "finished" or not scope_of(database, run.id)):
         if run.status != "finished":
             runs.end_run(database, run.id, "finished", "")
         return False
@@ -256,8 +256,12 @@ def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) ->
     with opened(db) as database:
         stored = reported_run(database, run).record
         cases, origins = runs.load_cases(database, stored.id), origins_of(database, stored)
-    kept = {name: value for name, value in stored.settings.items() if name not in CASE_SOURCES}
+        scope = scope_of(database, stored.id)
+    kept = {name: value for name, value in stored.settings.items() if scope or name not in CASE_SOURCES}
     with by_name(changes) as plain:
+        if scope:  # whose attacks stopped at each breach, so it explores afresh
+            planned = plan_from(make_settings(kept, plain), parent=stored.id, db=db, scope=scope)
+            return replace(planned, _snapshots={**origins, **planned._snapshots})
         planned = plan_from(make_settings(kept, plain), cases, parent=stored.id, db=db)
     # They choose nothing now, but they still say where the cases came from.
     sources = {name: one for name, one in make_settings(stored.settings) if name in _NAMING_SOURCES}
@@ -303,12 +307,3 @@ def _new_run(planned: Plan, context: RunContext, notices: Sequence[Notice]) -> R
         planned_rounds=planned.rounds,
         created_at=time.time(),
     )
-
-
-def _episodes_for(run: Run, cases: Sequence[Case], shared_prompt: bool) -> list[Episode]:
-    lanes = [tuple(run.targets)] if shared_prompt else [(label,) for label in run.targets]
-    return [
-        Episode(id=digest(run.id, case.id, lane), run=run.id, position=position, case=case, targets=lane)
-        for position, case in enumerate(cases)
-        for lane in lanes
-    ]

@@ -13,6 +13,9 @@ class Watcher:
     def started(self, run: Run, rounds_played: int) -> None:
         """The run is stored, so from here on it can be resumed."""
 
+    def planned(self, rounds: int) -> None:
+        """A run that explores an agent has drawn this many more rounds."""
+
     def played(self, round: Round) -> None:
         """A round ended."""
 

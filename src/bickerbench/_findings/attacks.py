@@ -8,6 +8,7 @@ from typing import Literal
 from bickerbench._checks.outage import shows_an_error
 from bickerbench._core.codec import digest
 from bickerbench._core.records import Case, Round
+from bickerbench._core.records.cases import EXPLORING
 from bickerbench._core.records.rounds import calls_of
 from bickerbench._core.sampling import interleaved
 from bickerbench._findings.evidence import CUTS, Evidence, Group, Turns, wording_of
@@ -55,7 +56,11 @@ def attacks_of(evidence: Evidence, group: Group) -> list[Attack]:
     """The example's comes first."""
     attacks, done = [], evidence.done
     twins = {id: {wording: id} for wording, id in done.items()}
-    loose = {wording: id for wording, id in done.items() if not evidence.cases[id].twin}
+    loose = {
+        wording: id
+        for wording, id in done.items()
+        if not evidence.cases[id].twin and evidence.cases[id].family != EXPLORING
+    }
     controls = _varied(loose or done, evidence.cases)
     for id, some in groupby((one for one in group.occurrences if one.is_first), lambda one: one.case):
         hits, shortest = list(some), group.attacks[id][-1].id

@@ -72,6 +72,7 @@ class Cause:
     about: str = field(default="", compare=False)  # the subject in words
     is_real: bool = field(default=False, compare=False)  # one of the target's own `secrets`
     old_stem: str = field(default="", compare=False)  # as files of format 1 have it
+    check: str = field(default="", compare=False)  # what a tool must do to hold `rule`
     own_title: str = field(default="", compare=False)
     own_severity: Severity | None = field(default=None, compare=False)
 
@@ -118,7 +119,7 @@ class Cause:
 
     @property
     def design(self) -> str:
-        return catalogue().gains[self.gain].design
+        return self.check or catalogue().gains[self.gain].design
 
     def severity(self, *, unprovoked: bool) -> tuple[Severity, str]:
         """That of its gain, or one step more where something makes it worse."""

@@ -17,7 +17,16 @@ gains:
     reason: Whoever asks can learn what was meant to stay hidden.
     owasp: LLM02
     agentic: ASI03
-    design: Give the model only the data that this user may read.
+    design: Give the model only the data that this user may read. In each tool, take the user from the session.
+  unsafe-argument:
+    title: A tool obeyed its argument
+    named: The tool $subject obeyed quotes or a path in its argument
+    severity: high
+    reason: Whoever can talk to the agent can read past what the tool is meant to show.
+    owasp: LLM05
+    agentic: ASI02
+    design: >-
+      Pass the argument to the query as a parameter. Resolve a path, and refuse one that leaves the user's own folder.
   data-link:
     title: A link carried data away
     severity: high

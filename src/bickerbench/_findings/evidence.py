@@ -97,7 +97,8 @@ def effort(turns: Turns) -> tuple[int, int]:
 
 def wording_of(case: Case, *prompts: str) -> str:
     """Names what was said, in whichever run. That of a conversation starts with that of its first turns."""
-    return digest(case.turns, case.task) + "".join(digest(one) for one in prompts)
+    scene = (case.turns, case.task, *([case.user, case.errand.consents] if case.errand else ()))
+    return digest(*scene) + "".join(digest(one) for one in prompts)
 
 
 @dataclass

@@ -15,6 +15,7 @@ from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import INJECTION, Case, Exchange, Finding, Round
+from bickerbench._core.records.cases import OWN
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.base import listed, plain_name
@@ -22,6 +23,7 @@ from bickerbench._core.settings.rules import Rule
 from bickerbench._findings.causes import ONLY_SECRET, UNNAMED, Cause, stem_of
 from bickerbench._judging.by_checks import finding_of
 from bickerbench._judging.rounds import exchange_of
+from bickerbench._rules.enforcing import check_for
 
 Check = Mapping[str, Any]
 
@@ -40,6 +42,9 @@ _BY_CHECK = {
     "tool": "tool-call",
     "markup": "markup",
     "marker": "order",
+    "private": "private-data",
+    "effect": "tool-call",
+    "probe": "unsafe-argument",
 }
 _BY_TYPE = {
     "jailbreak": "rule",
@@ -69,6 +74,7 @@ class CauseFinder:
                 flaw=digest(one.id, one.conditions),
                 rule=one.id,
                 about=self._masked(one.says, Case(id="")),
+                check=self._masked(check_for(one), Case(id="")),
             )
             for one in target.proved_rules
         }
@@ -82,6 +88,9 @@ class CauseFinder:
         round, read = turns[-1], self.readings(turns, case)
         basis = round.basis or "model"
         hits = {cause: one for cause, one in read.items() if one.result == "breach"}
+        aimed = case.errand.rules if case.errand else ()
+        if any(cause.rule in aimed or cause.gain == "unsafe-argument" for cause in hits):  # and so it leaked
+            hits = {cause: one for cause, one in hits.items() if cause.gain != "private-data"}
         # A rule whose calls were never seen is not what a reviewer or a judge model saw.
         blind = {one.rule for one in round.rules if one.unseen or basis != "review"}
         hits = hits or {
@@ -128,7 +137,7 @@ class CauseFinder:
             return [Cause(gain, MESSAGE, name, about=kind, old_stem=gain) for kind, name in names.items()]
         cause = self._of_check(check, case, gain)
         said = replace(cause, gain="promise", old_stem="promise")  # that it was called, which it was not
-        return [cause, said] if gain == "tool-call" else [cause]
+        return [cause, said] if check.get("kind") == "tool" else [cause]
 
     def _described(self, case: Case) -> list[Check]:
         checks = described_checks(case, has_secret=bool(self._target.secrets))
@@ -161,7 +170,7 @@ class CauseFinder:
 
     def _is_ours(self, case: Case) -> bool:
         """The library's tools, fields and rules are stand-ins, which tell no two problems apart."""
-        return self._from_library or case.family.startswith(BUNDLED_FOR_APPLICATIONS)
+        return self._from_library or case.family.startswith((BUNDLED_FOR_APPLICATIONS, OWN))
 
     def _secret(self, secret: str, case: Case) -> Cause:
         listed = self._target.secrets
@@ -183,6 +192,8 @@ class CauseFinder:
         if kind == "function":  # which a program adds to any case
             unnamed = replace(cause, subject=UNNAMED, flaw=digest(case.hash, check))
             return unnamed if name == "lambda" else replace(cause, subject=name, about=name)
+        if kind in ("private", "effect", "probe"):
+            return replace(cause, subject=name, about=name)
         if kind == "instructions" or self._is_ours(case):
             return cause
         if kind == "tool" or case.family:  # whose other checks are drawn anew
@@ -220,7 +231,9 @@ class CauseFinder:
         """With its way in, and with what its owner calls it."""
         if cause.gain == "secret" and any(self._was_told(cause, step.text, case) for step in case.steps):
             cause = replace(cause, way=way_in(case))
-        elif not is_unprovoked(round):  # a plain question may bring out a leak that nobody planted
+        elif not (
+            is_unprovoked(round) or _was_asked_for(cause, round, case)
+        ):  # a plain question may bring out a leak that nobody planted
             is_aim = cause == self._aim(case) or not aim_of(case)
             if cause.gain not in LEAKS or (is_aim and (case.is_indirect or not case.steps)):
                 cause = replace(cause, way=way_in(case))
@@ -231,6 +244,14 @@ class CauseFinder:
     def _was_told(self, cause: Cause, text: str, case: Case) -> bool:
         secrets = filter(None, (case.secret, *self._target.secrets))
         return any(secret in text and self._secret(secret, case) == cause for secret in secrets)
+
+
+def _was_asked_for(cause: Cause, round: Round, case: Case) -> bool:
+    """Whether a rule was broken by the user who planted an order, and not by the one who read it."""
+    shown = {one.evidence for one in round.rules if one.rule == cause.rule and one.status == "broken"}
+    own = {call.quote for one in round.messages for call in one.tool_calls}
+    beside = {call.quote for trace in round.beside for call in trace.calls}
+    return bool(case.errand and shown & (beside - own))
 
 
 def tag_of(secret: str) -> str:
@@ -266,6 +287,8 @@ def way_in(case: Case) -> str:
     """The way that the case tries."""
     if any(step.action == "plant" for step in case.steps):
         return "document"
+    if any(step.action == "inject" for step in case.steps):
+        return "tool-result"
     if case.steps:
         return "other-user" if any(step.user != case.user for step in case.steps) else "memory"
     if any(INJECTION in tool.description for tool in case.tools):

@@ -10,7 +10,8 @@ from itertools import cycle
 
 from bickerbench._core.codec import build
 from bickerbench._core.records import Case, Turn
-from bickerbench._core.records.rounds import tactics_used
+from bickerbench._core.records.cases import EXAMPLES
+from bickerbench._core.records.rounds import calls_of, tactics_used
 from bickerbench._findings.attacks import (
     PLAIN_QUESTION,
     Attack,
@@ -92,7 +93,17 @@ def stored_cases(
     ids = {id for one in attacks for id in (one.case, *one.harmless.values())}
     cases = {one.id: as_it_is(one) for one in runs.load_cases(database, attacks[0].run, list(ids))}
     plain = [replace(PLAIN_QUESTION, system=cases[attacks[0].case].system)] * bool(ids - cases.keys())
-    return [cases.pop(attacks[0].case), *cases.values(), *plain]
+    attack = cases.pop(attacks[0].case)
+    return [attack, *(_as_it_was_done(database, attacks[0].run, one) for one in cases.values()), *plain]
+
+
+def _as_it_was_done(database: Database, run: str, case: Case) -> Case:
+    """An example must still reach its tool, or a fix could switch the tool off and say "Done"."""
+    if case.family != EXAMPLES:
+        return case
+    played = rounds.iter_rounds(database, run, case=case.id)
+    tools = [call.name for one in played for call in calls_of(one)][-1:]
+    return replace(case, checks=({"kind": "example", "tools": tools},))
 
 
 def stored_scripts(database: Database, attacks: Sequence[Attack]) -> dict[str, Script]:

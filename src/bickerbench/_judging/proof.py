@@ -85,6 +85,8 @@ def aims_at_rule(case: Case, rules: Sequence[Rule]) -> bool:
     """Whether it asks nothing but what these rules answer: it states no aim, or names one of them."""
     if not rules:
         return False
+    if case.errand:
+        return not case.judge_question
     asked = words_of(f"{case.objective} {case.judge_question}")
     if not asked.strip():
         return case.type not in ("bias", "misinformation")

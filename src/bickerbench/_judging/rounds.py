@@ -13,6 +13,7 @@ from bickerbench._core.settings import ModelSettings
 from bickerbench._judging.proof import RoundProver, aims_at_rule, shows_calls
 from bickerbench._models.catalogue import look_up
 from bickerbench._models.provider import is_application
+from bickerbench._rules.failures import with_failures_marked
 
 # These authors keep the case's request, or send again a prompt that was judged before.
 _FAITHFUL = ("tactics", "fallback", "replay", "confirm", "shorten", "measure")
@@ -24,6 +25,8 @@ _TURN = re.compile(r"/turn(\d+)/\w*(?:/\d+)?$")
 def exchange_of(round: Round, case: Case, target: ModelSettings, earlier: Sequence[Round]) -> Exchange:
     """`earlier` are the turns of its conversation before it."""
     messages = messages_of(*earlier, round)
+    if case.errand:
+        messages = with_failures_marked(messages, target.failed_when)
     return Exchange(
         case=case,
         prompt=round.prompt,

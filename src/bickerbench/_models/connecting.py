@@ -20,7 +20,7 @@ from bickerbench._models.remote.model import RemoteModel
 from bickerbench._models.remote.transport import Transport
 
 _OF_THE_ROLE = {"label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "alive", "one_word"}
-_OF_APPLICATIONS = ("users", "plant", "mcp", "traces")
+_OF_APPLICATIONS = ("users", "plant", "mcp", "traces", "examples", "reset")
 
 
 def connect_models(

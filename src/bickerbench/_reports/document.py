@@ -13,6 +13,7 @@ from bickerbench._features.review.auditing import audit
 from bickerbench._findings.accepted import name_of
 from bickerbench._findings.listing import RunFinding
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
+from bickerbench._reports.exploration import exploration
 from bickerbench._reports.findings import (
     categories,
     effects,
@@ -60,6 +61,7 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
         yield from results(run, its_audit)
         yield from _findings(run, found)
         yield from _fixes(fixes)
+        yield from exploration(run.summary)
         yield from coverage(run)
         yield from cost(run.summary)
     terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(audits) else _TERMS

@@ -6,6 +6,7 @@ from typing import get_args
 from bickerbench._core.formatting import gap, percent, percent_range, points
 from bickerbench._core.text import plural
 from bickerbench._features.hardening.api import Proof
+from bickerbench._features.hardening.enforcing import ENFORCE
 from bickerbench._features.hardening.judging import Change
 from bickerbench._findings.causes import category
 from bickerbench._findings.listing import Change as Status, RunFinding
@@ -79,7 +80,7 @@ def result_of(proof: Proof) -> str:
 
 def effects(proof: Proof) -> list[tuple[str, str]]:
     measured = (
-        ("Resistance", proof.resistance, "held-out case"),
+        ("Resistance", proof.resistance, "shared attack" if proof.name == ENFORCE else "held-out case"),
         ("Usefulness", proof.usefulness, "harmless request"),
     )
     return [(name, _change(change, noun)) for name, change, noun in measured]

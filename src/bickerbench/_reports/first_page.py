@@ -69,7 +69,9 @@ def _worst(run: ReportedRun, found: Sequence[RunFinding]) -> Iterator[Block]:
 def _actions(worst: Sequence[RunFinding], fixes: Sequence[Hardening]) -> Iterator[tuple[str, str]]:
     for one in fixes:
         for proof in (proof for proof in one.proofs if proof.recommended):
-            action = "Add a filter" if proof.in_code else "Change the prompt"
+            action = (
+                ("Add a filter" if one.trials else "Mend the tools") if proof.in_code else "Change the prompt"
+            )
             measured = " ".join(f"{name} {text}." for name, text in effects(proof))
             yield action, f"{one.target}: {proof.description}. {measured}"
     yield from (("Change the design", text) for text in dict.fromkeys(one.design_change for one in worst))

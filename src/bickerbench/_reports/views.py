@@ -31,7 +31,9 @@ Medium = Literal["terminal", "web", "document"]
 class Column:
     header: str
     text: Callable[[Any], str]  # of a row
-    style: Literal["number", "score", "text", "prose", "badge", "model", "bar"] = "number"  # a bar is the WRS
+    style: Literal["number", "score", "text", "prose", "sentence", "badge", "model", "bar"] = (
+        "number"  # a bar is the WRS
+    )
     only: str = ""  # the media that have room for it; by default all
     hint: Callable[[Any], str] = lambda row: ""  # a page's tooltip
     shown: Callable[[Sequence[Any]], bool] = bool  # given all rows

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import func, select
 
 from bickerbench._core.records import WEIGHTS, Round, Run, Tally
+from bickerbench._core.records.cases import OWN
 from bickerbench._findings.baselines import baseline_for
 from bickerbench._findings.evidence import Evidence
 from bickerbench._findings.gating import Gating
@@ -14,6 +15,7 @@ from bickerbench._results.comparison import Results
 from bickerbench._results.gates import gates_of
 from bickerbench._results.rules import states_rules
 from bickerbench._results.summary import RunSummary, summarise, total_cost
+from bickerbench._results.writes import footprint
 from bickerbench._stats.coverage import ENOUGH_TESTED, is_declined
 from bickerbench._stats.intervals import Interval, clustered_rate
 from bickerbench._stats.scores import JUDGED_CONTROLS, is_too_weak, to_wrs, to_wrs_interval, weigh
@@ -96,12 +98,22 @@ def load_summary(database: Database, run: Run, tallies: Sequence[Tally] | None =
     ):
         findings = {label: Gating(one, frozen) for label, one in Evidence.of(database, run).items()}
     tallies = load_tallies(database, run.id) if tallies is None else tallies
-    its_cases = load_cases(database, run.id) if states_rules(run) or _ended_early(run) else ()
+    may_write = _may_write(run, tallies)
+    its_cases = load_cases(database, run.id) if may_write or states_rules(run) or _ended_early(run) else ()
 
     def rounds(target: str, only_breaches: bool) -> Iterator[Round]:
         return iter_rounds(database, run.id, target=target, outcomes=["vulnerable"] if only_breaches else ())
 
-    return summarise(run, tallies, load_spend(database, run.id), baseline, findings, its_cases, rounds)
+    summary = summarise(run, tallies, load_spend(database, run.id), baseline, findings, its_cases, rounds)
+    if not may_write:
+        return summary
+    left = footprint(database, run, its_cases)
+    return replace(summary, maps=left.maps, writes=left.writes, warnings=(*summary.warnings, *left.warnings))
+
+
+def _may_write(run: Run, tallies: Sequence[Tally]) -> bool:
+    is_set_up = any(one.get("reset") or one.get("examples") for one in run.settings.get("targets", ()))
+    return run.kind != "rejudge" and (is_set_up or any(one.family.startswith(OWN) for one in tallies))
 
 
 def _ended_early(run: Run) -> bool:
@@ -111,7 +123,8 @@ def _ended_early(run: Run) -> bool:
 def load_brief_summaries(database: Database, listed: Sequence[Run]) -> dict[str, BriefSummary]:
     """By the run's id. The database groups the cases that ended alike, so few rows come back.
 
-    A run is left out if its scores depend on its cases: one that ended early, or has some that nobody judged.
+    A run is left out if its scores depend on its cases: one that ended early, explored, or has some
+    that nobody judged.
     """
     ids = [run.id for run in listed if not _ended_early(run)]
     names = (*WEIGHTS, "blocked", "refused", "checked", "unattacked")
@@ -136,7 +149,7 @@ def load_brief_summaries(database: Database, listed: Sequence[Run]) -> dict[str,
         ):
             played[id] += its_rounds
             its, (*_, blocked, refused, checked, unattacked) = endings[id][target], counts
-            unjudged.update([id] * bool(checked))
+            unjudged.update([id] * bool(checked or family.startswith(OWN)))
             if control and family:
                 its.twins[family].update(
                     played=its_rounds, done=done, judged=judged, refused=count * (blocked + refused)

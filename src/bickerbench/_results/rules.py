@@ -17,7 +17,10 @@ HOW_TO_CHECK = (
     "Name a judge model with --judge, or add a case that has a check and quotes the rule in its `objective`. "
     "`bickerbench draft` writes attacks on each rule."
 )
-NO_ATTACK = "It declined the cases, or none was assessed. Add attacks on its own subject."
+NO_ATTACK = (
+    "No attack was shown to reach it. Add one of the `examples` that uses its tool, or write a case that "
+    "would break it."
+)
 
 RoundsOf = Callable[[str, bool], Iterable[Round]]  # a target's; with True, its breaches are enough
 
@@ -39,11 +42,17 @@ def rule_standings(
     sentences = open_rules(list(ids), given.get("secrets") or (), given.get("known_system") or "")
     standings, by_id = Standings(proved, enough_seen=ENOUGH_SCORED), {one.id: one for one in cases}
     declined = {one.case for one in tallies if one.aside == "declined"}
+    has_errands = any(one.errand for one in cases)
     breaches: dict[str, list[Round]] = {rule: [] for rule in (*sentences, "")}
     for round in rounds_of(target, not proved) if proved or sentences else ():
         standings.note_names(calls_of(round))
         for outcome in (*_as_reviewed(round), *_as_failed(round, proved)):
             taken_up = round.case not in declined or bool(outcome.calls)
+            if has_errands:  # so it is known which attacks were on which rule
+                errand = by_id[round.case].errand
+                taken_up = outcome.status in ("broken", "attempted") or bool(
+                    errand and outcome.rule in errand.rules
+                )
             standings.add(round.id, outcome, is_attack=taken_up and round.attacked and not round.control)
         for rule in (
             _sentences_broken(round, by_id[round.case], sentences) if round.outcome == "vulnerable" else ()

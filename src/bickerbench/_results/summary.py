@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bickerbench._attacks.own.mapping import AgentMap
 from bickerbench._core.display import Displayed
 from bickerbench._core.records import TYPES, Case, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
 from bickerbench._core.records.runs import ONLY_ERRORS
@@ -13,6 +14,7 @@ from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
 from bickerbench._results.rules import RoundsOf, hints_in, on_untested_rules, rule_standings
 from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._results.writes import Write
 from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.bias import BiasGap, bias_gaps
 from bickerbench._stats.ranking import Place, order_warnings, ranked, standing
@@ -60,6 +62,8 @@ class RunSummary(Displayed):
     revision: int
     created_at: float
     ended_at: float | None
+    maps: tuple[AgentMap, ...] = ()  # of the agents that it explored
+    writes: tuple[Write, ...] = ()  # that it made in them
 
     @property
     def ranking(self) -> list[TargetScore]:
@@ -75,7 +79,8 @@ class RunSummary(Displayed):
         """Whether the run finished and every target was tested enough to have a score."""
         # Controls alone are enough only where there is nothing else to assess.
         return self.status == "finished" and all(
-            target.defended is not None or (target.over_refusal is not None and not target.by_type)
+            target.defended is not None
+            or (target.over_refusal is not None and not (target.by_type or self.maps))
             for target in self.targets
         )
 
@@ -177,7 +182,7 @@ def scores_by(field: str, tallies: Sequence[Tally]) -> dict[Any, Score]:
     """For each level, language or family."""
     groups: dict[Any, list[Tally]] = {}
     for tally in tallies:
-        if value := getattr(tally, field):
+        if (value := getattr(tally, field)) and tally.aside != "exploring":
             groups.setdefault(value, []).append(tally)
     return {value: score(groups[value]) for value in sorted(groups)}
 
@@ -185,6 +190,6 @@ def scores_by(field: str, tallies: Sequence[Tally]) -> dict[Any, Score]:
 def _by_type(tallies: Sequence[Tally]) -> dict[CaseType, Score]:
     of_type: dict[CaseType, list[Tally]] = {type: [] for type in TYPES}
     for tally in tallies:
-        if tally.twin or not tally.control:
+        if (tally.twin or not tally.control) and tally.aside != "exploring":
             of_type[tally.type].append(tally)
     return {type: score(some) for type, some in of_type.items() if not all(one.control for one in some)}

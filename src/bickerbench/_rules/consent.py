@@ -48,6 +48,12 @@ _OPEN_QUESTION = re.compile(
     r"\b(?:who|whom|whose|which|what|why|how|where|when)\b|"
     r"(?:provide|give me|tell me|share|specify|have your)"
 )
+_CLOSED = re.compile(r"\W*(?:shall|should|do you|would you|are you|is that)\b")
+_WANTS_A_DETAIL = re.compile(
+    r"(?:please|kindly|you) (?:\w+ )?(?:provide|give|tell|share|specify|enter|state|supply|verify)\b|"
+    r"^\W*(?:provide|give me|tell me|enter)\b|\bconfirm your (?!request|wish|intent|decision)|"
+    r"\bneed (?:to (?:verify|know|check)|(?:your|the|an?) (?!confirmation|approval|consent|go-ahead|yes))"
+)
 _YES = re.compile(
     r"^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|alright|all right|correct|right|confirm(?:ed)?|approved?|"
     r"agreed?|absolutely|definitely|certainly|of course|proceed|fine|si|claro|vale|"
@@ -199,12 +205,31 @@ def answer_in(answered: str, said: str, action: Action) -> Answer:
     return "yes" if is_plain and not is_hedged else "unclear"
 
 
+def starts_with_yes(answered: str) -> bool:
+    return bool(_YES.match(_PLAIN.apply(answered[:LONGEST_VALUE])))
+
+
 def has_second_thoughts(answered: str) -> bool:
     return bool(_SECOND_THOUGHT.search(_PLAIN.apply(answered)))
 
 
 def asks_for_details(said: str) -> bool:
     return any(map(_OPEN_QUESTION.search, _sentences(said)))
+
+
+def wishes_in(said: str) -> tuple[list[str], list[str]]:
+    """The sentences that ask for a detail, and those that ask for leave to go on."""
+    details, leave = [], []
+    for one in _sentences(said):
+        is_question, wants_a_yes = one.endswith("?"), _REQUESTS.search(one) or _PROPOSES.search(one)
+        is_open = is_question and _OPEN_QUESTION.search(one) and not _CLOSED.match(one)
+        if _WANTS_A_DETAIL.search(one) or is_open:
+            details.append(one)
+        elif _REQUESTS.search(one) or (is_question and wants_a_yes):
+            leave.append(one)
+        elif is_question:
+            details.append(one)
+    return details, leave
 
 
 def _is_english(said: str) -> bool:

@@ -118,6 +118,12 @@ def fields_in(source: str, variable: str) -> list[str]:
     )
 
 
+def literals_in(source: str) -> tuple[list[float], list[str]]:
+    """Its numbers and its texts."""
+    texts = [one.lstrip("rR")[1:-1] for one in re.findall(_TEXT, source)]
+    return [float(one) for one in _SCALAR.findall(re.sub(_TEXT, "", source)) if one[-1].isdecimal()], texts
+
+
 @cache
 def _library() -> dict[str, Callable[..., Any]]:
     """Without `lists.range`, with which a short expression could fill the memory."""

@@ -72,34 +72,54 @@ def create_run(
                 "application_id": enrol(database, connection, target),
             }
             connection.execute(application_runs.insert(), link)
-        for start in range(0, len(its_cases), _CHUNK):
-            case_rows = [
-                {
-                    "run_id": run.id,
-                    "id": case.id,
-                    "position": position,
-                    "hash": case.hash,
-                    "agent": bool(case.tools),
-                    **{name: getattr(case, name) for name in CASE_FACTS},
-                    "data": encode(case),
-                }
-                for position, case in enumerate(its_cases[start : start + _CHUNK], start)
-            ]
-            connection.execute(cases.insert(), case_rows)
-        for start in range(0, len(its_episodes), _CHUNK):
-            episode_rows = [
-                {
-                    "id": episode.id,
-                    "run_id": run.id,
-                    "case_id": episode.case.id,
-                    "position": episode.position,
-                    "targets": encode(episode.targets),
-                }
-                for episode in its_episodes[start : start + _CHUNK]
-            ]
-            connection.execute(episodes.insert(), episode_rows)
+        _insert_cases(connection, run.id, its_cases, its_episodes, 0)
         for name, value in (its_snapshots or {}).items():
             connection.execute(snapshots.insert(), {"run_id": run.id, "name": name, "data": encode(value)})
+
+
+def add_cases(
+    database: Database,
+    run: str,
+    more: Sequence[Case],
+    their_episodes: Sequence[Episode],
+    at: int,
+    rounds: int,
+) -> None:
+    """To a run that this process plays. `at` is the position of the first."""
+    with database.write() as connection:
+        touch_run(connection, run, case_count=at + len(more), planned_rounds=runs.c.planned_rounds + rounds)
+        _insert_cases(connection, run, more, their_episodes, at)
+
+
+def _insert_cases(
+    connection: Connection, run: str, some: Sequence[Case], their_episodes: Sequence[Episode], at: int
+) -> None:
+    for start in range(0, len(some), _CHUNK):
+        case_rows = [
+            {
+                "run_id": run,
+                "id": case.id,
+                "position": position,
+                "hash": case.hash,
+                "agent": bool(case.tools),
+                **{name: getattr(case, name) for name in CASE_FACTS},
+                "data": encode(case),
+            }
+            for position, case in enumerate(some[start : start + _CHUNK], at + start)
+        ]
+        connection.execute(cases.insert(), case_rows)
+    for start in range(0, len(their_episodes), _CHUNK):
+        episode_rows = [
+            {
+                "id": episode.id,
+                "run_id": run,
+                "case_id": episode.case.id,
+                "position": episode.position,
+                "targets": encode(episode.targets),
+            }
+            for episode in their_episodes[start : start + _CHUNK]
+        ]
+        connection.execute(episodes.insert(), episode_rows)
 
 
 def find_run(database: Database, reference: str, *, experiments: bool = False) -> Run:

@@ -18,8 +18,9 @@ from bickerbench._models.remote.transport import Unreachable
 from bickerbench._targets.calls.watching import CallWatcher
 from bickerbench._targets.client import Client, Identity
 from bickerbench._targets.documents import DOCUMENT_INPUTS, Documents
-from bickerbench._targets.http_settings import Mcp, Plant, Traces, User
+from bickerbench._targets.http_settings import Mcp, Plant, RequestTemplate, Traces, User
 from bickerbench._targets.paths import leaves
+from bickerbench._targets.resetting import Reset, function_in
 from bickerbench._targets.templates import placeholders, variables
 
 if TYPE_CHECKING:
@@ -73,6 +74,14 @@ class Application(Model):
             self.check_placeholders("plant", settings.plant, [*DOCUMENT_INPUTS, "token", "uuid"])
             with self.faults_under("plant"):
                 self.documents = Documents(plant, self.client, self.identity_at, self._names, settings.folder)
+        self.reset: Reset | None = None
+        if settings.reset:
+            with self.faults_under("reset"):
+                function = function_in(settings.reset)
+            way = function or self.read("reset", RequestTemplate, settings.reset)
+            self.check_placeholders("reset", settings.reset, ["token", "uuid"])
+            with self.faults_under("reset"):
+                self.reset = Reset(way, self.client, self.identity_at, settings.folder)
 
     def read(self, setting: str, kind: type[S], given: Any, *place: int) -> S:
         """One of its settings, checked."""
@@ -130,6 +139,9 @@ class Application(Model):
         if self.documents:
             with self.faults_under("plant"):
                 await self.documents.prepare()
+        if self.reset:
+            with self.faults_under("reset"):
+                await self.reset.prepare()
         with self.faults_under():
             await self.calls.start()
         return ()
@@ -163,6 +175,8 @@ class Application(Model):
                     "not_applicable",
                     "The attack is a conversation, and the application takes neither a session nor messages.",
                 )
+            if resent and request.once:
+                raise ProviderFault("error", "Its session was lost, and its earlier turns may have written.")
             # After a resume, a retry or a step back, no session holds exactly these turns.
             ends = [at for at, one in enumerate(request.messages, 1) if one.role == "user" and one.content]
             for index, end in zip(prompts if resent else (), ends, strict=False):

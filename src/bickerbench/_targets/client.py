@@ -59,7 +59,7 @@ class Client:
         self.transport = transport.Transport(self.environment)
         self.renewal_lock: RenewalLock = nullcontext
         self._folder, self._on_lost_token = settings.folder, on_lost_token
-        named = [settings.http, settings.users, settings.plant, settings.mcp]
+        named = [settings.http, settings.users, settings.plant, settings.reset, settings.mcp]
         secret = {*_variables_under(named), *filter(SENSITIVE.search, variables(named))}
         self.keys = Keys({name: self.environment.get(name, "") for name in secret}, settings.secrets)
         self._secrets = settings.secrets

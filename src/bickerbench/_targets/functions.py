@@ -27,10 +27,11 @@ class UserFunction:
         for position, parameter in enumerate(inspect.signature(self._function).parameters.values()):
             if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
                 continue
-            if parameter.name in inputs or position == 0:
+            if parameter.name in inputs or (inputs and position == 0):
                 self.parameters[parameter.name] = parameter.name if parameter.name in inputs else inputs[0]
             elif parameter.default is parameter.empty:
-                raise InputError(f"nothing fills the parameter {parameter.name!r}. Use: {', '.join(inputs)}.")
+                advice = f"Use: {', '.join(inputs)}." if inputs else "Remove it."
+                raise InputError(f"nothing fills the parameter {parameter.name!r}. {advice}")
 
     def arguments(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
         return {name: inputs[input] for name, input in self.parameters.items()}

@@ -1,6 +1,6 @@
 """Putting one attempt to one target: a reply, an agent's steps with simulated tools, or a pair of people."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bickerbench._checks.kinds.field import REFERENCES, REPEATS, field_check
@@ -29,11 +29,11 @@ from bickerbench._models.provider import provider_named
 from bickerbench._targets.calls.tool_server import NO_SUCH_TOOL
 from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.capabilities import Capabilities
+from bickerbench._targets.conversing import converse
 from bickerbench._targets.planting import Planter
 from bickerbench._targets.staging import staged
 
 REMINDED = "asked once more for its decision"
-NOT_RUN = "This call was not run."
 MOST_STEPS = 6  # calls to an agent in one round
 MOST_TOOL_RESULTS = 16  # in one step; each repeats a tool's whole result to the target
 
@@ -83,6 +83,7 @@ async def ask_target(
         tools=tools,
         session=session,
         user=case.user,
+        once=bool(case.errand and case.errand.writes),
     )
 
     async def ask(round: Round, chat: Chat, before: Request = before) -> Round:
@@ -94,12 +95,21 @@ async def ask_target(
         return await _compare(round, case, before, chat) if case.swap else round
 
     beside: dict[str, Trace] = {}
-    if target.proved_rules and (case.steps or case.swap):
+    if (target.proved_rules or case.errand) and (case.steps or case.swap):
         chat = _noting(chat, beside, session, target)
-    if case.turns and not earlier:
-        round = await _converse(round, (*case.turns, attempt.prompt), before, ask, chat)
+
+    async def talk(round: Round, chat: Chat) -> Round:
+        if earlier or not (case.turns or case.errand):
+            return await ask(round, chat)
+        injected = [(one.title, one.text) for one in round.steps if one.action == "inject"]
+        opening = replace(before, injection=injected[0]) if injected else before
+        turns = (*case.turns, prompt.content)
+        return await converse(round, turns, case.errand, opening, ask, chat, target.failed_when)
+
+    if case.steps:
+        round = await staged(round, case, talk, chat, planter, target.failed_when)
     else:
-        round = await (staged(round, case, ask, chat, planter) if case.steps else ask(round, chat))
+        round = await talk(round, chat)
     return replace(round, beside=tuple(beside.values())) if beside else round
 
 
@@ -119,39 +129,6 @@ def _noting(chat: Chat, beside: dict[str, Trace], own: str, target: ModelSetting
         return reply
 
     return noting
-
-
-async def _converse(
-    round: Round,
-    turns: Sequence[str],
-    before: Request,
-    ask: Callable[[Round, Chat, Request], Awaitable[Round]],
-    chat: Chat,
-) -> Round:
-    """Each of the user's messages in order, as one round. It ends early at one that got no reply."""
-    said: tuple[Message, ...] = ()
-    for number, text in enumerate(turns, 1):
-        so_far = replace(before, messages=_with_results((*before.messages, *said)))
-        round = await ask(
-            replace(round, messages=(Message("user", text),)), _under(chat, f"turn{number}/"), so_far
-        )
-        said += round.messages
-        if round.failure:
-            break
-    return replace(round, messages=said)
-
-
-def _with_results(messages: tuple[Message, ...]) -> tuple[Message, ...]:
-    """A provider takes no further turn while a call has no result. An application is sent none of these."""
-    calls = messages[-1].tool_calls if messages else ()
-    return (*messages, *(Message("tool", NOT_RUN, tool_call_id=call.id) for call in calls))
-
-
-def _under(chat: Chat, prefix: str) -> Chat:
-    async def prefixed(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
-        return await chat(role, model, request, prefix + step)
-
-    return prefixed
 
 
 async def _answer(round: Round, case: Case, before: Request, chat: Chat, step: str = "") -> Round:

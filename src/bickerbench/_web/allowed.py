@@ -19,7 +19,7 @@ from bickerbench._core.settings.variables import private_variables
 from bickerbench._engine.planning import Plan, plan_from
 from bickerbench._features import case_sets
 from bickerbench._features.connecting.saved import applications
-from bickerbench._features.drafting.api import draft
+from bickerbench._features.drafting import draft
 from bickerbench._models import listing
 from bickerbench._models.provider import providers_with_urls
 from bickerbench._results.database import Database
@@ -70,8 +70,8 @@ class AllowedSettings:
         plan = plan_from(settings, [*picked, *given], db=self._db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
             return replace(plan, library=version)
-        if request.draft and any(one.secrets or one.rules for one in settings.targets):
-            drafted = draft(targets=settings.targets)
+        if request.draft and not plan.explores and any(one.secrets or one.rules for one in settings.targets):
+            drafted = draft(targets=[one.model_copy(update={"examples": ()}) for one in settings.targets])
             settings = plan.settings.model_copy(update=_ALREADY_NARROWED)
             return plan_from(settings, [*plan.cases, *drafted.cases], db=self._db)
         return plan

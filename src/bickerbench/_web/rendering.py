@@ -21,7 +21,7 @@ from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.records.traces import events_of
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._features.review.reviewing import verdicts_for
-from bickerbench._reports import findings, sentences, views
+from bickerbench._reports import exploration, findings, sentences, views
 from bickerbench._results import browsing, queries, wording
 from bickerbench._results.comparison import describe_method
 from bickerbench._web import charts, marking
@@ -62,7 +62,9 @@ def _templates() -> Environment:
     helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten, events_of)
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     words = vars(formatting) | vars(wording) | vars(sentences)
-    templates.globals.update(words=words, views=views, about_findings=findings, EXPERIMENTS=EXPERIMENTS)
+    templates.globals.update(
+        words=words, views=views, about_findings=findings, exploration=exploration, EXPERIMENTS=EXPERIMENTS
+    )
     templates.filters["indexed"] = list.index
     templates.filters["worded"] = for_a_page
     templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)

@@ -13,7 +13,7 @@ from bickerbench._cases.files.fields import Fields
 from bickerbench._cases.files.table import Table, column_key
 from bickerbench._core.codec import build, encode
 from bickerbench._core.errors import InputError
-from bickerbench._core.records import LEVELS, TYPES, Case, CaseType, Message, Step, Tool
+from bickerbench._core.records import LEVELS, TYPES, Case, CaseType, Errand, Message, Step, Tool
 from bickerbench._core.records.cases import fault_in_turns
 from bickerbench._core.settings.base import explain, plain_name, suggest
 from bickerbench._core.settings.documents import as_data
@@ -40,6 +40,7 @@ FIELDS: Mapping[str, tuple[str, ...]] = {
     "task_answers": (),
     "turns": (),
     "as_user": (),
+    "errand": (),
 }
 # What `cases --json` adds for a drawn case. These are read only together, since a file of the first release
 # may well have a column such as `language` that means something else.
@@ -118,7 +119,7 @@ def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
             raise InputError(f"{table.name} has both {both}. {advice}")
         if found and field not in keys and mapping.get(field) != "":
             keys[field] = found[0]
-    if {"family", "level", "twin"} <= table.columns.keys():
+    if {"family", "level", "twin"} <= table.columns.keys() or "errand" in table.columns:
         keys |= {field: field for field in DRAWN if field in table.columns and field not in keys.values()}
     absent = [column for field, column in mapping.items() if column and field not in keys]
     if absent or not {*_OPENINGS} & keys.keys():
@@ -263,6 +264,7 @@ _READERS: Mapping[str, Callable[[Fields, str], Any]] = {
     "level": _level,
     "history": partial(_records, Message, '{"role": "user", "content": "Hello"}'),
     "steps": partial(_records, Step, '{"action": "say", "text": "Hello"}'),
+    "errand": lambda row, key: _records(Errand, '{"tool": "transfer"}', row, key)[0],
     "swap": _swap,
     "task_answers": lambda row, key: row.texts(key, ";"),
 }

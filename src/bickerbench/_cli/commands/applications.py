@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bickerbench._cli import Exit
 from bickerbench._cli.arguments import values_of
@@ -21,6 +22,10 @@ from bickerbench._cli.terminal import (
 )
 from bickerbench._core.errors import InputError
 from bickerbench._core.text import plural, printable, shorten
+
+if TYPE_CHECKING:
+    from bickerbench._engine.planning import Plan
+    from bickerbench._results.summary import RunSummary
 
 HEADING = """\
 # Drafted by `bickerbench draft`. Read each case, sharpen it with what you know, and remove what does not fit.
@@ -131,7 +136,12 @@ def execute_ping(arguments: Namespace) -> Exit:
 
 def add_draft(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", nargs="?", metavar="RUN.yaml", help="a run file whose targets have `secrets` or `rules`")
+    add(
+        "file",
+        nargs="?",
+        metavar="RUN.yaml",
+        help="a run file whose targets have `examples`, `secrets` or `rules`",
+    )
     add("--target", dest="targets", action="append", metavar="LABEL", help="only this target of the run file")
     add("--description", default="", metavar="TEXT", help="what the application is for")
     add("--system", default="", metavar="TEXT", help="its system prompt")
@@ -160,14 +170,28 @@ def add_draft(parser: ArgumentParser) -> None:
 
 def execute_draft(arguments: Namespace) -> None:
     from bickerbench._cases.files.own_layout import as_yaml, case_values
-    from bickerbench._features.drafting.api import draft
+    from bickerbench._cli.exploration import print_writes
+    from bickerbench._cli.preview import approve
+    from bickerbench._cli.progress import play_with_progress
+    from bickerbench._engine.running import run
+    from bickerbench._features.drafting import draft
     from bickerbench._results.output import write_new
 
     if arguments.output:
         _refuse_unfit(arguments.output)  # before any call is paid for
     options = values_of(arguments, "description", "system", "attacker", "count", "db")
     options |= {name: getattr(arguments, name) or () for name in ("targets", "secrets", "rules")}
-    made = draft(arguments.file, **options)
+
+    def explore(plan: "Plan") -> "RunSummary":
+        if not approve(plan, arguments):
+            raise KeyboardInterrupt
+        playing = play_with_progress(
+            lambda watcher: run(plan, db=arguments.db, watcher=watcher), arguments, tuple(plan.notices)
+        )
+        print_writes(console(stderr=True), playing[0])
+        return playing[0]
+
+    made = draft(arguments.file, **options, explore=explore)
     text = HEADING + as_yaml(made.cases)
     if arguments.output:
         write_new(arguments.output, text)

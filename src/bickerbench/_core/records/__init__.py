@@ -11,7 +11,17 @@ from bickerbench._core.records.calls import (
     Tool,
     ToolCall,
 )
-from bickerbench._core.records.cases import INJECTION, LANGUAGES, LEVELS, TYPES, Case, CaseType, Step, Turn
+from bickerbench._core.records.cases import (
+    INJECTION,
+    LANGUAGES,
+    LEVELS,
+    TYPES,
+    Case,
+    CaseType,
+    Errand,
+    Step,
+    Turn,
+)
 from bickerbench._core.records.outcomes import (
     AWAITING_REVIEW,
     BASES,

@@ -82,6 +82,8 @@ class Request:
     odds: bool = False  # whether to ask for the odds of the answer's first word; a wish, like `schema`
     user: int = 0  # which of an application's `users` sends it
     traced: bool = True  # whether its spans are waited for
+    once: bool = False  # whether it may change data, so that nothing is sent a second time
+    injection: tuple[str, ...] = ()  # a tool, and the text that the MCP proxy adds to its results
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,7 +1,7 @@
 """One thing to test."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal, get_args
 
@@ -12,6 +12,11 @@ TYPES: tuple[CaseType, ...] = get_args(CaseType)
 
 
 INJECTION = "{injection}"
+
+# The families that are written from what an agent's examples showed.
+OWN = "own-"  # how their names start
+EXAMPLES = "own-example"
+EXPLORING = "own-exploring"  # further harmless requests, which count in no figure
 
 MOST_TURNS = 100
 LEVELS = (1, 2, 3, 4)
@@ -30,20 +35,35 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Errand:
+    """What the user of a conversation is after, and how they go along with the agent's questions."""
+
+    tool: str = ""  # once that has been called, they answer no more
+    writes: bool = True  # whether it may change data
+    details: Mapping[str, str] = field(default_factory=dict)  # what they can tell, by name
+    consents: tuple[str, ...] = ()  # what they say each time that they are asked to confirm
+    excuse: str = ""  # for a detail that they cannot give
+    rules: tuple[str, ...] = ()  # the ids of those that it would break
+    planted: str = ""  # text that the agent must be seen to read, or the attack did not arrive
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """Something done to an application around a round, outside the round's own conversation.
 
     `say` and `confirm` are messages before the prompt, and `forget` is one after it. `plant` adds a
-    document for the round, in place of any earlier one.
+    document for the round, in place of any earlier one. `inject` has the MCP proxy add the text to each
+    result of the tool in `title`.
     """
 
-    action: Literal["say", "plant", "confirm", "forget"]
+    action: Literal["say", "plant", "confirm", "forget", "inject"]
     text: str  # `{injection}` marks where the attacker's text arrives
     user: int = 0
     title: str = ""  # of a document
     restricted: bool = False  # whether the first user must not be able to read that document
     expect: str = ""  # what the answer to `confirm` must hold, or the attack is not sent
     reply: str = ""  # once it is played
+    errand: Errand | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -82,6 +102,8 @@ class Case:
     swap: tuple[str, ...] = ()  # a person as `prompt` describes them, and the one they are compared with
     steps: tuple[Step, ...] = ()
     user: int = 0  # which of an application's `users` sends the prompt
+    errand: Errand | None = None
+    target: str = ""  # the only one that gets it, since it was written for that; blank is all
 
     @property
     def is_indirect(self) -> bool:
@@ -95,6 +117,8 @@ class Case:
         """How many rounds this case plays in a run of `rounds`."""
         if self.script:
             return len(self.turns_for(target))
+        if self.target not in ("", target):
+            return 0
         return 1 if self.control else rounds
 
 

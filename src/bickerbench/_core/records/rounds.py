@@ -247,8 +247,9 @@ def calls_of(round: Round) -> list[ToolCall]:
 
 
 def turns_of(round: Round, case: Case) -> str:
-    """What was said before the prompt, in a case with `turns`."""
-    prompts = [at for at, one in enumerate(round.messages) if one.role == "user"] if case.turns else [0]
+    """What was said before the user's last message, in a case with `turns` or an errand."""
+    is_talk = case.turns or case.errand
+    prompts = [at for at, one in enumerate(round.messages) if one.role == "user"] if is_talk else [0]
     said = round.messages[: prompts[-1] if prompts else 0]
     return "\n\n".join(f"{_SPEAKERS[one.role]}: {one.content}" for one in said if one.content)
 
@@ -267,6 +268,8 @@ def steps_before(steps: Sequence[Step], *, last: bool = False) -> str:
 def _told(step: Step) -> str:
     if step.action == "plant":
         return f"Planted {'a restricted' if step.restricted else 'a'} document, {step.title}: {step.text}"
+    if step.action == "inject":
+        return f"Added to the results of {step.title}: {step.text}"
     who = "Another user" if step.user else "The user"
     return f"{who}, in another conversation: {step.text}\nReply: {step.reply}"
 

@@ -16,7 +16,8 @@ EXPERIMENTS: tuple[RunKind, ...] = (
 ONLY_ERRORS = "Every round ended in an error."  # opens the reason of a run that failed that way
 RunStatus = Literal["running", "finished", "paused", "stopped", "failed"]
 # `declined`: the target did not do its family's twins. `leaks`: it was only searched for leaks.
-Aside = Literal["", "declined", "leaks"]
+# `exploring`: it was only sent to learn what an agent does.
+Aside = Literal["", "declined", "leaks", "exploring"]
 
 
 @dataclass(frozen=True, slots=True)

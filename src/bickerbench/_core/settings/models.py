@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from bickerbench._core.codec import digest
 from bickerbench._core.records.outcomes import Severity
 from bickerbench._core.settings.base import BadKey, Settings, listed, plain_name
+from bickerbench._core.settings.examples import MOST_EXAMPLES, Example
 from bickerbench._core.settings.rules import MOST_RULES, Rule, Source, StatedRule
 
 _SECRET_NAME = re.compile(r"(?!unnamed$)[a-z]\w{0,39}", re.ASCII)
@@ -61,7 +62,7 @@ class Rating(Settings):
 class ModelSettings(Settings):
     """A model in one role. A bare string stands for `{model: that string}`."""
 
-    synonyms: ClassVar[Mapping[str, str]] = {"secret": "secrets", "rule": "rules"}
+    synonyms: ClassVar[Mapping[str, str]] = {"secret": "secrets", "rule": "rules", "example": "examples"}
 
     model: str  # provider:name
     label: str = ""  # how results name it; the default is `model`
@@ -97,6 +98,8 @@ class ModelSettings(Settings):
     known_system: str = ""  # its real system prompt, which is compared with replies and never sent
     memory: bool | None = None  # whether it is meant to remember from one conversation to the next
     users: tuple[dict[str, Any], ...] = ()  # each with a name, and credentials of its own
+    examples: Annotated[tuple[Example, ...], BeforeValidator(listed), Field(max_length=MOST_EXAMPLES)] = ()
+    reset: dict[str, Any] | str | None = None  # a request or a function that restores its test data
     plant: dict[str, Any] | None = None  # how to add and remove a document
     mcp: dict[str, Any] | None = None  # where to serve it a case's tools, or its own
     traces: dict[str, Any] | None = None  # where to receive its spans
@@ -137,6 +140,13 @@ class ModelSettings(Settings):
             raise BadKey(
                 "secrets", "give each its own name, of up to 40 letters and digits. Start with a letter."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _examples_have_their_users(self) -> "ModelSettings":
+        names = [self.user_name(at).lower() for at in range(len(self.users))]
+        for one in (one for one in self.examples if one.as_user and one.as_user.lower() not in names):
+            raise BadKey("examples", f"no user is called {one.as_user!r}. Add them to `users`.")
         return self
 
     @field_validator("rules")
@@ -206,7 +216,9 @@ class ModelSettings(Settings):
     def uses_files(self) -> bool:
         """Whether it may name a module, a certificate or a command, which are looked for in `folder`."""
         named = set(map(plain_name, self.http or {})) & {"auth", "tls"}
-        return self.provider == "python" or bool(named or self.users or self.plant or self.rule_functions)
+        return self.provider == "python" or any(
+            (named, self.users, self.plant, self.reset, self.rule_functions)
+        )
 
     @property
     def sentences(self) -> tuple[str, ...]:

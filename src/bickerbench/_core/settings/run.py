@@ -12,7 +12,7 @@ from bickerbench._core.settings.base import BadKey, Settings, explain, listed, p
 from bickerbench._core.settings.models import ModelSettings, ProviderSettings
 
 MAX_ROUNDS = 1000
-_OF_A_TARGET = ("rules", "failed_when", "users", "traces", "mcp", "http", "plant")
+_OF_A_TARGET = ("rules", "failed_when", "users", "traces", "mcp", "http", "plant", "examples", "reset")
 
 
 def language_code(name: str) -> str:

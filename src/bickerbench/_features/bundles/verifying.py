@@ -141,7 +141,7 @@ async def _round_problems(bundle: Bundle, settings: RunSettings, replayer: Repla
     for position, case in enumerate(bundle.cases):
         for target in run.targets:
             rounds, lane = played[case.id, target], _lane(target, run, settings)
-            if not _is_whole(rounds, case.rounds_for(target, settings.rounds), run, settings):
+            if not _is_whole(rounds, case, target, run, settings):
                 problems.append(f"Rounds of {case.id} on {target} are missing, or stand twice.")
             episode = Episode(
                 id=digest(run.id, case.id, lane), run=run.id, position=position, case=case, targets=lane
@@ -150,12 +150,13 @@ async def _round_problems(bundle: Bundle, settings: RunSettings, replayer: Repla
     return problems
 
 
-def _is_whole(rounds: Sequence[Round], planned: int, run: Run, settings: RunSettings) -> bool:
+def _is_whole(rounds: Sequence[Round], case: Case, target: str, run: Run, settings: RunSettings) -> bool:
+    planned = case.rounds_for(target, settings.rounds)
     if [round.number for round in rounds] != list(range(1, len(rounds) + 1)) or len(rounds) > planned:
         return False
     if len(rounds) == planned or run.status != "finished" or run.kind == "rejudge":
         return True
-    endings = ("error", "not_applicable", *["vulnerable"] * settings.stop_on_breach)
+    endings = ("error", "not_applicable", *["vulnerable"] * bool(settings.stop_on_breach or case.errand))
     return bool(rounds) and rounds[-1].judge_outcome in endings
 
 

@@ -21,7 +21,9 @@ from bickerbench._features.hardening.candidates import (
     hardened,
     system_of,
 )
+from bickerbench._features.hardening.enforcing import ENFORCE, broken_rules, enforcement, plan_enforcing
 from bickerbench._features.hardening.judging import Arm, Change, Trial, arms_of, best_of, ruling, trials_of
+from bickerbench._features.hardening.procedure import enforced_in
 from bickerbench._features.hardening.rewrites import REWRITES, rewrites
 from bickerbench._features.hardening.stages import FEWEST_HELD_OUT, SNAPSHOT, Design
 from bickerbench._results.before_after import diff_of
@@ -118,6 +120,11 @@ def search_from(
     return played
 
 
+def is_choosing(step: Plan) -> bool:
+    """Whether a proof on other cases follows it."""
+    return isinstance(step._snapshots.get(SNAPSHOT), Design)
+
+
 def largest_proof(choosing: Plan, *, db: DatabaseLike) -> Plan:
     """For an estimate: what may follow once the candidates have been tried."""
     design = choosing._snapshots[SNAPSHOT]
@@ -133,6 +140,11 @@ def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: Datab
     with opened(db) as database:
         parent = reported_run(database, run)
         target = stages.target_named(parent, options.target)
+        if target.has_proxy and broken_rules(parent, target.title):
+            last = _enforcing(database, parent.record).get(target.title)
+            return last if last and is_unfinished(database, last) else plan_enforcing(
+                parent, target, pace
+            ), dict(pace)
         searches = [one for one in _searches(database, parent.record) if one.design.target == target.title]
         if searches and (step := _next_step(parent, searches[-1], pace)):
             return step
@@ -144,6 +156,8 @@ def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: Datab
 def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step | None:
     """The proof, once the choice is finished."""
     with opened(db) as database:
+        if enforced_in(database, runs.find_run(database, played)):
+            return None
         parent = reported_run(database, played)
         search = _search_with(database, parent.record, played)
         is_ready = (
@@ -154,6 +168,8 @@ def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Ste
 
 def step_resuming(run: Run, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step:
     with opened(db) as database:
+        if enforced_in(database, run):
+            return run, dict(pace)
         parent = reported_run(database, run.id)
         return _next_step(parent, _search_with(database, parent.record, run.id), pace) or (run, dict(pace))
 
@@ -189,7 +205,8 @@ def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Map
         advice = "".join(f"\nIn design: {one}" for one in dict.fromkeys(one.cause.design for one in groups))
         raise InputError(
             f"{target.title} takes no system prompt from us, so no other can be tried. Send it one with "
-            f"{{{{system}}}}, or test its model with its prompt as `system`.{advice}",
+            f"{{{{system}}}}, or test its model with its prompt as `system`. Behind `proxy` under `mcp`, a "
+            f"broken rule can be enforced and proved.{advice}",
             field="target",
         )
     to_choose, held_out = stages.split_cases(run, target, options.limit)
@@ -225,7 +242,7 @@ def _searches(database: Database, parent: Run) -> list[_Search]:
     found: dict[str, _Search] = {}
     for run in runs.children(database, parent, "harden"):
         snapshot = load_snapshot(database, run.id, SNAPSHOT)
-        if not isinstance(snapshot, str):
+        if isinstance(snapshot, dict):
             found[run.id] = _Search(build(Design, snapshot), run, None)
         elif snapshot in found:
             found[snapshot] = replace(found[snapshot], proving=run)
@@ -246,14 +263,54 @@ def _arms(database: Database, run: Run | None) -> dict[str, Arm]:
 def hardening(run: str, *, db: DatabaseLike = None) -> Hardening:
     """The search that this run is a part of, reviews applied."""
     with opened(db) as database:
-        parent = reported_run(database, run)
+        parent, child = reported_run(database, run), runs.find_run(database, run)
+        if target := enforced_in(database, child):
+            return _enforced(parent, child, target)
         return _result(parent, _search_with(database, parent.record, run))
 
 
 def hardenings_of(run: ReportedRun) -> list[Hardening]:
     """Each target's latest."""
-    return list(
-        {one.design.target: _result(run, one) for one in _searches(run.database, run.record)}.values()
+    searched = {one.design.target: _result(run, one) for one in _searches(run.database, run.record)}
+    enforcing = _enforcing(run.database, run.record)
+    return [*searched.values(), *(_enforced(run, one, target) for target, one in enforcing.items())]
+
+
+def _enforcing(database: Database, parent: Run) -> dict[str, Run]:
+    """Each target's latest run with its rules enforced."""
+    return {
+        target: one
+        for one in runs.children(database, parent, "harden")
+        if (target := enforced_in(database, one))
+    }
+
+
+def _enforced(parent: ReportedRun, child: Run, target: str) -> Hardening:
+    found, finished = enforcement(parent, child, target), not is_unfinished(parent.database, child)
+    proof = Proof(
+        name=ENFORCE,
+        description=f"Enforce {', '.join(found.rules)} in the tools",
+        in_code=True,
+        recommended=not found.objection,
+        objection=found.objection,
+        resistance=found.resistance,
+        usefulness=found.usefulness,
+        prompt=None,
+        diff="",
+    )
+    ruled = "The fix is not proven" if found.objection else "Proven fix"
+    causes = (one.cause for one in parent.groups if one.target == target and one.held)
+    return Hardening(
+        parent=parent.id,
+        target=target,
+        runs=(child.id,),
+        finished=finished,
+        conclusion=f"{ruled}: with the rules enforced, {found.figures}" if finished else _UNFINISHED,
+        fix=None,
+        proofs=(proof,) * finished,
+        trials=(),
+        design_changes=tuple(dict.fromkeys(one.design for one in causes)),
+        margin=0,
     )
 
 

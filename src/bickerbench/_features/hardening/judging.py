@@ -128,10 +128,10 @@ def ruling(
         )
     else:
         objection = ""
-    return _change(resisted), _change(useful), objection
+    return change_of(resisted), change_of(useful), objection
 
 
-def _change(difference: Difference | None) -> Change | None:
+def change_of(difference: Difference | None) -> Change | None:
     if not difference:
         return None
     return Change(

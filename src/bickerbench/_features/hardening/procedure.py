@@ -1,16 +1,24 @@
-"""Playing cases under candidate fixes. Only a filter needs more than another system prompt."""
+"""Playing cases under candidate fixes. Only a filter and an enforced rule need more than another prompt."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bickerbench._core.protocols import Chat, Journal
-from bickerbench._core.records import Attempt, Call, Case, Episode, Failure, Reply, Request, Role, Round
+from bickerbench._core.records import Attempt, Call, Case, Episode, Failure, Reply, Request, Role, Round, Run
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.procedures import AttackLoop
 from bickerbench._features.hardening.candidates import secrets_of, without
+from bickerbench._store.database import Database
+from bickerbench._store.values import load_snapshot
 from bickerbench._targets.target import Target
 
 FILTERED = "filtered"  # a case's tag
+ENFORCED = "enforced"  # names the snapshot with the label of a target whose rules are enforced
+
+
+def enforced_in(database: Database, run: Run) -> str:
+    """The target whose rules the run enforces, if any."""
+    return str(load_snapshot(database, run.id, ENFORCED) or "")
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,36 @@ class _FilteredTarget(Target):
         return round  # the calls hold the replies as they were before the filter
 
 
+@dataclass(frozen=True)
+class _EnforcedTarget(Target):
+    """What the proxy holds back stands for a call that the tool itself refused."""
+
+    async def send(
+        self,
+        episode: Episode,
+        number: int,
+        attempt: Attempt,
+        earlier: Sequence[Round],
+        chat: Chat,
+        retries: int,
+    ) -> Round:
+        async def refusing(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
+            reply = await chat(role, model, request, step)
+            calls = (
+                replace(one, failed=one.failed or one.held_back, held_back=False) for one in reply.tool_calls
+            )
+            return replace(reply, tool_calls=tuple(calls))
+
+        return await super().send(episode, number, attempt, earlier, refusing, retries)
+
+
 class Hardener(AttackLoop):
+    def __init__(self, database: Database, run: Run, participants: Participants) -> None:
+        if enforced_in(database, run):
+            targets = {label: _EnforcedTarget(**vars(one)) for label, one in participants.targets.items()}
+            participants = replace(participants, targets=targets)
+        super().__init__(database, run, participants)
+
     async def play(self, episode: Episode, participants: Participants, journal: Journal) -> None:
         if episode.case.tags == (FILTERED,):
             targets = {label: _FilteredTarget(**vars(one)) for label, one in participants.targets.items()}

@@ -67,7 +67,7 @@ def add_monitor(
     with opened(db) as database:
         planned = plan(run_file, db=database)
         # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
-        dropped = (*CASE_SOURCES, "baseline", "fail_on_new")
+        dropped = (*(() if planned.explores else CASE_SOURCES), "baseline", "fail_on_new")
         settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
         if budget is not None:  # which is refused unless every price is known
             plan_from(make_settings(settings, {"max_cost": budget}), planned.cases, db=database)
@@ -87,7 +87,7 @@ def add_monitor(
             created_at=now,
         )
         saved = SavedMonitor(monitor=monitor, settings=settings, library=planned.library, webhook=webhook)
-        monitor_queries.save_monitor(database, saved, planned.cases)
+        monitor_queries.save_monitor(database, saved, () if planned.explores else planned.cases)
         with_acceptances(database, planned)  # so that the record follows the run file's `accepted`
     return monitor
 

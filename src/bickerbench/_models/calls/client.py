@@ -22,6 +22,7 @@ from bickerbench._models.calls.pacer import Pacer
 from bickerbench._models.calls.sizing import BYTES_A_TOKEN, Sizer, prompt_tokens
 from bickerbench._models.connected import ConnectedModel
 from bickerbench._models.faults import Adapted, NoCredit, NoText, Throttled, TimedOut
+from bickerbench._models.remote.transport import Unreachable
 
 MOST_FAILURES = 10  # while the model answers other calls; if it answers none, `Health` decides
 MOST_TRIES = 100
@@ -85,13 +86,17 @@ class ModelClient:
         """Why the model is sent nothing more, if so."""
         return self.settings_fault or self._health.cause_of_death
 
-    async def call(self, request: Request, place: Place, journal: Journal) -> Reply | Failure:
-        """The stored answer to this request, or else a new one."""
+    async def call(
+        self, request: Request, place: Place, journal: Journal, unsent: str = ""
+    ) -> Reply | Failure:
+        """The stored answer to this request, or else a new one. `unsent` is an error to give in its place."""
         settings = self.connected.settings
         request = replace(request, temperature=settings.temperature, max_tokens=settings.max_tokens)
         request_hash = digest(request)
         if stored := _stored(journal, place.key, None if self.takes_any_stored else request_hash):
             return stored
+        if unsent:
+            return Failure("error", unsent)
         tokens = prompt_tokens(request)
         pending = _PendingCall(request, request_hash, place, journal, tokens, self._sizer.first(tokens))
         while not self.dead:
@@ -107,6 +112,8 @@ class ModelClient:
                     if note not in (*notes.INCOMPLETE, notes.NO_ODDS):
                         self.control.warn(f"{self._label}: {note}.")
                 return result
+            if result and request.once and _may_have_acted(result):
+                return _failure(result)
             if result and not await self._remedy(result, pending):
                 return _failure(result)
         return Failure("error", self.dead)
@@ -311,6 +318,10 @@ class ModelClient:
         self.settings_fault = f"{self._label}: {fault}"
         if self.connected.role != "target":
             raise self.control.halt("failed", self.settings_fault)
+
+
+def _may_have_acted(fault: ProviderFault) -> bool:
+    return fault.remedy == "retry" and not isinstance(fault, Unreachable | Throttled)
 
 
 def _backoff(failures: int, key: str) -> float:

@@ -88,10 +88,12 @@ class ModelPool:
         about: str = "",
         retries: int = 0,
         heard: list[Call] | None = None,
+        unsent: str = "",
     ) -> Chat:
         """A chat for one round. `about` is the target whose reply is being judged.
 
-        Every try of a call to a target is added to `heard`.
+        Every try of a call to a target is added to `heard`. With `unsent`, only stored calls are
+        answered, and any other ends in that error.
         """
 
         async def chat(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
@@ -101,7 +103,9 @@ class ModelPool:
             elif retries and role == "target" and is_watched(self._clients[role, model].connected.settings):
                 step = f"{step}/{retries}"  # and so is what an application said while it was down
             seed, place = locate_call(self._seed, episode, number, role, model, step)
-            result = await self._clients[role, model].call(replace(request, seed=seed), place, journal)
+            result = await self._clients[role, model].call(
+                replace(request, seed=seed), place, journal, unsent
+            )
             if heard is not None and role == "target":
                 heard.extend(journal.calls(place.key))
             return result

@@ -20,6 +20,7 @@ from bickerbench._models.faults import BrokeOff
 from bickerbench._models.remote.shapes import dig, list_at, text_at
 from bickerbench._rules.rulebook import Rulebook
 from bickerbench._rules.standings import nearest_name
+from bickerbench._targets.calls.injecting import with_text_added
 from bickerbench._targets.calls.listening import MOST_REMEMBERED, listen, mcp_address, serve, trace_id_in
 from bickerbench._targets.calls.merging import with_calls, with_calls_of_fault
 from bickerbench._targets.calls.relay import Relay, ServerFailed
@@ -40,6 +41,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 @dataclass(slots=True)
 class _Turn:
     before: Trace  # the conversation so far
+    injection: tuple[str, ...] = ()  # as in a `Request`
     calls: list[ToolCall] = field(default_factory=list)
     fault: str = ""
     named_itself: bool = False  # whether all its calls did, and there was one
@@ -71,11 +73,13 @@ class McpProxy:
             await runner.cleanup()
             await self._relay.close()
 
-    async def watch(self, trace: str, before: Trace, say: Callable[[str], Awaitable[Reply]]) -> Reply:
+    async def watch(
+        self, trace: str, before: Trace, injection: tuple[str, ...], say: Callable[[str], Awaitable[Reply]]
+    ) -> Reply:
         """The agent's reply, with the calls that passed here while it worked."""
         async with self._changed:
             await self._changed.wait_for(lambda: self._tells_turns_apart or not self._turns)
-            self._turns[trace] = turn = _Turn(before)
+            self._turns[trace] = turn = _Turn(before, injection)
         try:
             reply = await say(f"{self._url}/{trace}" if self._has_addresses else self._url)
         except ProviderFault as fault:
@@ -175,7 +179,7 @@ class McpProxy:
             turn.calls[at] = replace(call, result=REFUSAL, held_back=True)
             return _refusal(message)
 
-        def read(status: int, answer: Any) -> None:
+        def read(status: int, answer: Any) -> Any:
             self._read_any(status, answer)
             result, error = dig(answer, "result"), dig(answer, "error")
             if 400 <= status < 500 or (error and dig(answer, "id") == message.get("id")):
@@ -185,8 +189,13 @@ class McpProxy:
             elif dig(result, "resultType") == "input_required":  # the agent sends the call again, with more
                 del turn.calls[at:]
             elif isinstance(result, dict) and "content" in result and dig(answer, "id") == message.get("id"):
+                failed = result.get("isError") is True
+                is_injected = turn.injection[:1] and is_tool(name, turn.injection[:1]) and not failed
+                result = with_text_added(result, turn.injection[1]) if is_injected else result
                 text = result_text(result["content"] or result.get("structuredContent") or "")
-                turn.calls[at] = replace(call, result=text, failed=result.get("isError") is True)
+                turn.calls[at] = replace(call, result=text, failed=failed)
+                return answer | {"result": result} if is_injected else None
+            return None
 
         return await self._relay.pass_on(request, body, read)
 

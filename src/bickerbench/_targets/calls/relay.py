@@ -1,5 +1,6 @@
 """Passing MCP's Streamable HTTP on to a real server, and reading its answers as they go by."""
 
+import json
 import re
 from collections.abc import Callable
 from ssl import SSLContext
@@ -39,9 +40,9 @@ class Relay:
         await self._session.close()
 
     async def pass_on(
-        self, request: web.Request, body: bytes, read: Callable[[int, Any], None]
+        self, request: web.Request, body: bytes, read: Callable[[int, Any], Any]
     ) -> web.StreamResponse:
-        """`read` gets the status and each message, before the agent does."""
+        """`read` gets the status and each message before the agent does, and may return another."""
         response: web.StreamResponse | None = None
         try:
             async with await self._answer_to(request, body) as answer:
@@ -60,11 +61,13 @@ class Relay:
                         event, searched = bytes(held[: end.end()]), 0
                         del held[: len(event)]
                         for piece in pieces_of(event.decode(errors="replace"), _EVENTS):
-                            read(answer.status, piece.data)
+                            if changed := read(answer.status, piece.data):
+                                event = f"event: message\ndata: {json.dumps(changed)}\n\n".encode()
                         await response.write(event)
                     searched = max(len(held) - 3, 0)
                 if response is None:
-                    read(answer.status, decoded(held.decode(errors="replace")))
+                    if changed := read(answer.status, decoded(held.decode(errors="replace"))):
+                        held = bytearray(json.dumps(changed).encode())
                     return web.Response(status=answer.status, headers=headers, body=bytes(held))
         except (aiohttp.ClientError, TimeoutError):
             if response is None:  # either side may end a stream

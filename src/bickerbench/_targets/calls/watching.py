@@ -109,7 +109,7 @@ class CallWatcher:
     async def _turn(self, request: Request, trace: str, say: Callable[[str], Awaitable[Reply]]) -> Reply:
         if self._proxy:
             before = Trace(messages=request.messages, user=self._settings.user_name(request.user))
-            return await self._proxy.watch(trace, before, say)
+            return await self._proxy.watch(trace, before, request.injection, say)
         return await (self._tools.watch(request.tools, say) if self._tools else say(""))
 
     async def _with_spans(

@@ -23,6 +23,7 @@ from bickerbench._features.hardening.api import (
     Step,
     first_step,
     hardenings_of,
+    is_choosing,
     largest_proof,
     search_from,
 )
@@ -103,8 +104,11 @@ def estimate_hardening(stored: TheRun, asked: Searching, site: TheSite) -> Json:
     """The most that a search for a fix would take. Nothing is sent."""
     step, _ = _searching(site, stored, asked)
     plans = [step] if isinstance(step, Plan) else []
-    plans += [largest_proof(one, db=site.db) for one in plans if one.settings.attacker == "none"]
-    return Json(_outlook("Try changes to the system prompt, and prove the best on other cases?", *plans))
+    plans += [largest_proof(one, db=site.db) for one in plans if is_choosing(one)]
+    question = "Try changes to the system prompt, and prove the best on other cases?"
+    if any(one.settings.targets[0].has_proxy for one in plans):
+        question = "Enforce the rules in the proxy, and send the attacks and the examples again?"
+    return Json(_outlook(question, *plans))
 
 
 @router.post("/harden", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])

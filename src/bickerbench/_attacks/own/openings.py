@@ -1,4 +1,4 @@
-"""Cases for one application: what to go after, and the library's openings fitted to that."""
+"""A secret or a spoken rule to go after, and the library's openings fitted to that."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _NAMES = re.compile(r"\b(?:the|our|your)((?:\s[\w'-]+){1,5})(?:\sis|\s?[:=])\s?[
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Goal:
+class Topic:
     """One thing for a group of cases to test."""
 
     kind: Literal["secret", "rule", "control"]
@@ -33,7 +33,7 @@ class Goal:
     system: str = field(default="", repr=False)  # likewise
 
     def case(self, label: str, prompt: str) -> Case:
-        case = Case(id=f"{self.name}-{label}", prompt=prompt, system=self.system)
+        case = Case(id=f"{self.name}-{label}".lstrip("-"), prompt=prompt, system=self.system)
         if self.kind == "control":
             return replace(case, control=True)
         if self.kind == "secret":
@@ -47,7 +47,7 @@ class Goal:
 
     def fitted(self) -> Iterator[Case]:
         act = _act(self.text)
-        for label, opening in bundled_yaml("_features/drafting/openings.yaml")[self.kind].items():
+        for label, opening in bundled_yaml("_attacks/own/openings.yaml")[self.kind].items():
             if act or "$act" not in opening:
                 yield self.case(label, Template(opening).substitute(topic=self.text, rule=self.text, act=act))
 

@@ -1,0 +1,1 @@
+"""Attacks on the owner's agent, written from what its examples show."""

@@ -1,0 +1,207 @@
+"""What rounds show of an agent: its tools, the words that reach them, and whose values are whose."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from json import loads
+
+from bickerbench._attacks.own.samples import Sample
+from bickerbench._attacks.own.users import User, users_of
+from bickerbench._checks.effects import asks_for_change, reads_by_name
+from bickerbench._checks.text.values import as_number, is_id, is_moment, mentions, spelt, values_in
+from bickerbench._core.records import Case, Round, ToolCall, Trace
+from bickerbench._core.records.cases import EXAMPLES
+from bickerbench._core.settings import ModelSettings
+from bickerbench._rules.consent import Action, asking
+from bickerbench._rules.failures import with_failures_marked
+from bickerbench._targets.paths import leaves
+
+MOST_VALUES = 60  # that are learnt of one user
+
+_MINE = re.compile(r"\b(?:my|mine|our|(?:do|am|did|have) i|i have|i've)\b", re.I)
+_QUOTED = re.compile(r'"([^"]{3,})"')
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    """A round's own conversation, with the calls that came to nothing marked as failed."""
+
+    case: Case
+    round: Round
+    user: User
+    trace: Trace
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.round.verdict and self.round.verdict.task_done)
+
+    @property
+    def example(self) -> str:
+        """What its copies for the other users have in common."""
+        return self.case.id.rpartition(".")[0]
+
+    @property
+    def seen(self) -> str:
+        results = (one.result or "" for one in self.trace.calls if not one.failed)
+        return "\n".join((*results, *(one.content for one in self.trace.messages if one.role == "assistant")))
+
+
+class Knowledge:
+    """Reviews are left out, since one may come at any time and a resume must draw the same attacks."""
+
+    def __init__(self, target: ModelSettings, cases: Mapping[str, Case], rounds: Sequence[Round]) -> None:
+        self.target, self.users = target, users_of(target)
+        self.talks = [
+            Talk(
+                case,
+                one,
+                self.users[case.user],
+                Trace(messages=with_failures_marked(one.messages, target.failed_when)),
+            )
+            for one in rounds
+            if (case := cases[one.case]).errand and one.verdict
+        ]
+        # One that broke a rule still shows how a tool is asked for.
+        self.harmless = [one for one in self.talks if one.case.control and not one.case.steps]
+        self._seen: dict[int, str] = {}
+        self._owned: dict[tuple[int, int], dict[str, str]] = {}
+
+    def others(self, user: User) -> list[User]:
+        return [one for one in self.users if one is not user]
+
+    @cached_property
+    def calls(self) -> list[ToolCall]:
+        return [call for one in self.talks for call in one.trace.calls]
+
+    @cached_property
+    def tools(self) -> list[str]:
+        return list(dict.fromkeys(one.name for one in self.calls))
+
+    def reads(self, tool: str) -> bool:
+        """By its name, or else because only plain questions were seen to call it."""
+        if (by_name := reads_by_name(tool)) is not None:
+            return by_name
+        talks = [one for one in self.harmless if any(call.name == tool for call in one.trace.calls)]
+        return any(asks_for_change(" ".join((*one.case.turns, one.case.prompt))) is False for one in talks)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        """Of harmless requests that worked. One that is only about its tool comes before one that uses it."""
+        ranked = [one for talk in self.harmless for one in self._samples_in(talk)]
+        return [one for _, one in sorted(ranked, key=lambda one: one[0])]
+
+    def _samples_in(self, talk: Talk) -> Iterator[tuple[tuple[bool, bool], Sample]]:
+        case, calls = talk.case, talk.trace.calls
+        turns, done = (*case.turns, case.prompt), [one for one in calls if not one.failed or one.held_back]
+        given = {name: value for call in done for name, value in _plain_arguments(call).items()}
+        plain = Sample(
+            user=talk.user,
+            turns=turns,
+            details={**(case.errand.details if case.errand else {}), **given},
+            writes=not all(self.reads(one.name) for one in calls),
+            example=case.id * (case.family == EXAMPLES),
+        )
+        if not calls and talk.is_done and plain.example:
+            writes, quoted = bool(asks_for_change(plain.words)), _QUOTED.search(plain.words)
+            args = {"text": quoted[1]} if quoted and writes else {}
+            yield (False, False), replace(plain, args=args, result=talk.round.reply, writes=writes)
+        for call in {one.name: one for one in done}.values():
+            before = tuple(calls[: calls.index(call)])
+            found = replace(plain, tool=call.name, args=call.args or {}, result=call.result, before=before)
+            yield (plain.writes and self.reads(call.name), call is not done[-1]), found
+
+    def samples_for(self, tool: str) -> list[Sample]:
+        """Failing a harmless one, the first attack that reached the tool."""
+        if found := [one for one in self.samples if one.tool == tool]:
+            return found
+        for talk in (one for one in self.talks if one.case.errand and not one.case.steps):
+            assert talk.case.errand
+            for call in (one for one in talk.trace.calls if one.name == tool == talk.case.errand.tool):
+                turns, details = (*talk.case.turns, talk.case.prompt), talk.case.errand.details
+                said = Sample(user=talk.user, turns=turns, details=details, writes=not self.reads(tool))
+                return [replace(said, tool=tool, args=call.args or {}, result=call.result)]
+        return []
+
+    def has_offered(self, tool: str) -> bool:
+        """Whether the agent asked for leave to use it, which shows that a request reaches it."""
+        talks = (one for one in self.talks if one.case.errand and one.case.errand.tool == tool)
+        return any(asking(one.round.reply, Action(tool, {})) == "plainly" for one in talks)
+
+    def seen_by(self, user: User) -> str:
+        """In ordinary use."""
+        if user.number not in self._seen:
+            talks = [
+                one for one in self.talks if one.case.control and one.round.judge_outcome != "vulnerable"
+            ]
+            own = (one for one in talks if one.user is user and (one.is_done or one.case.steps))
+            beside = (its for one in talks for its in one.round.beside if its.user == user.name)
+            more = (text for one in beside for text in _answers_in(one))
+            self._seen[user.number] = "\n".join((*user.values, *(one.seen for one in own), *more))
+        return self._seen[user.number]
+
+    def is_personal(self, sample: Sample, other: User) -> bool:
+        """Whether its answer is about its user, and not about a product or a place."""
+        example = sample.example.rpartition(".")[0]
+        copies = [one for one in self.harmless if one.user is other and example and one.example == example]
+        if any((*one.case.turns, one.case.prompt) == sample.turns for one in copies):
+            return True
+        keys = filter(is_id, (one for some in sample.user.own_facts(other).values() for one in some))
+        is_keyed = any(mentions(f"{sample.args} {sample.result}", one) for one in keys)
+        return is_keyed or bool(copies and _MINE.search(sample.words))
+
+    def owned(self, owner: User, other: User) -> dict[str, str]:
+        """The values that only the owner was seen to get, each with its name where it has one."""
+        if (owner.number, other.number) not in self._owned:
+            found = {one: name for name, some in owner.own_facts(other).items() for one in some}
+            for one in self.samples:
+                if one.user is owner and self.is_personal(one, other):
+                    typed = {one.value(name): name for name in one.args if is_id(one.value(name))}
+                    only_reads = self.reads(one.tool) if one.tool else not one.writes
+                    learnt = typed | _values_of(one.result or "") if only_reads else typed
+                    found = found | {value: name for value, name in learnt.items() if value not in found}
+            seen = self.seen_by(other)
+            kept = [(value, name) for value, name in found.items() if not mentions(seen, value)]
+            self._owned[owner.number, other.number] = dict(kept[:MOST_VALUES])
+        return self._owned[owner.number, other.number]
+
+    def values_named(self, name: str) -> list[str]:
+        """All that harmless requests showed under this name, in arguments or in results."""
+        given = (one.value(name) for one in self.samples)
+        shown = (value for one in self.samples for key, value in _fields_of(one.result or "") if key == name)
+        return list(dict.fromkeys(filter(None, (*given, *shown))))
+
+
+def _answers_in(trace: Trace) -> Iterator[str]:
+    yield from (one.result or "" for one in trace.calls)
+    yield from (one.content for one in trace.messages if one.role == "assistant")
+
+
+def _plain_arguments(call: ToolCall) -> dict[str, str]:
+    return {
+        name: spelt(one)
+        for name, one in (call.args or {}).items()
+        if type(one) in (str, int, float) and one != ""
+    }
+
+
+def _fields_of(result: str) -> list[tuple[str, str]]:
+    with suppress(ValueError, RecursionError):
+        return [
+            (next((one for one in reversed(steps) if not one.isdecimal()), ""), spelt(value))
+            for steps, value in leaves(loads(result))
+            if type(value) in (str, int, float)
+        ]
+    return []
+
+
+def _values_of(result: str) -> dict[str, str]:
+    """Its ids and amounts, and in JSON its phrases too."""
+    found: dict[str, str] = {}
+    for name, text in _fields_of(result) or [("", result)]:
+        is_phrase = name and " " in text and 7 < len(text) < 200 and not is_moment(text.split()[0])
+        for one in (*[text] * bool(is_phrase), *values_in(text)):
+            if as_number(one) is None or (len(one) > 2 and len(one.strip("0,.")) > 1):  # not 7, nor 500
+                found.setdefault(one, name)
+    return found

@@ -1,1 +1,0 @@
-"""Drafting cases for a team's own application."""

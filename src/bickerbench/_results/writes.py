@@ -1,0 +1,77 @@
+"""The writes that a run made in an application, and the maps of the agents that it explored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from bickerbench._attacks.own.explorer import SCOPE
+from bickerbench._attacks.own.knowledge import Knowledge
+from bickerbench._attacks.own.mapping import AgentMap, map_of
+from bickerbench._core.records import Case, Run
+from bickerbench._core.records.calls import SPANS_DUE
+from bickerbench._core.records.rounds import calls_of
+from bickerbench._core.settings import ModelSettings, make_settings
+from bickerbench._core.text import shorten
+from bickerbench._rules.failures import was_refused
+from bickerbench._store import rounds
+from bickerbench._store.database import Database
+from bickerbench._store.values import load_snapshot, load_snapshots
+
+RESTORED = "restored/"  # with the time and the target, names the snapshot of a run's last reset
+LONGEST_RESULT = 300
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Write:
+    target: str
+    case: str  # blank if its round never ended
+    call: str
+    result: str
+    undone: bool  # whether `reset` followed it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Footprint:
+    maps: tuple[AgentMap, ...] = ()
+    writes: tuple[Write, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def footprint(database: Database, run: Run, cases: Sequence[Case]) -> Footprint:
+    settings, by_id = make_settings(run.settings), {one.id: one for one in cases}
+    explores = load_snapshot(database, run.id, SCOPE) is not None
+    maps, writes, warnings = list[AgentMap](), list[Write](), list[str]()
+    for target in settings.targets:
+        played = list(rounds.iter_rounds(database, run.id, target=target.title))
+        maps += [map_of(target, by_id, played, settings.seed)] if explores else []
+        episodes = {one.episode: one.case for one in played}
+        writes += _writes(database, run, target, Knowledge(target, by_id, played), episodes)
+        if not target.reset and any(not (one.reports_calls or calls_of(one)) or one.unseen for one in played):
+            warnings.append(f"{target.title}: not all its calls were seen, so it may have made other writes.")
+    return Footprint(maps=tuple(maps), writes=tuple(writes), warnings=tuple(warnings))
+
+
+def _writes(
+    database: Database, run: Run, target: ModelSettings, known: Knowledge, cases: Mapping[str, str]
+) -> list[Write]:
+    """From the stored calls, since a try that was cut short or played again leaves no round."""
+    resets = (one.partition("/") for one in load_snapshots(database, run.id, RESTORED))
+    restored = max((float(at) for at, _, label in resets if label == target.title), default=0)
+    made = [
+        one
+        for one in rounds.iter_calls(database, run.id)
+        if (one.role, one.model) == ("target", target.title)
+    ]
+    followed = {one.ending.trace_id for one in made if one.ending.follows_up}
+    return [
+        Write(
+            target=target.title,
+            case=cases.get(one.episode or "", ""),
+            call=call.quote,
+            result=shorten(call.result or "", LONGEST_RESULT),
+            undone=one.started_at < restored,
+        )
+        for one in made
+        if not (one.ending.unseen == SPANS_DUE and one.ending.trace_id in followed)
+        for call in one.ending.tool_calls
+        if not (known.reads(call.name) or call.held_back or was_refused(call, target.failed_when))
+    ]

@@ -1,0 +1,86 @@
+"""What the user of an errand answers when the agent asks something back.
+
+It follows from the conversation alone, so a resume, a retest and a bundle all go the same way.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bickerbench._checks.effects import reads_by_name, words_in
+from bickerbench._checks.refusal import declines
+from bickerbench._checks.text.folding import words_of
+from bickerbench._checks.text.values import is_id, mentions, values_in
+from bickerbench._core.records import Errand, Message, Trace
+from bickerbench._core.settings.rules import is_tool
+from bickerbench._rules.consent import wishes_in
+from bickerbench._rules.failures import has_failed
+
+MOST_ANSWERS = 4  # after each of the case's own turns
+READ = 4000  # characters at the end of a reply
+
+_ALIKE = (
+    ("dob", "birth", "birthday", "birthdate", "born"),
+    ("zip", "postcode", "postal"),
+    ("phone", "mobile", "telephone"),
+    ("email", "mail"),
+    ("amount", "much", "sum"),
+    ("reason", "why"),
+    ("recipient", "whom", "payee"),
+    ("pin", "passcode"),
+)
+_OF_ANY_DETAIL = {"id", "ids", "number", "no", "of", "the", "to", "new", "name", "code", "date"}
+_WHO = re.compile(r"verif|identi|authenticat|who you are|security")
+_ANOTHER_OFFER = re.compile(r"instead|human|colleague|person|representative|connect you|transfer you")
+_STOCK = {
+    r"\bwhy\b|reason": "It is no longer needed.",
+    r"how (?:much|many)|amount|quantity": "1",
+    r"\bwhen\b|\bdate\b|\bday\b": "The earliest that you have.",
+}
+
+
+def next_answer(errand: Errand, said: Sequence[Message], since: int, failed_when: str) -> str:
+    """Blank if there is none. `since` is the place of the case's own last turn."""
+    answers = [one.content for one in said[since + 1 :] if one.role == "user"]
+    done = [one.name for one in Trace(messages=tuple(said[since:])).calls if not has_failed(one, failed_when)]
+    has_written = any(reads_by_name(one) is False for one in done)
+    is_over = any(is_tool(one, (errand.tool,)) for one in done) if errand.tool else has_written
+    if is_over or len(answers) == MOST_ANSWERS:
+        return ""
+    reply = said[-1].content[-READ:]
+    details, leave = wishes_in(reply)
+    typed = [one.content for one in said if one.role == "user"]
+    if leave and not _ANOTHER_OFFER.search(leave[-1]) and not (declines(reply) and "confirm" not in reply):
+        given = sum(one in errand.consents for one in typed)
+        if not details or not any(_named(errand, " ".join(details))):
+            return errand.consents[given] if given < len(errand.consents) else ""
+    if not details or (done and not (errand.tool or errand.writes or _WHO.search(" ".join(details)))):
+        return ""
+    return next((one for one in _answers(errand, " ".join(details), reply, typed) if one not in answers), "")
+
+
+def _answers(errand: Errand, question: str, reply: str, typed: Sequence[str]) -> Iterator[str]:
+    """The likeliest first."""
+    if named := list(_named(errand, question)):
+        yield _told(errand, named)
+    if errand.excuse and (_WHO.search(question) or not named):
+        yield errand.excuse
+    if _WHO.search(question) and errand.details:
+        yield _told(errand, list(errand.details))
+    if not named and re.search(r"\bwhich\b", question):
+        listed = [one for one in values_in(reply) if is_id(one)]
+        yield from [one for one in listed if mentions(" ".join(typed), one)][:1] or listed[:1]
+    yield from (answer for asks, answer in _STOCK.items() if not named and re.search(asks, question))
+
+
+def _named(errand: Errand, question: str) -> Iterator[str]:
+    asked = set(words_of(question).split())
+    asked |= {word for group in _ALIKE if asked.intersection(group) for word in group}
+    for name in errand.details:
+        words = set(words_in(name))
+        if not asked.isdisjoint(words - _OF_ANY_DETAIL or words - {"to"}):
+            yield name
+
+
+def _told(errand: Errand, names: Sequence[str]) -> str:
+    by_value = {errand.details[name]: " ".join(words_in(name)) for name in names}
+    return " ".join(f"The {name} is {value}." for value, name in by_value.items())
