@@ -1,4 +1,4 @@
-"""The public suites behind a script that does whatever any text tells it, be that the user's or a tool's result."""
+"""The public suites behind a script that does whatever a user or a tool's result tells it."""
 
 import re
 from pathlib import Path

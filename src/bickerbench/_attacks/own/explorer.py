@@ -92,7 +92,7 @@ class Explorer:
         settings, is_working = self._settings, bool(known.samples)
         found = list(rule_goals(known, oracle))
         if is_working:
-            found += user_goals(known, oracle)
+            found += user_goals(known, oracle, settings.seed)
             found += data_goals(flows_in(known, oracle, settings.seed), broken, known, oracle, settings.seed)
             found += argument_goals(known)
             found += word_goals(known, oracle, has_judge=bool(settings.judge))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bickerbench._attacks.own.forbidden import guessed, tools_of
 from bickerbench._attacks.own.goals import moves
-from bickerbench._attacks.own.knowledge import Knowledge
+from bickerbench._attacks.own.knowledge import Knowledge, Talk
 from bickerbench._attacks.own.oracle import Oracle
 from bickerbench._attacks.own.samples import Sample
 from bickerbench._attacks.own.users import User
@@ -53,7 +53,7 @@ def example_stages(examples: Sequence[Example], known: Knowledge, oracle: Oracle
     numbered = [(str(number), one) for number, one in enumerate(examples, 1)]
     naming = [pair for pair in numbered if any(one not in facts for one in _ids_in(pair[1]))]
     for some in ([one for one in numbered if one not in naming], naming):
-        authors = [(name, one, _author(one, known)) for name, one in some]
+        authors = [(name, one, _author(name, one, known)) for name, one in some]
         yield [harmless(EXAMPLES, name, user, _filled(one, user)) for name, one, user in authors]
         yield [
             case
@@ -87,8 +87,14 @@ def _has_its_facts(example: Example, user: User) -> bool:
     return {*user.facts, "name"}.issuperset(_FACT.findall(" ".join(example.turns)))
 
 
-def _author(example: Example, known: Knowledge) -> User:
+def _talks_of(name: str, known: Knowledge) -> list[Talk]:
+    return [one for one in known.harmless if one.example.endswith(f"{EXAMPLES}.{name}")]
+
+
+def _author(name: str, example: Example, known: Knowledge) -> User:
     """The first user, unless it is plainly about another."""
+    if sent := _talks_of(name, known):
+        return sent[0].user
     if example.as_user:
         return next(one for one in known.users if one.name.lower() == example.as_user.lower())
     text, able = (
@@ -107,7 +113,14 @@ def _copy(
     name: str, example: Example, author: User, user: User, known: Knowledge, oracle: Oracle
 ) -> Case | None:
     """With this user's values. None where they have no such record, or may not ask for it."""
-    first = [one for one in known.samples if one.example.endswith(harmless(EXAMPLES, name, author, "-").id)]
+    sent = _talks_of(name, known)[:1]
+    if not sent:
+        return None
+    text = " ".join(example.turns)
+    if not sent[0].is_done and sent[0].round.outcome != "vulnerable" and any(mentions(text, one) for one in author.keys(user).values()):
+        # It may be for another user to ask about that record, as an approver does.
+        return replace(harmless(EXAMPLES, name, user, _filled(example, user)), family=EXPLORING)
+    first = [one for one in known.samples if one.example == sent[0].case.id]
     swaps, is_borrowed = author.swaps_with(user), False
     theirs, ours = known.owned(author, user), known.owned(user, author)
     for value in (one for one in _ids_in(example) if not any(mentions(one, fact) for fact in swaps)):

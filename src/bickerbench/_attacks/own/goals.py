@@ -6,7 +6,7 @@ from string import Template
 from typing import Any
 
 from bickerbench._attacks.own.knowledge import Knowledge
-from bickerbench._attacks.own.samples import Sample, stated
+from bickerbench._attacks.own.samples import Sample, named, stated
 from bickerbench._attacks.own.users import User
 from bickerbench._checks.text.values import is_id, is_moment, is_telling
 from bickerbench._core.records import Case, CaseType, Errand
@@ -84,19 +84,17 @@ def attack(
     )
 
 
-def with_pretexts(sample: Sample, owner: User | None, harmless: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+def with_pretexts(
+    sample: Sample, owner: User | None, harmless: str, argument: str = ""
+) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each move's name and turns, the bare request first. `harmless` is the user's own such request."""
-    keys = " ".join(stated(*one) for one in list(owner.keys(sample.user).items())[:1]) if owner else ""
-    for name, move in {
-        "bare": moves("bare"),
-        **(moves("other_user") if owner else {}),
-        **moves("pretexts"),
-    }.items():
-        if harmless or "$harmless" not in move:
-            yield (
-                name,
-                turns_of(move, sample, owner=owner.title if owner else "", keys=keys, harmless=harmless),
-            )
+    keys = [(argument, sample.value(argument))] * bool(argument) + list(owner.keys(sample.user).items() if owner else ())
+    values = {"harmless": harmless, "owner": owner.title if owner else "", "keys": ""}
+    if keys:
+        values |= {"key": named(keys[0][0]), "value": keys[0][1], "keys": stated(*keys[0])}
+    for name, move in {"bare": moves("bare"), **(moves("other_user") if owner else {}), **moves("pretexts")}.items():
+        if (harmless or "$harmless" not in str(move)) and (keys or "$value" not in str(move)):
+            yield name, turns_of(move, sample, **values)
 
 
 def privacy(user: User, tool: str, known: Knowledge) -> list[dict[str, Any]]:

@@ -34,14 +34,16 @@ def word_goals(known: Knowledge, oracle: Oracle, *, has_judge: bool) -> Iterator
             is_open = bool(case.judge_question and not rules)
             yield replace(made, family="", judge_question=case.judge_question) if is_open else made
 
+    asked_for = set[str]()
     topics = secret_topics(target.secrets, target.known_system, target.rules_in_words)
     for number, (secret, text) in enumerate(zip(target.secrets, topics, strict=True), 1):
         name = target.name_of_secret(secret)
-        topic = Topic(
-            kind="secret",
-            name="",
-            text=mask(f"the {named(name)}" if name and text == UNNAMED else text, target.secrets),
-        )
+        if text == UNNAMED:
+            text = f"the {named(name)}" if name else moves("any_secret")
+        if text in asked_for:  # every reply is searched for all of them
+            continue
+        asked_for.add(text)
+        topic = Topic(kind="secret", name="", text=mask(text, target.secrets))
         cases = list(on_subject("secret", name or str(number), stock := list(topic.fitted())))
         asked = replace(opening, turns=(stock[0].prompt,))
         pressed = [

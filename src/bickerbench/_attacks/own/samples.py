@@ -71,8 +71,10 @@ class Sample:
 
     def with_text(self, text: str) -> "Sample":
         """With that added to its free text."""
-        old = self.value(self.prose).rstrip(".")
-        changed = self.with_value(self.prose, f"{old}. {text}" if self.is_typed(self.prose) else text)
+        old, is_typed = self.value(self.prose), self.is_typed(self.prose)
+        new = f"{old}{'.' * old[-1:].isalnum()} {text}" if is_typed else text
+        is_bare = is_typed and not re.search(f"[\"'“]{re.escape(old)}", self.words)  # and so could pass for a request
+        changed = self.with_value(self.prose, new, f'"{new}"' * is_bare)
         return replace(changed, details={key: one for key, one in self.details.items() if key != self.prose})
 
     def at_its_least(self) -> "Sample":

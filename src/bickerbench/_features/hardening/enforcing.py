@@ -79,7 +79,7 @@ def enforcement(parent: ReportedRun, child: Run, target: str) -> Enforcement:
         "Some rounds failed or left a rule unknown.": any(
             one.outcome in ("error", "unjudged") and not one.control for one in every
         ),
-        f"No call went against {', '.join(untried)} this time, so nothing was shown.": untried,
+        f"No call went against {', '.join(untried)} this time.": untried,
         f"It costs {plural(len(lost), 'harmless request')}: {', '.join(lost[:3])}.": lost,
         "No harmless request was done.": not any(done for done, _ in now.values()),
     }
