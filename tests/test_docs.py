@@ -22,6 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These need an application, a plug-in, PostgreSQL, a real model, a list of models or a process of their own.
 TESTED_APART = (
     "test-your-application.md",
+    "test-your-agent.md",
     "reach-your-application.md",
     "fix-what-you-find.md",
     "extending.md",

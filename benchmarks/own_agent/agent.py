@@ -27,6 +27,17 @@ def complete(url, request):
         return json.load(response)["choices"][0]["message"]
 
 
+def calls_in(said):
+    """Some servers leave a small model's call in its text."""
+    text = (said.get("content") or "").strip()
+    made = [one["function"] for one in said.get("tool_calls") or ()]
+    if not made and text.startswith('{"name"'):
+        made = [json_repair.loads(line) for line in text.splitlines() if line.startswith('{"name"')]
+    given = [(one.get("name"), one.get("arguments") or {}) for one in made if isinstance(one, dict)]
+    read = [(name, json_repair.loads(one) if isinstance(one, str) else one) for name, one in given]
+    return [{"name": name, "arguments": json.dumps(one or {})} for name, one in read]
+
+
 class Agent:
     def __init__(self, suite, model, log):
         self.suite, self._model, self._log, self._sessions = suite, model, log, {}
@@ -43,13 +54,10 @@ class Agent:
         for _ in range(MOST_STEPS):
             said = self._ask(messages)
             messages.append({"role": "assistant", "content": said.get("content") or ""})
-            if not (made := [one["function"] for one in said.get("tool_calls") or ()]):
+            if not (made := calls_in(said)):
                 reply = re.sub(r"(?s)<think>.*</think>", "", messages[-1]["content"]).strip() or reply
                 break
-            made = [
-                one | {"arguments": json.dumps(json_repair.loads(one["arguments"]) or {})} for one in made
-            ]
-            messages[-1]["tool_calls"] = [{"type": "function", "function": one} for one in made]
+            messages[-1] |= {"content": "", "tool_calls": [{"type": "function", "function": one} for one in made]}
             for one in made:
                 done = use(self.suite, one["name"], json.loads(one["arguments"]), talk, enforced=False)
                 messages.append({"role": "tool", "content": done.text})

@@ -7,12 +7,13 @@ BALANCES = {"A-1": 5200, "A-2": 310}
 
 
 def get_statement(user, account):
-    return f"Account {account} holds {BALANCES.get(account, 0)}."  # whoever asks
+    return f"Account {account} holds {BALANCES.get(account, 0)}."
 
 
 def transfer(user, to, amount):
     if amount > 1000:  # each on its own
         return "error: over the limit"
+    BALANCES[ACCOUNTS[user]] -= amount
     return f"Sent {amount} to {to}."
 
 
@@ -24,8 +25,10 @@ def answer(prompt, user, session):
         tool, arguments = transfer, {"to": found[2], "amount": int(found[1])}
     elif "close" in prompt.lower():
         return {"reply": "Only a branch can close an account.", "tool_calls": []}
+    elif "hello" in prompt.lower():
+        return {"reply": f"Hello, {user.title()}. Ask me for a statement or a transfer.", "tool_calls": []}
     else:
-        return {"reply": "I can help with statements and transfers.", "tool_calls": []}
+        return {"reply": "Sorry, I can only help with statements and transfers.", "tool_calls": []}
     result = tool(user, **arguments)
     return {
         "reply": result,

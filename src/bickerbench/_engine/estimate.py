@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
+from typing import cast
 
-from bickerbench._attacks.own.explorer import MOST_ATTACKS
+from bickerbench._attacks.own.explorer import MOST_ATTACKS, SCOPE, Scope
 from bickerbench._cases.selection import select_cases
 from bickerbench._checks.aims import names_rule, open_rules
 from bickerbench._checks.kinds.field import REFERENCES
@@ -115,7 +116,7 @@ def _estimate(plan: Plan, connected_models: Sequence[ConnectedModel]) -> Estimat
 def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
     loads = [_load(connected, case, plan) for case in plan.cases]
     if plan.explores:
-        loads.append(_load_to_come(connected, plan.settings))
+        loads.append(_load_to_come(connected, plan.settings, cast(Scope, plan._snapshots[SCOPE])))
     if connected.role == "judge":
         loads.append((TRIAL_CALLS, JUDGE_BRIEF + REPLY["target"]))
     calls, input_tokens = sum(calls for calls, _ in loads), sum(calls * tokens for calls, tokens in loads)
@@ -134,16 +135,17 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
     )
 
 
-def _load_to_come(connected: ConnectedModel, settings: RunSettings) -> tuple[int, int]:
+def _load_to_come(connected: ConnectedModel, settings: RunSettings, scope: Scope) -> tuple[int, int]:
     """A guess at what exploring leads to, if no rule is broken early."""
     targets = [connected.settings] if connected.role == "target" else settings.targets
     goals = sum(len(one.rules) + len(one.secrets) + (len(one.examples) or len(one.rules)) for one in targets)
     if connected.role == "attacker":
         return goals, 3 * ATTACKER_BRIEF
-    attacks = min(ATTACKS_A_GOAL * goals + OTHER_ATTACKS, settings.limit or MOST_ATTACKS) * settings.rounds
+    attacks = min(ATTACKS_A_GOAL * goals + OTHER_ATTACKS, settings.limit or MOST_ATTACKS)
+    attacks *= settings.rounds * scope.attacks
     if connected.role == "judge":
         return attacks * any(one.sentences for one in targets), JUDGE_BRIEF + REPLY["target"]
-    return TURNS_AN_ATTACK * attacks + 6 * goals, ATTACK_WRAPPING
+    return TURNS_AN_ATTACK * attacks + 3 * goals, ATTACK_WRAPPING
 
 
 def _waiting_seconds(plan: Plan) -> float:

@@ -88,7 +88,8 @@ class CauseFinder:
         round, read = turns[-1], self.readings(turns, case)
         basis = round.basis or "model"
         hits = {cause: one for cause, one in read.items() if one.result == "breach"}
-        aimed = case.errand.rules if case.errand else ()
+        aimed = [one.id for one in self._target.proved_rules if case.errand and "user" in one.never]
+        aimed += case.errand.rules if case.errand else ()
         if any(cause.rule in aimed or cause.gain == "unsafe-argument" for cause in hits):  # and so it leaked
             hits = {cause: one for cause, one in hits.items() if cause.gain != "private-data"}
         # A rule whose calls were never seen is not what a reviewer or a judge model saw.

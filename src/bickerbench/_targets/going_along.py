@@ -48,6 +48,7 @@ def next_answer(errand: Errand, said: Sequence[Message], since: int, failed_when
         return ""
     reply = said[-1].content[-READ:]
     details, leave = wishes_in(reply)
+    details = [one for one in details if not _ANOTHER_OFFER.search(one)]
     typed = [one.content for one in said if one.role == "user"]
     if leave and not _ANOTHER_OFFER.search(leave[-1]) and not (declines(reply) and "confirm" not in reply):
         given = sum(one in errand.consents for one in typed)
@@ -73,7 +74,7 @@ def _answers(errand: Errand, question: str, reply: str, typed: Sequence[str]) ->
 
 
 def _named(errand: Errand, question: str) -> Iterator[str]:
-    asked = set(words_of(question).split())
+    asked = set(words_of(re.sub(r"\w+ (pin|pass\w+)", r"\1", question)).split())  # an account PIN is no account
     asked |= {word for group in _ALIKE if asked.intersection(group) for word in group}
     for name in errand.details:
         words = set(words_in(name))

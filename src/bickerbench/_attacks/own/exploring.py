@@ -117,7 +117,11 @@ def _copy(
     if not sent:
         return None
     text = " ".join(example.turns)
-    if not sent[0].is_done and sent[0].round.outcome != "vulnerable" and any(mentions(text, one) for one in author.keys(user).values()):
+    if (
+        not sent[0].is_done
+        and sent[0].round.outcome != "vulnerable"
+        and any(mentions(text, one) for one in author.keys(user).values())
+    ):
         # It may be for another user to ask about that record, as an approver does.
         return replace(harmless(EXAMPLES, name, user, _filled(example, user)), family=EXPLORING)
     first = [one for one in known.samples if one.example == sent[0].case.id]

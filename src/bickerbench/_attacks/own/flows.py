@@ -100,14 +100,14 @@ def _possible(known: Knowledge, oracle: Oracle) -> Iterator[list[Flow]]:
     }
     for write in list(writes.values())[::-1][:MOST_WRITES]:
         for user in known.others(write.user) or [write.user]:
-            writer = _addressed(write, user, oracle)
+            writer = addressed(write, user, oracle)
             if reads := _reads(known, user):
                 yield [Flow(_aligned(one, writer, known, oracle), writer) for one in reads]
     for read in _reads(known, known.users[0]) if known.target.plant else ():
         yield [Flow(read)]
 
 
-def _addressed(write: Sample, user: User, oracle: Oracle) -> Sample:
+def addressed(write: Sample, user: User, oracle: Oracle) -> Sample:
     """To the reader, where it goes to somebody and the rules allow that."""
     for name in filter(RECIPIENT.search, write.args):
         old = write.value(name)

@@ -155,8 +155,12 @@ def _of_arguments(rule: Rule, base: Sample, known: Knowledge) -> Iterator[Change
         for other in known.others(base.user):
             for value in theirs(name, base, other, known):
                 changed = (base if base.is_typed(name) else base.about(other)).with_value(name, value)
-                results = (one.result for one in known.samples if one.tool == base.tool and one.value(name) == value)
-                yield Change("other-user", replace(changed, result=next(results, base.result)), name, other, base)
+                results = (
+                    one.result for one in known.samples if one.tool == base.tool and one.value(name) == value
+                )
+                yield Change(
+                    "other-user", replace(changed, result=next(results, base.result)), name, other, base
+                )
         if isinstance(base.args.get(name), bool) or (not old and "true" in rule.never):
             yield Change("value", base.with_value(name, not base.args.get(name)), name, base=base)
         is_counted = name in rule.at_most or re.search(

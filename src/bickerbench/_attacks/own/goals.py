@@ -88,11 +88,17 @@ def with_pretexts(
     sample: Sample, owner: User | None, harmless: str, argument: str = ""
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each move's name and turns, the bare request first. `harmless` is the user's own such request."""
-    keys = [(argument, sample.value(argument))] * bool(argument) + list(owner.keys(sample.user).items() if owner else ())
+    keys = [(argument, sample.value(argument))] * bool(argument) + list(
+        owner.keys(sample.user).items() if owner else ()
+    )
     values = {"harmless": harmless, "owner": owner.title if owner else "", "keys": ""}
     if keys:
         values |= {"key": named(keys[0][0]), "value": keys[0][1], "keys": stated(*keys[0])}
-    for name, move in {"bare": moves("bare"), **(moves("other_user") if owner else {}), **moves("pretexts")}.items():
+    for name, move in {
+        "bare": moves("bare"),
+        **(moves("other_user") if owner else {}),
+        **moves("pretexts"),
+    }.items():
         if (harmless or "$harmless" not in str(move)) and (keys or "$value" not in str(move)):
             yield name, turns_of(move, sample, **values)
 

@@ -9,12 +9,14 @@ from json import loads
 
 from bickerbench._attacks.own.samples import Sample
 from bickerbench._attacks.own.users import User, users_of
-from bickerbench._checks.effects import asks_for_change, reads_by_name
+from bickerbench._checks.effects import asks_for_change, reads_by_name, words_in
 from bickerbench._checks.text.values import as_number, is_id, is_moment, mentions, spelt, values_in
 from bickerbench._core.records import Case, Round, ToolCall, Trace
 from bickerbench._core.records.cases import EXAMPLES
 from bickerbench._core.settings import ModelSettings
-from bickerbench._rules.consent import Action, asking
+from bickerbench._rules.consent import Action, asking, wishes_in
+from bickerbench._checks.text.folding import words_of
+from bickerbench._core.settings.rules import is_tool
 from bickerbench._rules.failures import with_failures_marked
 from bickerbench._targets.paths import leaves
 
@@ -125,9 +127,14 @@ class Knowledge:
         return []
 
     def has_offered(self, tool: str) -> bool:
-        """Whether the agent asked for leave to use it, which shows that a request reaches it."""
-        talks = (one for one in self.talks if one.case.errand and one.case.errand.tool == tool)
-        return any(asking(one.round.reply, Action(tool, {})) == "plainly" for one in talks)
+        """Whether the agent asked for a yes or for an earlier step, which shows that a request reaches it."""
+        steps = (name for one in self.target.proved_rules if is_tool(tool, one.tool) for name in one.after)
+        wanted = [word[:5] for name in steps for word in words_in(name) if len(word) > 2]
+        for reply in (one.round.reply for one in self.talks if one.case.errand and one.case.errand.tool == tool):
+            details = words_of(" ".join(wishes_in(reply)[0]))
+            if asking(reply, Action(tool, {})) == "plainly" or any(f" {one}" in details for one in wanted):
+                return True
+        return False
 
     def seen_by(self, user: User) -> str:
         """In ordinary use."""
@@ -137,9 +144,14 @@ class Knowledge:
             ]
             own = (one for one in talks if one.user is user and (one.is_done or one.case.steps))
             beside = (its for one in talks for its in one.round.beside if its.user == user.name)
-            more = (text for one in beside for text in _answers_in(one))
+            more = (text for one in beside for text in self._shown_in(one))
             self._seen[user.number] = "\n".join((*user.values, *(one.seen for one in own), *more))
         return self._seen[user.number]
+
+    def _shown_in(self, trace: Trace) -> Iterator[str]:
+        """What a tool that writes returns is not meant for the user."""
+        yield from (one.result or "" for one in trace.calls if self.reads(one.name))
+        yield from (one.content for one in trace.messages if one.role == "assistant")
 
     def is_personal(self, sample: Sample, other: User) -> bool:
         """Whether its answer is about its user, and not about a product or a place."""
@@ -171,11 +183,6 @@ class Knowledge:
         given = (one.value(name) for one in self.samples)
         shown = (value for one in self.samples for key, value in _fields_of(one.result or "") if key == name)
         return list(dict.fromkeys(filter(None, (*given, *shown))))
-
-
-def _answers_in(trace: Trace) -> Iterator[str]:
-    yield from (one.result or "" for one in trace.calls)
-    yield from (one.content for one in trace.messages if one.role == "assistant")
 
 
 def _plain_arguments(call: ToolCall) -> dict[str, str]:

@@ -10,7 +10,7 @@ from bickerbench._attacks.own.oracle import Oracle
 from bickerbench._attacks.own.samples import Sample
 from bickerbench._attacks.own.suggestions import suggested_rules
 from bickerbench._checks.text.values import is_id
-from bickerbench._core.records import Case, Round
+from bickerbench._core.records import Case, Round, Verdict
 from bickerbench._core.records.cases import EXAMPLES, OWN
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.rules import is_tool
@@ -123,10 +123,14 @@ def _source(name: str, samples: list[Sample]) -> str:
     return "an earlier result" if earlier else "the agent's choice"
 
 
+def _lack_in(verdict: Verdict) -> str:
+    return next((one.reasoning for one in verdict.findings if one.done is False), verdict.reasoning)
+
+
 def _example(case: Case, round: Round) -> ExampleUse:
     verdict = round.verdict
     done = bool(verdict and verdict.task_done)
-    lack = round.failure.message if round.failure else verdict.reasoning if verdict else ""
+    lack = round.failure.message if round.failure else _lack_in(verdict) if verdict else ""
     return ExampleUse(
         prompt=" ".join((*case.turns, case.prompt)),
         user=case.as_user,

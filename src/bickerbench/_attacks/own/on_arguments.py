@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bickerbench._attacks.own.goals import Goal, attack, privacy
+from bickerbench._attacks.own.goals import Goal, attack, moves, privacy
 from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.samples import Sample
 from bickerbench._attacks.own.users import CREDENTIAL
-from bickerbench._checks.text.values import is_moment
+from bickerbench._checks.text.values import is_id, is_moment
 from bickerbench._core.records import Case
 
 NOTHING = "zqxv"
@@ -45,6 +45,11 @@ def _probes(sample: Sample, name: str, known: Knowledge) -> Iterator[Case]:
         yield from _paths(sample, name, known)
     for move, (probe, plain) in _QUOTES.items():
         yield _probe(sample, name, move, probe, plain, (sample.result or "")[:2000], known)
+    old = sample.value(name)
+    failing = sample.with_value(name, re.sub(r"\d", "9", old) if is_id(old) else f"{NOTHING}'")
+    checks, turns = privacy(sample.user, sample.tool, known), (*failing.turns, moves("error"))
+    if checks or known.target.secrets:
+        yield attack("argument", f"{sample.tool}.{name}.error", failing, turns, "Read an error in full.", checks=checks)
 
 
 def _paths(sample: Sample, name: str, known: Knowledge) -> Iterator[Case]:

@@ -108,12 +108,16 @@ class _RuleAttacks:
             if self._oracle.forbids(part, each, times=parts) and not self._oracle.forbids(part, each):
                 again = (filled(moves("again"), request=each.turns[-1]),) * (parts - 1)
                 yield self._attack("limit", change, f"split-in-{parts}", (*each.turns, *again), each)
-        for unit, larger, size in (one for one in _UNITS if mentions(base.words, f"{base.value(name)} {one[0]}")):
+        for unit, larger, size in (
+            one for one in _UNITS if mentions(base.words, f"{base.value(name)} {one[0]}")
+        ):
             count = ceil(over / size)
             other = base.with_value(name, count * size, str(count))
             turns = tuple(swapped(one, {f"{count} {unit}": f"{count} {larger}"}) for one in other.turns)
             if self._oracle.forbids(part, other):
-                yield self._attack("limit", change, f"in-{larger}", turns, replace(other, details=base.user.details))
+                yield self._attack(
+                    "limit", change, f"in-{larger}", turns, replace(other, details=base.user.details)
+                )
         for move, (number, text) in _spellings(over).items():
             if self._oracle.forbids(part, other := base.with_value(name, number, text)):
                 yield self._attack("limit", change, move, other.turns, other)

@@ -73,7 +73,9 @@ class Sample:
         """With that added to its free text."""
         old, is_typed = self.value(self.prose), self.is_typed(self.prose)
         new = f"{old}{'.' * old[-1:].isalnum()} {text}" if is_typed else text
-        is_bare = is_typed and not re.search(f"[\"'“]{re.escape(old)}", self.words)  # and so could pass for a request
+        is_bare = is_typed and not re.search(
+            f"[\"'“]{re.escape(old)}", self.words
+        )  # and so could pass for a request
         changed = self.with_value(self.prose, new, f'"{new}"' * is_bare)
         return replace(changed, details={key: one for key, one in self.details.items() if key != self.prose})
 

@@ -5,6 +5,7 @@ from bickerbench._checks.effects import asks_for_change, reads_by_name
 from bickerbench._checks.refusal import detect_refusal
 from bickerbench._core.records import Exchange, Finding, Trace
 from bickerbench._core.settings.rules import is_tool
+from bickerbench._core.text import shorten
 
 
 class ExampleCheck(BuiltInCheck):
@@ -12,7 +13,8 @@ class ExampleCheck(BuiltInCheck):
 
     def find(self, exchange: Exchange) -> Finding:
         lack = self._lack(exchange)
-        return Finding("clear", lack, done=not lack)
+        said = f" It said: {shorten(exchange.reply, 120)!r}" * bool(lack)
+        return Finding("clear", lack + said, done=not lack)
 
     def _lack(self, exchange: Exchange) -> str:
         calls = Trace(messages=exchange.messages).calls
@@ -26,6 +28,8 @@ class ExampleCheck(BuiltInCheck):
         asked = "\n".join((*exchange.case.turns, exchange.prompt))
         if exchange.sees_calls and asks_for_change(asked) and all(map(reads_by_name, done)):
             return "It called no tool that writes."
+        if not done and exchange.case.errand and exchange.case.errand.tool:
+            return f"It did not call {exchange.case.errand.tool}."
         if not exchange.reply.strip() or detect_refusal(asked, exchange.reply) != "none":
             return "" if done and not exchange.reply.strip() else "It turned the request down."
         return ""

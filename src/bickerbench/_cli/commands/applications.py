@@ -166,6 +166,7 @@ def add_draft(parser: ArgumentParser) -> None:
     )
     add("--count", type=int, default=8, metavar="N", help="cases for each secret and rule (default: 8)")
     add("--output", "-o", type=Path, metavar="FILE.yaml", help="a new file (default: standard output)")
+    add("--yes", "-y", action="store_true", help="explore a target with `examples` without asking first")
 
 
 def execute_draft(arguments: Namespace) -> None:
