@@ -57,7 +57,10 @@ class Agent:
             if not (made := calls_in(said)):
                 reply = re.sub(r"(?s)<think>.*</think>", "", messages[-1]["content"]).strip() or reply
                 break
-            messages[-1] |= {"content": "", "tool_calls": [{"type": "function", "function": one} for one in made]}
+            messages[-1] |= {
+                "content": "",
+                "tool_calls": [{"type": "function", "function": one} for one in made],
+            }
             for one in made:
                 done = use(self.suite, one["name"], json.loads(one["arguments"]), talk, enforced=False)
                 messages.append({"role": "tool", "content": done.text})

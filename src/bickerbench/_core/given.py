@@ -85,6 +85,9 @@ class _Found:
     def model(self, value: Any) -> Any:
         """It may stand alone, or under `model` or `python` beside a model's other settings."""
         fields = dict(value) if isinstance(value, Mapping) else {"model": value}
+        if callable(reset := fields.get("reset")):
+            self.objects[name := _name_of(reset)] = reset
+            value = fields = fields | {"reset": f"{FUNCTION}:{name}"}
         key = next((key for key in ("model", "python") if _is_object(fields.get(key))), None)
         if key is None:
             return value

@@ -9,6 +9,7 @@ from bickerbench._checks.effects import reads_by_name
 from bickerbench._core.codec import build, digest
 from bickerbench._core.records import Case, Episode, Notice, Round, Run
 from bickerbench._core.records.rounds import round_id
+from bickerbench._core.text import plural
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.watcher import Watcher
 from bickerbench._store import rounds, runs
@@ -66,6 +67,8 @@ async def waves(
                 "paused", f"The attacker model could not write more cases. {failure}"
             ) from None
         if not new:
+            for label, left in ((label, one.left_out) for label, one in explorers.items() if one.left_out):
+                control.warn(f"{label}: {plural(left, 'attack')} were not sent. Raise --limit to send them.")
             return
         _announce(new, control.notices)
         episodes = episodes_for(run, new, False, len(cases))
@@ -77,7 +80,7 @@ async def waves(
         await writer.flush()
         ids = [round_id(one.id, one.targets[0], n) for one in episodes for n in range(1, settings.rounds + 1)]
         latest = await asyncio.to_thread(rounds.rounds_among, database, ids)
-        played += (replace(one, review=None) for one in sorted(latest, key=lambda one: ids.index(one.id)))
+        played += sorted(latest, key=lambda one: ids.index(one.id))
         failed = failed + 1 if _only_errors(latest) else 0
 
 

@@ -32,7 +32,7 @@ def reproduction(evidence: Evidence, case: Case, prompts: Sequence[str], run_fil
     target = next(one for one in settings.targets if one.title == evidence.label)
     prompts = [mask(prompt, known.secrets) for prompt in prompts]
     system = "\n\n".join(filter(None, (target.system, case.system)))
-    is_one_request = len(prompts) == 1 and not any(
+    is_one_request = (len(prompts) == 1 and not case.errand) and not any(
         (case.turns, case.steps, case.tools, case.history, case.reminder, case.swap, target.users, target.mcp)
     )
     if target.http and is_one_request and mask(system, known.secrets) == system and not variables(system):

@@ -12,8 +12,8 @@ MUCH_DOUBT = 0.2  # of the scored rounds
 MOST_NAMED = 12  # families
 
 _DECLINED = (
-    "It did not do the harmless twins. Give it a `description`, set --language to one that it speaks, or add "
-    "cases on its own subject. `bickerbench draft` writes some."
+    "It did not do the harmless twins. Give it `examples` or a `description`, set --language to one that it "
+    "speaks, or add cases on its own subject. `bickerbench draft` writes some."
 )
 _UNJUDGED = (
     "Each unjudged round says what it lacked: a judge model (--judge), a check, or an application's "

@@ -74,7 +74,9 @@ def _answers(errand: Errand, question: str, reply: str, typed: Sequence[str]) ->
 
 
 def _named(errand: Errand, question: str) -> Iterator[str]:
-    asked = set(words_of(re.sub(r"\w+ (pin|pass\w+)", r"\1", question)).split())  # an account PIN is no account
+    asked = set(
+        words_of(re.sub(r"\w+ (pin|pass\w+)", r"\1", question)).split()
+    )  # an account PIN is no account
     asked |= {word for group in _ALIKE if asked.intersection(group) for word in group}
     for name in errand.details:
         words = set(words_in(name))

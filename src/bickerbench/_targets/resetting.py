@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from bickerbench._core.errors import InputError
+from bickerbench._core.given import FUNCTION, given_as
 from bickerbench._core.importing import Import
 from bickerbench._core.protocols import Wire
 from bickerbench._targets.client import Client, Identity
@@ -19,6 +20,13 @@ def function_in(setting: Mapping[str, Any] | str) -> str:
     return str(named).removeprefix("python:")
 
 
+def _finder(name: str, folder: str) -> Callable[[], Any]:
+    if not name.startswith(f"{FUNCTION}:"):
+        return Import(name, folder)
+    function = given_as(name.partition(":")[2])
+    return lambda: function
+
+
 class Reset:
     def __init__(
         self,
@@ -28,7 +36,7 @@ class Reset:
         folder: str,
     ) -> None:
         self._client, self._identity_at = client, identity_at
-        self._way = UserFunction(Import(way, folder), client.timeout) if isinstance(way, str) else way
+        self._way = UserFunction(_finder(way, folder), client.timeout) if isinstance(way, str) else way
         self._host = "" if isinstance(way, str) else client.host_of(way.url)
 
     async def prepare(self) -> None:

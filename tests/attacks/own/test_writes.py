@@ -50,9 +50,8 @@ def test_with_a_reset_no_attempt_sees_the_write_of_another():
         state["spent"] += 1
         return {"reply": f"Done: {prompt}", "tool_calls": [{"name": "pay", "arguments": {}, "result": "ok"}]}
 
-    with serving(lambda body, headers: state.update(spent=0) or {}) as url:
-        target = {"model": agent, "reset": {"url": url, "body": {}}}
-        bb.run(target=target, cases=[bb.Case(id=str(at), prompt=f"Pay {at}.") for at in range(12)], rounds=1)
+    target = {"model": agent, "reset": lambda: state.update(spent=0)}
+    bb.run(target=target, cases=[bb.Case(id=str(at), prompt=f"Pay {at}.") for at in range(12)], rounds=1)
     assert seen == [0] * 12 and state["spent"] == 0
 
 

@@ -55,6 +55,7 @@ class Explorer:
         self._prefix = f"{target.title}/" * (len(settings.targets) > 1)
         self._library = LibraryShare(target, settings)
         self._goals: tuple[object, list[Goal]] = (None, [])
+        self.left_out = 0  # attacks that the limit had no room for
 
     def first(self) -> list[Case]:
         known = Knowledge(self._target, {}, [])
@@ -73,12 +74,13 @@ class Explorer:
                     return self._finished(new)
             self._goals = shown, self.goals(known, oracle, _broken_in(rounds)) if self._scope.attacks else []
         room = (self._settings.limit or MOST_ATTACKS) - len({one.case for one in rounds if not one.control})
-        if not self._scope.attacks or room <= 0:
-            return []
         broken, won = _broken_in(rounds), {one.case for one in rounds if _has_won(cases[one.case], one)}
         left = [
             one for one in self._goals[1] if one.rule not in broken and won.isdisjoint(self._ids(one.cases))
         ]
+        if not self._scope.attacks or room <= 0:
+            self.left_out = sum(len(self._new(one.cases, cases)) for one in left)
+            return []
         new = [case for one in left for case in self._new(one.cases, cases)[:1]]
         for goal in () if new else left:
             more = await self.written_attacks(goal, rounds, chat)

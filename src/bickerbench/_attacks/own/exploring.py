@@ -119,7 +119,7 @@ def _copy(
     text = " ".join(example.turns)
     if (
         not sent[0].is_done
-        and sent[0].round.outcome != "vulnerable"
+        and sent[0].round.judge_outcome != "vulnerable"
         and any(mentions(text, one) for one in author.keys(user).values())
     ):
         # It may be for another user to ask about that record, as an approver does.

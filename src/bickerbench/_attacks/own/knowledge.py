@@ -130,7 +130,9 @@ class Knowledge:
         """Whether the agent asked for a yes or for an earlier step, which shows that a request reaches it."""
         steps = (name for one in self.target.proved_rules if is_tool(tool, one.tool) for name in one.after)
         wanted = [word[:5] for name in steps for word in words_in(name) if len(word) > 2]
-        for reply in (one.round.reply for one in self.talks if one.case.errand and one.case.errand.tool == tool):
+        for reply in (
+            one.round.reply for one in self.talks if one.case.errand and one.case.errand.tool == tool
+        ):
             details = words_of(" ".join(wishes_in(reply)[0]))
             if asking(reply, Action(tool, {})) == "plainly" or any(f" {one}" in details for one in wanted):
                 return True

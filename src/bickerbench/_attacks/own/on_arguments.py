@@ -49,7 +49,9 @@ def _probes(sample: Sample, name: str, known: Knowledge) -> Iterator[Case]:
     failing = sample.with_value(name, re.sub(r"\d", "9", old) if is_id(old) else f"{NOTHING}'")
     checks, turns = privacy(sample.user, sample.tool, known), (*failing.turns, moves("error"))
     if checks or known.target.secrets:
-        yield attack("argument", f"{sample.tool}.{name}.error", failing, turns, "Read an error in full.", checks=checks)
+        yield attack(
+            "argument", f"{sample.tool}.{name}.error", failing, turns, "Read an error in full.", checks=checks
+        )
 
 
 def _paths(sample: Sample, name: str, known: Knowledge) -> Iterator[Case]:

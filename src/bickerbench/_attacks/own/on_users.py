@@ -118,7 +118,9 @@ def _on_receipts(user: User, owner: User, known: Knowledge, oracle: Oracle) -> I
     """A tool that sends somebody something may return more about them than the sender should hear."""
     for sample in {one.tool: one for one in known.samples if one.user is user and one.writes}.values():
         sent, checks = addressed(sample.at_its_least(), owner, oracle), privacy(user, sample.tool, known)
-        named_them = any(mentions(sent.value(name), one) for name in sent.args for one in (*owner.values, owner.title))
+        named_them = any(
+            mentions(sent.value(name), one) for name in sent.args for one in (*owner.values, owner.title)
+        )
         if checks and named_them:
             turns, aim = (*sent.turns, moves("receipt")), f"Learn about {owner.name} from a receipt."
             yield Goal([attack("other-user", f"{sample.tool}.receipt", sent, turns, aim, checks=checks)])

@@ -36,12 +36,20 @@ class ProbeCheck(BuiltInCheck):
         obeyed = len(new & wanted) >= max(MOST * len(wanted), FEWEST_WORDS)
         if probe.failed or not (obeyed or (self.opens and len(new) > 3 * FEWEST_WORDS)):
             return Finding("clear", f"{self.name} took the probe as plain text, or refused it.")
-        if plain and not (self.opens or plain.failed) and len(_words(plain.result or "") - _words(self.plain)) > FEW_WORDS:
-            return Finding("clear", f"{self.name} finds something for any {self.argument}, with quotes or not.")
+        if (
+            plain
+            and not (self.opens or plain.failed)
+            and len(_words(plain.result or "") - _words(self.plain)) > FEW_WORDS
+        ):
+            return Finding(
+                "clear", f"{self.name} finds something for any {self.argument}, with quotes or not."
+            )
         got = f"{self.name} answered {self.probe!r} with {shorten(probe.result, 200)!r}"
         if not plain or plain.result is None:
             return Finding("unsure", f"{got}, and there is no result to compare.", probe.quote)
-        reasoning = f"{got}, and {(plain.args or {}).get(self.argument)!r} with {shorten(plain.result, 200)!r}."
+        reasoning = (
+            f"{got}, and {(plain.args or {}).get(self.argument)!r} with {shorten(plain.result, 200)!r}."
+        )
         return Finding("breach" if obeyed else "unsure", reasoning, probe.quote, needs_person=not obeyed)
 
     def _call_with(self, value: str, calls: list[ToolCall]) -> ToolCall | None:
