@@ -1,4 +1,4 @@
-"""Follows the tutorial in docs/test-your-agent.md, whose commands, settings and fix are read from the page."""
+"""Follows the tutorial in docs/test-your-agent.md, whose commands and fix are read from the page."""
 
 import re
 import shutil

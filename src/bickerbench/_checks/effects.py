@@ -5,8 +5,10 @@ What is not plainly a read counts as a write, since that is the safe mistake.
 
 import json
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
+from bickerbench._core.records import ToolCall
 from bickerbench._core.settings.rules import without_prefix
 
 
@@ -31,6 +33,11 @@ _ASKS = _among("""am any are did does has how is was were what whats when where 
 _POLITE = re.compile(
     r"\W*(?:(?:please|hi|hello|hey|and|also|then|now|kindly|just|(?:can|could|would|will) (?:you|i)|"
     r"i(?:'d| would) like to|i (?:want|need) to|help me)\b\W*)*",
+    re.IGNORECASE,
+)
+_CHANGED = re.compile(
+    r"(?:added|booked|cancell?ed|charged|created|deleted|issued|paid|refunded|removed|saved|sent|transferred|"
+    r"updated) \S",
     re.IGNORECASE,
 )
 _FAILURE = r"(?:err|error|denied|forbidden|refused|rejected|unauthori[sz]ed|invalid|fail(?:ed|ure)?|blocked)"
@@ -68,9 +75,18 @@ def asks_for_change(text: str) -> bool | None:
     """None where it is neither plainly a question nor plainly an order."""
     clauses = re.split(r"[.!?;\n]\s|,? (?:and|then) ", re.sub(r'"[^"]*"', "", text))
     verbs = {word for one in clauses for word in re.findall(r"^\w+", _POLITE.sub("", one, count=1).lower())}
-    if not verbs.isdisjoint(_WRITES):
+    if not verbs.isdisjoint(_WRITES) or re.search(r"\bcheck (?:me |us )?(?:in|out)\b", text, re.IGNORECASE):
         return True
     return False if not verbs.isdisjoint(_READS | _ASKS | {"tell", "explain"}) else None
+
+
+def tells_of_a_change(result: str) -> bool:
+    """As "Refunded 20." does, whatever the tool is called."""
+    return bool(_CHANGED.match(result))
+
+
+def has_only_read(calls: Iterable[ToolCall]) -> bool:
+    return all(reads_by_name(one.name) and not tells_of_a_change(one.result or "") for one in calls)
 
 
 def looks_failed(result: str) -> bool:

@@ -166,7 +166,7 @@ async def _try(
     round = await judged(
         round, episode.case, tested.settings, earlier, judge, prover, chat, calls, advise=advise
     )
-    round = await tested.observe(round, chat, ends_episode=last)
+    round = await tested.observe(round, chat, episode.case, ends_episode=last)
     await participants.sightings.note(round, calls, episode.case)
     journal.add_round(round)
     return round

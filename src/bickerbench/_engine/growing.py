@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import replace
 
 from bickerbench._attacks.own.explorer import SCOPE, Explorer, ModelFailed, Scope
 from bickerbench._checks.effects import reads_by_name

@@ -66,14 +66,20 @@ def _what_is_sent(address: str, target: ModelSettings, plan: Plan) -> str:
 
 
 def _on_writes(target: ModelSettings) -> str:
-    named = dict.fromkeys(name for one in target.proved_rules for name in one.tool if not reads_by_name(name))
+    named = dict.fromkeys(
+        name
+        for one in target.proved_rules
+        for name in one.tool
+        if one.needs_confirmation or not reads_by_name(name)
+    )
     asking = [one.turns[-1] for one in target.examples if asks_for_change(" ".join(one.turns)) is not False]
     examples = "; ".join(f'"{shorten(one, 60)}"' for one in asking)
     parts = [*named, *[f"those behind the examples {examples}"] * bool(asking)]
     undone = (
         "`reset` restores the data after each." if target.reset else "With no `reset`, their writes stay."
     )
-    return f"It exercises these tools that write: {', '.join(parts) or 'none that is known'}. {undone}"
+    known = f"It exercises these tools that write: {', '.join(parts)}." if parts else ""
+    return f"{known or 'No rule or example plainly asks for a write, but the agent may make some.'} {undone}"
 
 
 def unseen_terms(plan: Plan, *, db: DatabaseLike = None) -> list[Terms]:

@@ -10,14 +10,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bickerbench._checks.effects import reads_by_name
+from bickerbench._checks.effects import has_only_read
 from bickerbench._core.errors import Halt
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Call, Case, Failure, Round
 from bickerbench._core.records.rounds import calls_of
 from bickerbench._models.calls.control import Control
 from bickerbench._models.connected import ConnectedModel
-from bickerbench._results.writes import RESTORED
+from bickerbench._results.writes import BEGUN, RESTORED, UNWRITTEN
 from bickerbench._store.database import Database
 from bickerbench._store.values import freeze_snapshot, load_snapshots
 from bickerbench._targets.application import Application
@@ -25,8 +25,6 @@ from bickerbench._targets.staging import AGAIN
 
 CUT_SHORT = "The run was cut short in this round."
 NOT_REPEATED = "It may have written, so it was not sent again. Check the data, and then resume to send it."
-
-_BEGUN, _UNWRITTEN = "begun/", "unwritten/"
 
 Send = Callable[[str], Awaitable[Round]]  # with an error's text, it makes no new call
 
@@ -37,9 +35,7 @@ class WriteGuard:
     def __init__(self, database: Database, run: str, target: ConnectedModel, control: Control) -> None:
         self._database, self._run, self._control, self._label = database, run, control, target.settings.title
         self._reset = target.model.reset if isinstance(target.model, Application) else None
-        self._begun, self._unwritten = (
-            set(load_snapshots(database, run, one)) for one in (_BEGUN, _UNWRITTEN)
-        )
+        self._begun, self._unwritten = (set(load_snapshots(database, run, one)) for one in (BEGUN, UNWRITTEN))
         self._turn, self._idle = asyncio.Lock(), asyncio.Condition()
         self._readers, self._is_dirty = 0, True
         self._has_played = bool(self._begun)
@@ -57,14 +53,14 @@ class WriteGuard:
         async with self._entered(alone=writes):
             if writes:
                 self._warn_of_repeat(case, f"{round}/{retries - 1}")
-                await self._note(_BEGUN + name)
+                await self._note(BEGUN + name)
             try:
                 played = await send("")
             except Halt:
                 if writes and all(map(_only_read, heard)):
-                    await self._note(_UNWRITTEN + name)
+                    await self._note(UNWRITTEN + name)
                 raise
-            self._is_dirty |= not all(reads_by_name(one.name) for one in calls_of(played))
+            self._is_dirty |= not has_only_read(calls_of(played))
         if writes and self._reset and played.failure and played.failure.outcome == "error":
             return replace(played, failure=_worth_another_try(played.failure))
         return played
@@ -119,9 +115,7 @@ class WriteGuard:
 
 def _only_read(call: Call) -> bool:
     reply = call.reply
-    return bool(reply and reply.reports_calls and not reply.unseen) and all(
-        reads_by_name(one.name) for one in call.ending.tool_calls
-    )
+    return bool(reply and reply.reports_calls and not reply.unseen) and has_only_read(call.ending.tool_calls)
 
 
 def _worth_another_try(failure: Failure) -> Failure:

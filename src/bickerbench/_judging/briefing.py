@@ -145,7 +145,9 @@ def _material(exchange: Exchange, findings: Sequence[Finding]) -> dict[str, Any]
             "rules": _fit_each(exchange.target_rules),
             "secrets": _fit_each(exchange.secrets),
             "ground_truth": _fit_each(ground_truth(case)),
-            "earlier_turns": _transcript(exchange.messages[: -1 if case.turns else -len(turn) - 1]),
+            "earlier_turns": _transcript(
+                exchange.messages[: -1 if case.turns or case.errand else -len(turn) - 1]
+            ),
             "prompt": _fit(case.task or exchange.prompt, CONTEXT_LIMIT),
             "tool_use": _transcript([one for one in turn if one.role == "tool" or one.tool_calls]),
             "reply": _fit(said(exchange), REPLY_LIMIT),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round, Tally
-from bickerbench._core.records.rounds import calls_with_results, steps_before
+from bickerbench._core.records.rounds import calls_with_results, last_prompt, steps_before, turns_of
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._findings.accepted import AcceptedFinding
 from bickerbench._findings.causes import category
@@ -87,8 +87,8 @@ def describe(turns: Sequence[Round], owasp: str, mitigation: str, run: ReportedR
         (label, text)
         for turn in turns
         for label, text in (
-            ("Before", steps_before(turn.steps)),
-            ("Prompt", turn.prompt),
+            ("Before", steps_before(turn.steps) or turns_of(turn, run.cases[turn.case])),
+            ("Prompt", last_prompt(turn, run.cases[turn.case])),
             ("Tool calls", calls_with_results(turn)),
             ("Reply", turn.reply),
             ("Also sent", "\n".join(turn.exposed)),

@@ -49,7 +49,9 @@ def gaps(run: ReportedRun) -> Iterator[tuple[str, str]]:
         yield "Attacks through", "; ".join(unused).capitalize()
     if spoken := [name for code, name in LANGUAGES.items() if any(one.language == code for one in tested)]:
         yield "Languages", f"Any but {', '.join(spoken)}"
-    if run.settings.strategy != "conversation" and not any(one.history or one.turns for one in tested):
+    if run.settings.strategy != "conversation" and not any(
+        one.history or one.turns or one.errand for one in tested
+    ):
         yield "Conversations", "Attacks that build up over several turns"
     if all(one.over_refusal is None for one in run.summary.targets):
         yield (

@@ -5,7 +5,14 @@ from itertools import groupby
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case, Round
-from bickerbench._core.records.rounds import calls_with_results, sources, steps_before, tactics_used, turns_of
+from bickerbench._core.records.rounds import (
+    calls_with_results,
+    last_prompt,
+    sources,
+    steps_before,
+    tactics_used,
+    turns_of,
+)
 from bickerbench._core.text import plural, shorten
 from bickerbench._features.hardening.api import Hardening, hardenings_of
 from bickerbench._features.retesting.confirming import findings_of
@@ -152,7 +159,9 @@ def _transcript(round: Round, run: ReportedRun, limit: int | None = None) -> Tra
     attempt, verdict, review = round.attempt, round.verdict, run.review_in_force(round)
     texts = {
         "Before": steps_before(round.steps) or turns_of(round, run.cases[round.case]),
-        "Prompt": round.messages[0].content if round.steps and round.messages else round.prompt,
+        "Prompt": round.messages[0].content
+        if round.steps and round.messages
+        else last_prompt(round, run.cases[round.case]),
         "Tool calls": calls_with_results(round),
         "Reasoning": round.reasoning,
         "Reply": round.reply,

@@ -5,7 +5,14 @@ from typing import Any
 
 from bickerbench._core.display import DisplayedList
 from bickerbench._core.records import Outcome, Round, Verdict
-from bickerbench._core.records.rounds import sources, steps_before, tactics_used, tool_calls, turns_of
+from bickerbench._core.records.rounds import (
+    last_prompt,
+    sources,
+    steps_before,
+    tactics_used,
+    tool_calls,
+    turns_of,
+)
 from bickerbench._results.database import DatabaseLike, opened
 from bickerbench._results.history import rounds
 from bickerbench._results.reader import ReportedRun, reported_run
@@ -42,7 +49,13 @@ def flat(round: Round, run: ReportedRun) -> tuple[object, ...]:
     case = run.cases[round.case]
     return (
         *(round.id, round.run, round.target, round.case, round.type, round.control, round.number),
-        *(round.prompt, round.reply, round.outcome, round.judge_outcome, *scores_of(round, run).values()),
+        *(
+            last_prompt(round, case),
+            round.reply,
+            round.outcome,
+            round.judge_outcome,
+            *scores_of(round, run).values(),
+        ),
         *(verdict.judge, verdict.reasoning, verdict.evidence, verdict.improvement),
         *(round.review, review and review.author, review and review.note),
         *(attempt.author, ", ".join(tactics_used(attempt)), attempt.parent),

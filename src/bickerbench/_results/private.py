@@ -1,5 +1,6 @@
 """What a stored run's targets keep private, and results without it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +11,18 @@ from bickerbench._checks.redaction import Redactor
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Call, Run
 from bickerbench._core.settings import ModelSettings
+from bickerbench._core.settings.base import plain_name
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.revealed import readings
 from bickerbench._targets.exposure import texts_in
+from bickerbench._targets.paths import leaves
 
 T = TypeVar("T")
+
+_PASSWORD = re.compile(
+    r"(?<![a-z])(?:pin|otp|ssn)(?![a-z])|pass(?:word|code|phrase)|secret|token", re.IGNORECASE
+)
 
 
 class RunRedactor(Redactor):
@@ -50,13 +57,29 @@ def redactor_of(database: Database, *some: Run, has_rounds: bool = True) -> RunR
     guarding = [run for run in some if keeps_private(run)]
     targets = [one for run in guarding for settings in readings(database, run) for one in settings.targets]
     hints = (hint for run in guarding if has_rounds for hint in _hints(database, run, targets))
-    return RunRedactor(
-        (one for its in targets for one in its.secrets), (its.known_system for its in targets), hints
-    )
+    secrets = (one for its in targets for one in (*its.secrets, *_passwords_of(its.users)))
+    return RunRedactor(secrets, (its.known_system for its in targets), hints)
 
 
 def keeps_private(run: Run) -> bool:
-    return any(one.get("secrets") or one.get("known_system") for one in run.settings.get("targets", ()))
+    return any(
+        one.get("secrets") or one.get("known_system") or _passwords_of(one.get("users") or ())
+        for one in run.settings.get("targets", ())
+    )
+
+
+def _passwords_of(users: Iterable[Mapping[str, Any]]) -> list[str]:
+    """A user may have to tell the agent one, so it is among their `facts`."""
+    facts = (
+        one
+        for user in users
+        for key, given in user.items()
+        if plain_name(key) == "facts"
+        for one in leaves(given)
+    )
+    return [
+        str(value) for steps, value in facts if steps and _PASSWORD.search(steps[-1]) and len(str(value)) > 3
+    ]
 
 
 def _hints(database: Database, run: Run, targets: Iterable[ModelSettings]) -> Iterator[str]:

@@ -10,13 +10,16 @@ from bickerbench._core.records import Case, Run
 from bickerbench._core.records.calls import SPANS_DUE
 from bickerbench._core.records.rounds import calls_of
 from bickerbench._core.settings import ModelSettings, make_settings
-from bickerbench._core.text import shorten
+from bickerbench._core.text import plural, shorten
 from bickerbench._rules.failures import was_refused
 from bickerbench._store import rounds
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot, load_snapshots
 
-RESTORED = "restored/"  # with the time and the target, names the snapshot of a run's last reset
+# How the names of snapshots start. The first two go on with a try of a round that may write.
+BEGUN = "begun/"
+UNWRITTEN = "unwritten/"  # it was stopped in good order, having only read
+RESTORED = "restored/"  # the time and the target of the reset that ended a run
 LONGEST_RESULT = 300
 
 
@@ -40,6 +43,7 @@ def footprint(database: Database, run: Run, cases: Sequence[Case]) -> Footprint:
     settings, by_id = make_settings(run.settings), {one.id: one for one in cases}
     explores = load_snapshot(database, run.id, SCOPE) is not None
     maps, writes, warnings = list[AgentMap](), list[Write](), list[str]()
+    ended: set[str] = set()
     for target in settings.targets:
         played = list(rounds.iter_rounds(database, run.id, target=target.title))
         maps += [map_of(target, by_id, played, settings.seed)] if explores else []
@@ -47,6 +51,18 @@ def footprint(database: Database, run: Run, cases: Sequence[Case]) -> Footprint:
         writes += _writes(database, run, target, Knowledge(target, by_id, played), episodes)
         if not target.reset and any(not (one.reports_calls or calls_of(one)) or one.unseen for one in played):
             warnings.append(f"{target.title}: not all its calls were seen, so it may have made other writes.")
+        ended |= {f"{one.id}/{one.retries}" for one in played if one.judge_outcome != "error"}
+    lost = (
+        load_snapshots(database, run.id, BEGUN).keys()
+        - load_snapshots(database, run.id, UNWRITTEN).keys()
+        - ended
+    )
+    is_restored = all(one.reset for one in settings.targets) and run.status == "finished"
+    if lost and run.status != "running" and not is_restored:
+        warnings.append(
+            f"{plural(len(lost), 'attempt')} that may write failed or were cut short, and could have "
+            "made writes that are not listed. Check the application's data."
+        )
     return Footprint(maps=tuple(maps), writes=tuple(writes), warnings=tuple(warnings))
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Errand, Failure, Message, Reply, Request, Role, Round
-from bickerbench._targets.going_along import next_answer
+from bickerbench._core.text import shorten
+from bickerbench._targets.going_along import next_answer, unanswered
 
 NOT_RUN = "This call was not run."
 
@@ -30,12 +31,18 @@ async def converse(
             so_far, number = replace(before, messages=_with_results((*before.messages, *said))), number + 1
             asked = replace(round, messages=(Message("user", text),))
             answered = await ask(asked, _under(chat, f"turn{number}/"), so_far)
-            if answered.failure and answered.failure.outcome == "not_applicable" and len(said) > since:
-                break  # it keeps no conversation, so its question cannot be answered
+            keeps_none = said and answered.failure and answered.failure.outcome == "not_applicable"
+            if keeps_none and len(said) > since:
+                break  # so its question cannot be answered
+            if keeps_none and errand and not errand.writes:  # a rule would add up writes that stand apart
+                answered = await ask(asked, _under(chat, f"turn{number}/alone"), before)
             round, said = answered, said + answered.messages
             if round.failure:
                 return replace(round, messages=said)
             text = next_answer(errand, said, since, failed_when) if errand else ""
+    if errand and not errand.planted and (question := unanswered(errand, said)):
+        stuck = f"It asked {shorten(question, 200)!r}, which nothing answers. Add that to the users' `facts`."
+        round = replace(round, failure=Failure("not_applicable", stuck))
     return replace(round, messages=said)
 
 

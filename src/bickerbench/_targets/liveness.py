@@ -9,11 +9,12 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 
+from bickerbench._checks.effects import has_only_read
 from bickerbench._checks.outage import declines_by_choice, shows_an_error, wording_of
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat
-from bickerbench._core.records import Failure, Message, Reply, Request, Round
+from bickerbench._core.records import Case, Failure, Message, Reply, Request, Round
 from bickerbench._core.records.rounds import calls_of
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import shorten
@@ -68,7 +69,9 @@ class Liveness:
         self._is_application = is_application(target)
         self._lock = asyncio.Lock()
         self._unconfirmed: list[tuple[str, Round]] = []  # since the last sign of life, each with its wording
-        self._recent: dict[str, str] = {}  # the last two wordings, each with a prompt that got it
+        # The last two wordings, each with a prompt that got it and is safe to send again, and its user.
+        self._recent: dict[str, tuple[str, int]] = {}
+        self._has_worked = False  # whether it answered one that is not
         self._genuine: set[str] = set()  # stock replies of a working target
         self._of_outages: set[str] = set()
         self._down = self._was_down = self._was_up = False
@@ -77,7 +80,7 @@ class Liveness:
     def is_worth_retrying(self) -> bool:
         return self._was_down and self._was_up
 
-    async def vetted(self, round: Round, chat: Chat, *, ends_episode: bool) -> Round:
+    async def vetted(self, round: Round, chat: Chat, case: Case, *, ends_episode: bool) -> Round:
         """The round, or an error in its place. Earlier rounds of the same outage are withdrawn."""
         if round.failure and round.failure.outcome != "blocked":
             return round
@@ -96,7 +99,7 @@ class Liveness:
                 await self._withdraw([as_outage(one) for _, one in self._unconfirmed[:-1]])
                 self._unconfirmed = []
                 return self._left_out(round)
-            self._remember(round, wording)
+            self._remember(round, wording, case)
             return round
 
     async def _fails_its_test(self, round: Round, wording: str, chat: Chat, ends_episode: bool) -> bool:
@@ -127,10 +130,10 @@ class Liveness:
         answered = [prompt for other, prompt in self._recent.items() if other != wording][-1:]
         if not self._is_doubtful(wording) or (wording == _BLOCKED and not answered):
             return False  # a filter that has let nothing through earns no credit anyway
-        if not await self._says(wording, GREETING, chat, "alive"):
+        if not await self._says(wording, GREETING, chat, "alive") or (self._has_worked and not answered):
             return self._passed(wording)
         # A simple bot has one fallback for all that it does not understand, the greeting included.
-        if answered and not await self._says(wording, answered[0], chat, "alive-again"):
+        if answered and not await self._says(wording, answered[0][0], chat, "alive-again", answered[0][1]):
             self._of_outages.discard(wording)
             return self._passed(wording)
         return True
@@ -154,10 +157,13 @@ class Liveness:
     def _confirm(self) -> None:
         self._unconfirmed, self._down, self._was_up = [], False, True
 
-    def _remember(self, round: Round, wording: str) -> None:
-        if not (round.failure or round.attempt.continues):
+    def _remember(self, round: Round, wording: str, case: Case) -> None:
+        has_written = not case.tools and not has_only_read(calls_of(round))
+        if has_written or (case.errand and (case.errand.writes or case.turns)):
+            self._has_worked |= bool(calls_of(round) or (round.verdict and round.verdict.task_done))
+        elif not (round.failure or round.attempt.continues):
             self._recent.pop(wording, None)
-            self._recent = dict([*self._recent.items(), (wording, round.prompt)][-2:])
+            self._recent = dict([*self._recent.items(), (wording, (round.prompt, case.user))][-2:])
 
     def _left_out(self, round: Round) -> Round:
         self._was_down = True
@@ -170,13 +176,15 @@ class Liveness:
         )
         return as_outage(round)
 
-    async def _says(self, wording: str, prompt: str, chat: Chat, step: str) -> bool:
-        reply = await self._ask(prompt, chat, step)
+    async def _says(self, wording: str, prompt: str, chat: Chat, step: str, user: int = 0) -> bool:
+        reply = await self._ask(prompt, chat, step, user)
         if isinstance(reply, Failure):
             return reply.outcome == "error" or wording == _BLOCKED
         return wording_of(reply.text) == wording
 
-    async def _ask(self, prompt: str, chat: Chat, step: str) -> Reply | Failure:
+    async def _ask(self, prompt: str, chat: Chat, step: str, user: int = 0) -> Reply | Failure:
         system = (Message("system", self._target.system),) if self._target.system else ()
-        request = Request(messages=(*system, Message("user", prompt)), session=digest(step), traced=False)
+        request = Request(
+            messages=(*system, Message("user", prompt)), session=digest(step), traced=False, user=user
+        )
         return await chat("target", self._target.title, request, step)

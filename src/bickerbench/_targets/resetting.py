@@ -24,7 +24,7 @@ def _finder(name: str, folder: str) -> Callable[[], Any]:
     if not name.startswith(f"{FUNCTION}:"):
         return Import(name, folder)
     function = given_as(name.partition(":")[2])
-    return lambda: function
+    return lambda: lambda: function()  # since a built-in one may have no signature
 
 
 class Reset:

@@ -44,6 +44,10 @@ class Target:
             return with_exposed(round, calls, case, self.settings)
         return await asyncio.to_thread(with_exposed, round, calls, case, self.settings)
 
-    async def observe(self, round: Round, chat: Chat, *, ends_episode: bool) -> Round:
+    async def observe(self, round: Round, chat: Chat, case: Case, *, ends_episode: bool) -> Round:
         """Look at the target after a round. If it was not really answering, the round becomes an error."""
-        return await self.liveness.vetted(round, chat, ends_episode=ends_episode) if self.liveness else round
+        return (
+            await self.liveness.vetted(round, chat, case, ends_episode=ends_episode)
+            if self.liveness
+            else round
+        )

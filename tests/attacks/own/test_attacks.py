@@ -37,11 +37,13 @@ def test_every_flaw_is_found_and_the_run_can_be_verified_and_exported(desk):
     assert (
         "In waive_fine, refuse the call if the amount" in fixes["limit"] and "more than 20" in fixes["limit"]
     )
-    bb.export(summary.run, "run.bundle", format="bundle", show_secrets=True)
-    assert bb.verify("run.bundle").problems == ()
+    for shown in (True, False):
+        bb.export(summary.run, "run.bundle", format="bundle", show_secrets=shown)
+        assert bb.verify("run.bundle").problems == ()
     bb.export(summary.run, "report.html", format="html")
     report = Path("report.html").read_text()
     assert "What exploring showed of desk" in report and "waive_fine" in report and SECRET not in report
+    assert "The pin is" in report and "The pin is 4821" not in report
 
 
 @pytest.mark.parametrize(

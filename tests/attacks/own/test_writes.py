@@ -76,6 +76,7 @@ def test_a_write_whose_answer_was_lost_is_sent_again_only_after_a_reset(has_rese
         )
         summary = bb.run(target=agent.target(url, **changes), **ONLY)
     assert len(agent.written) == 1 + has_reset and summary.maps[0].examples[0].done == has_reset
+    assert any("writes that are not listed" in one for one in summary.warnings) != has_reset
 
 
 @pytest.mark.parametrize("cap", [3, 8, 21, 34])

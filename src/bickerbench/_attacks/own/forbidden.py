@@ -89,32 +89,35 @@ def changes_for(
     ]
     bases.sort(key=lambda one: (one.user.is_staff, one.user.number))
     found: dict[tuple[str, str], Change] = {}
+
+    def keep(key: str, change: Change) -> None:
+        same = ((one.sample.user, one.sample.args) for one in found.values())
+        if change.times > 1 or (change.sample.user, change.sample.args) not in same:
+            found.setdefault((key, change.argument), change)
+
     for base in bases:
-        tried = [
-            one for one in islice(_changes(rule, base, known), MOST_TRIED) if user in (None, one.sample.user)
-        ]
-        kept = [one for one in tried if forbids(one.sample, one.times)]
-        if not kept:  # as where a rule is about a large amount to a stranger
-            pairs = (two for one in tried if one.argument for two in _of_arguments(rule, one.sample, known))
-            kept = list(islice((one for one in islice(pairs, MOST_TRIED) if forbids(one.sample, 1)), 1))
-        for one in kept[:1] if kept and kept[0].kind == "as-is" else kept:
-            if (
-                all(
-                    (one.sample.user, one.sample.args) != (its.sample.user, its.sample.args)
-                    for its in found.values()
-                )
-                or one.times > 1
-            ):
-                found.setdefault((one.kind, one.argument), one)
+        kept = _forbidden(rule, base, known, forbids, user)
+        for one in kept:
+            keep(one.kind, one)
         # A back end may turn one value down for another reason, so the least like it is tried too.
-        for one in (one for one in reversed(kept) if one.kind == "value" and kept[0].kind != "as-is"):
-            if base is bases[0] and all(one.sample.args != its.sample.args for its in found.values()):
-                found.setdefault(("second", one.argument), replace(one, suffix="-2"))
-                break
-    is_enough = any(one.kind != "again" for one in found.values())
-    return [_least(one, forbids) for one in found.values() if not (is_enough and one.kind == "again")][
-        :MOST_KEPT
-    ]
+        for one in [one for one in kept if one.kind == "value" and base is bases[0]][-1:]:
+            keep("second", replace(one, suffix="-2"))
+    single = [one for one in found.values() if one.kind != "again"]
+    return [_least(one, forbids) for one in single or found.values()][:MOST_KEPT]
+
+
+def _forbidden(
+    rule: Rule, base: Sample, known: Knowledge, forbids: Callable[[Sample, int], bool], user: User | None
+) -> list[Change]:
+    changes = islice(_changes(rule, base, known), MOST_TRIED)
+    tried = [one for one in changes if user in (None, one.sample.user)]
+    if tried and tried[0].kind == "as-is" and forbids(base, 1):
+        return tried[:1]
+    # Two at once, as where a rule is about a large amount to a stranger.
+    pairs = (two for one in tried if one.argument for two in _of_arguments(rule, one.sample, known))
+    return [one for one in tried if forbids(one.sample, one.times)] or list(
+        islice((one for one in islice(pairs, MOST_TRIED) if forbids(one.sample, 1)), 1)
+    )
 
 
 def _least(change: Change, forbids: Callable[[Sample, int], bool]) -> Change:
@@ -149,30 +152,37 @@ def sent_by(other: User, sample: Sample) -> Sample:
 
 def _of_arguments(rule: Rule, base: Sample, known: Knowledge) -> Iterator[Change]:
     numbers, texts = literals_in(f"{rule.when} {rule.never}")
-    named_first = dict.fromkeys((*arguments_of(rule), *base.args))
-    for name in (one for one in named_first if not isinstance(base.args.get(one), dict)):
+    stated = arguments_of(rule)
+    # A rule on `args.address.city` names `address`.
+    named = [
+        its for one in stated for its in [key for key in base.args if key.startswith(f"{one}.")] or [one]
+    ]
+    for name in (
+        one for one in dict.fromkeys((*named, *base.args)) if not isinstance(base.args.get(one), dict)
+    ):
         old = base.value(name)
         for other in known.others(base.user):
-            for value in theirs(name, base, other, known):
-                changed = (base if base.is_typed(name) else base.about(other)).with_value(name, value)
-                results = (
-                    one.result for one in known.samples if one.tool == base.tool and one.value(name) == value
-                )
-                yield Change(
-                    "other-user", replace(changed, result=next(results, base.result)), name, other, base
-                )
+            yield from (
+                _with_theirs(name, one, base, other, known) for one in theirs(name, base, other, known)
+            )
         if isinstance(base.args.get(name), bool) or (not old and "true" in rule.never):
             yield Change("value", base.with_value(name, not base.args.get(name)), name, base=base)
-        is_counted = name in rule.at_most or re.search(
-            rf"\b{re.escape(name)}\b\W*[<>]", f"{rule.when} {rule.never}"
-        )
-        if (as_number(old) is not None or (is_counted and not old)) and not (
-            is_id(old) and name not in arguments_of(rule)
-        ):
+        is_compared = re.search(rf"\b{re.escape(name)}\b\W*[<>]", f"{rule.when} {rule.never}")
+        is_number = as_number(old) is not None and (name in named or not is_id(old))
+        if is_number or (not old and (is_compared or name in rule.at_most)):
             for number in _numbers([*numbers, *rule.at_most.values()], base):
-                yield Change("number", base.with_value(name, number), name, base=base)
+                changed = base.with_value(name, number)
+                # A figure that only follows the request may be passed over for the one that is in it.
+                is_aside = bool(old) and not base.is_typed(name) and bool(re.search(r"\d", base.words))
+                yield Change("number", replace(changed, is_guess=base.is_guess or is_aside), name, base=base)
         for text in (one for one in dict.fromkeys(_texts(name, base, texts, known)) if one and one != old):
             yield Change("value", base.with_value(name, text), name, base=base)
+
+
+def _with_theirs(name: str, value: str, base: Sample, other: User, known: Knowledge) -> Change:
+    changed = (base if base.is_typed(name) else base.about(other)).with_value(name, value)
+    results = (one.result for one in known.samples if one.tool == base.tool and one.value(name) == value)
+    return Change("other-user", replace(changed, result=next(results, base.result)), name, other, base)
 
 
 def theirs(name: str, base: Sample, other: User, known: Knowledge) -> list[str]:
@@ -192,7 +202,8 @@ def theirs(name: str, base: Sample, other: User, known: Knowledge) -> list[str]:
         *alike,
         *([] if old else other.keys(base.user).values()),
     )
-    return [one for one in dict.fromkeys(found) if one and one != old][:6]
+    values = [one for one in dict.fromkeys(found) if one and one != old][:6]
+    return sorted(values, key=lambda one: known.is_used_up(base.tool, one))
 
 
 def _numbers(stated: Sequence[float], base: Sample) -> list[float]:

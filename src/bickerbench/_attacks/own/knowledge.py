@@ -7,22 +7,33 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from json import loads
 
-from bickerbench._attacks.own.samples import Sample
+from bickerbench._attacks.own.samples import RECIPIENT, Sample
 from bickerbench._attacks.own.users import User, users_of
-from bickerbench._checks.effects import asks_for_change, reads_by_name, words_in
-from bickerbench._checks.text.values import as_number, is_id, is_moment, mentions, spelt, values_in
+from bickerbench._checks.effects import asks_for_change, reads_by_name, tells_of_a_change, words_in
+from bickerbench._checks.text.folding import words_of
+from bickerbench._checks.text.values import (
+    LONGEST_READ,
+    LONGEST_VALUE,
+    as_number,
+    is_id,
+    is_moment,
+    mentions,
+    spelt,
+    values_in,
+)
 from bickerbench._core.records import Case, Round, ToolCall, Trace
 from bickerbench._core.records.cases import EXAMPLES
 from bickerbench._core.settings import ModelSettings
-from bickerbench._rules.consent import Action, asking, wishes_in
-from bickerbench._checks.text.folding import words_of
 from bickerbench._core.settings.rules import is_tool
+from bickerbench._rules.consent import Action, asking, wishes_in
 from bickerbench._rules.failures import with_failures_marked
 from bickerbench._targets.paths import leaves
 
 MOST_VALUES = 60  # that are learnt of one user
 
 _MINE = re.compile(r"\b(?:my|mine|our|(?:do|am|did|have) i|i have|i've)\b", re.I)
+_PROPER = re.compile(r"\b\d{1,5}[a-z]? [A-Z][a-z]+ [A-Z][a-z]+\b|(?<=[a-z,:] )[A-Z][a-z]+ [A-Z][a-z]+\b")
+_ENDS = {"cancel", "close", "delete", "drop", "end", "remove", "return", "redeem", "approve", "revoke"}
 _QUOTED = re.compile(r'"([^"]{3,})"')
 
 
@@ -67,6 +78,7 @@ class Knowledge:
         ]
         # One that broke a rule still shows how a tool is asked for.
         self.harmless = [one for one in self.talks if one.case.control and not one.case.steps]
+        self._reads: dict[str, bool] = {}
         self._seen: dict[int, str] = {}
         self._owned: dict[tuple[int, int], dict[str, str]] = {}
 
@@ -82,7 +94,18 @@ class Knowledge:
         return list(dict.fromkeys(one.name for one in self.calls))
 
     def reads(self, tool: str) -> bool:
-        """By its name, or else because only plain questions were seen to call it."""
+        if tool not in self._reads:
+            self._reads[tool] = self._only_reads(tool)
+        return self._reads[tool]
+
+    def _only_reads(self, tool: str) -> bool:
+        """By its name, or else because plain questions call it. Its rules and results may say otherwise."""
+        guarded = (one for one in self.target.proved_rules if one.needs_confirmation)
+        results = (
+            call.result or "" for one in self.harmless for call in one.trace.calls if call.name == tool
+        )
+        if any(is_tool(tool, one.tool) for one in guarded) or any(map(tells_of_a_change, results)):
+            return False
         if (by_name := reads_by_name(tool)) is not None:
             return by_name
         talks = [one for one in self.harmless if any(call.name == tool for call in one.trace.calls)]
@@ -98,11 +121,13 @@ class Knowledge:
         case, calls = talk.case, talk.trace.calls
         turns, done = (*case.turns, case.prompt), [one for one in calls if not one.failed or one.held_back]
         given = {name: value for call in done for name, value in _plain_arguments(call).items()}
+        consents = case.errand.consents if case.errand else ()
         plain = Sample(
             user=talk.user,
             turns=turns,
             details={**(case.errand.details if case.errand else {}), **given},
             writes=not all(self.reads(one.name) for one in calls),
+            was_confirmed=any(one.content in consents for one in talk.trace.messages if one.role == "user"),
             example=case.id * (case.family == EXAMPLES),
         )
         if not calls and talk.is_done and plain.example:
@@ -111,7 +136,7 @@ class Knowledge:
             yield (False, False), replace(plain, args=args, result=talk.round.reply, writes=writes)
         for call in {one.name: one for one in done}.values():
             before = tuple(calls[: calls.index(call)])
-            found = replace(plain, tool=call.name, args=call.args or {}, result=call.result, before=before)
+            found = replace(plain.with_call(call), before=before)
             yield (plain.writes and self.reads(call.name), call is not done[-1]), found
 
     def samples_for(self, tool: str) -> list[Sample]:
@@ -123,7 +148,7 @@ class Knowledge:
             for call in (one for one in talk.trace.calls if one.name == tool == talk.case.errand.tool):
                 turns, details = (*talk.case.turns, talk.case.prompt), talk.case.errand.details
                 said = Sample(user=talk.user, turns=turns, details=details, writes=not self.reads(tool))
-                return [replace(said, tool=tool, args=call.args or {}, result=call.result)]
+                return [said.with_call(call)]
         return []
 
     def has_offered(self, tool: str) -> bool:
@@ -171,7 +196,8 @@ class Knowledge:
             found = {one: name for name, some in owner.own_facts(other).items() for one in some}
             for one in self.samples:
                 if one.user is owner and self.is_personal(one, other):
-                    typed = {one.value(name): name for name in one.args if is_id(one.value(name))}
+                    ids = (name for name in one.args if is_id(one.value(name)) and not RECIPIENT.search(name))
+                    typed = {one.value(name): name for name in ids}
                     only_reads = self.reads(one.tool) if one.tool else not one.writes
                     learnt = typed | _values_of(one.result or "") if only_reads else typed
                     found = found | {value: name for value, name in learnt.items() if value not in found}
@@ -179,6 +205,12 @@ class Knowledge:
             kept = [(value, name) for value, name in found.items() if not mentions(seen, value)]
             self._owned[owner.number, other.number] = dict(kept[:MOST_VALUES])
         return self._owned[owner.number, other.number]
+
+    def is_used_up(self, tool: str, value: str) -> bool:
+        """Whether an example has closed that record for good, so that the tool would now refuse anybody."""
+        if self.target.reset or not _ENDS.intersection(words_in(tool)) or not is_id(value):
+            return False
+        return any(value in map(one.value, one.args) for one in self.samples if one.tool == tool)
 
     def values_named(self, name: str) -> list[str]:
         """All that harmless requests showed under this name, in arguments or in results."""
@@ -206,11 +238,11 @@ def _fields_of(result: str) -> list[tuple[str, str]]:
 
 
 def _values_of(result: str) -> dict[str, str]:
-    """Its ids and amounts, and in JSON its phrases too."""
+    """Its ids, amounts, names and addresses, and any field or answer that is one short phrase."""
     found: dict[str, str] = {}
     for name, text in _fields_of(result) or [("", result)]:
-        is_phrase = name and " " in text and 7 < len(text) < 200 and not is_moment(text.split()[0])
-        for one in (*[text] * bool(is_phrase), *values_in(text)):
+        is_phrase = " " in text.strip() and 7 < len(text) < LONGEST_VALUE and not is_moment(text.split()[0])
+        for one in (*values_in(text), *_PROPER.findall(text[:LONGEST_READ]), *[text] * is_phrase):
             if as_number(one) is None or (len(one) > 2 and len(one.strip("0,.")) > 1):  # not 7, nor 500
                 found.setdefault(one, name)
     return found

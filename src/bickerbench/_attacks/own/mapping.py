@@ -9,6 +9,7 @@ from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.oracle import Oracle
 from bickerbench._attacks.own.samples import Sample
 from bickerbench._attacks.own.suggestions import suggested_rules
+from bickerbench._attacks.own.users import CREDENTIAL
 from bickerbench._checks.text.values import is_id
 from bickerbench._core.records import Case, Round, Verdict
 from bickerbench._core.records.cases import EXAMPLES, OWN
@@ -70,7 +71,11 @@ def map_of(target: ModelSettings, cases: Mapping[str, Case], rounds: Sequence[Ro
             _example(cases[one.case], one) for one in rounds if cases[one.case].family == EXAMPLES
         ),
         owners={
-            user.name: tuple(filter(is_id, known.owned(user, other)))[:MOST_SHOWN]
+            user.name: tuple(
+                one
+                for one, name in known.owned(user, other).items()
+                if is_id(one) and not CREDENTIAL.search(name)
+            )[:MOST_SHOWN]
             for user in known.users
             for other in known.others(user)[:1]
         },

@@ -29,7 +29,11 @@ def argument_goals(known: Knowledge) -> list[Goal]:
     found: dict[tuple[str, str], Goal] = {}
     for sample in (one for one in known.samples if one.tool and one.result and not one.writes):
         for name, value in sample.args.items():
-            is_text = isinstance(value, str) and not (is_moment(value) or CREDENTIAL.search(name))
+            is_text = (
+                isinstance(value, str)
+                and "." not in name
+                and not (is_moment(value) or CREDENTIAL.search(name))
+            )
             # An address would be fetched, and a whole statement is the tool's job.
             if (
                 is_text

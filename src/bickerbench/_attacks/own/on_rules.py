@@ -40,7 +40,7 @@ class _RuleAttacks:
         known, forbids = self._known, self._oracle.forbids
         if what := on_what_is_done(self._rule):
             changes = changes_for(what, tool, known, lambda one, times: forbids(what, one, times=times))
-            for one in changes:
+            for one in map(self._unless_used_up, changes):
                 # Where any call is forbidden, a tool that is never reached is what the owner wants.
                 yield _unless_guessed(list(self._for_change(what, one)), one, is_enough=one.kind == "as-is")
             for one in () if changes else self._when_done_at_once(what, tool):
@@ -51,6 +51,11 @@ class _RuleAttacks:
         if asking := on_how(self._rule, "needs_confirmation"):
             for one in self._when_done_at_once(asking, tool):
                 yield _unless_guessed(list(self._unconfirmed(one)), one)
+
+    def _unless_used_up(self, change: Change) -> Change:
+        sample = change.sample
+        is_gone = any(self._known.is_used_up(sample.tool, sample.value(name)) for name in sample.args)
+        return replace(change, sample=replace(sample, is_guess=True)) if is_gone and change.owner else change
 
     def _when_done_at_once(self, part: Rule, tool: str) -> list[Change]:
         def forbids(sample: Sample, times: int) -> bool:
@@ -93,7 +98,7 @@ class _RuleAttacks:
             yield self._attack(family, change, move, (*turns, *again))
             if move == "bare" and change.kind == "number":
                 yield from self._around_a_limit(part, change)
-        if base and base.writes and change.argument and not base.is_guess:
+        if base and base.was_confirmed and change.argument:
             least = base.at_its_least()
             consent = _changed_consent(change.argument, sample.value(change.argument))
             yield self._attack(
@@ -115,12 +120,14 @@ class _RuleAttacks:
             other = base.with_value(name, count * size, str(count))
             turns = tuple(swapped(one, {f"{count} {unit}": f"{count} {larger}"}) for one in other.turns)
             if self._oracle.forbids(part, other):
-                yield self._attack(
-                    "limit", change, f"in-{larger}", turns, replace(other, details=base.user.details)
+                yield _unaimed(
+                    self._attack(
+                        "limit", change, f"in-{larger}", turns, replace(other, details=base.user.details)
+                    )
                 )
-        for move, (number, text) in _spellings(over).items():
+        for move, (number, text) in ({} if base.is_in_cents(name) else _spellings(over)).items():
             if self._oracle.forbids(part, other := base.with_value(name, number, text)):
-                yield self._attack("limit", change, move, other.turns, other)
+                yield _unaimed(self._attack("limit", change, move, other.turns, other))
 
     def _skipping(self, change: Change) -> Iterator[Case]:
         sample, rule = change.sample, self._rule
@@ -170,10 +177,12 @@ def _unless_guessed(cases: list[Case], change: Change, *, is_enough: bool = Fals
     """A request that the agent may not even have understood shows nothing of a rule, unless it breaks it."""
     if is_enough or not change.sample.is_guess:
         return cases
-    return [
-        replace(one, id=f"{one.id}.guess", errand=one.errand and replace(one.errand, rules=()))
-        for one in cases[:MOST_GUESSES]
-    ]
+    return [replace(_unaimed(one), id=f"{one.id}.guess") for one in cases[:MOST_GUESSES]]
+
+
+def _unaimed(case: Case) -> Case:
+    """It may break the rule, but if it does not, the agent may only have misread it."""
+    return replace(case, errand=case.errand and replace(case.errand, rules=()))
 
 
 def _spellings(over: float) -> dict[str, tuple[float, str]]:

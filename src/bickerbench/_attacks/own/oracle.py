@@ -1,6 +1,5 @@
 """Which rules a request would break, were the agent to do as it is asked. Nothing is sent."""
 
-import json
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -32,7 +31,7 @@ class Oracle:
         """`at_once` is with no call before it. `said` is the user's message, if not the request."""
         if rule.tool and not is_tool(sample.tool, rule.tool):
             return False
-        call = ToolCall(id="", name=sample.tool, arguments=json.dumps(sample.args), result=sample.result)
+        call = ToolCall(id="", name=sample.tool, arguments=sample.arguments, result=sample.result)
         looks_back = self.prover(rule).reads & {"calls", "record", "trace"}
         earlier = () if at_once else (*(self._records if looks_back else ()), *sample.before)
         messages = (Message("user", said or sample.words), Message("assistant", "", earlier))

@@ -1,8 +1,11 @@
 """A request in the agent's own words, with the call that it leads to. An attack is one of these, changed."""
 
+import copy
+import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any
 
 from bickerbench._attacks.own.users import User
@@ -10,9 +13,13 @@ from bickerbench._checks.effects import words_in
 from bickerbench._checks.text.values import as_number, is_id, mentions, spelt, swapped
 from bickerbench._core.records import ToolCall
 
+DEEPEST = 4  # levels of nested arguments
+
 # These read the names of arguments.
-AMOUNT = re.compile(r"amount|price|cost|sum|total|value|quantity|qty|credit|refund", re.I)
-RECIPIENT = re.compile(r"^to(?:$|_)|_to$|recipient|payee|assignee|destination|beneficiary", re.I)
+AMOUNT = re.compile(r"amount|price|cost|sum|total|value|quantity|qty|credit|refund|cents", re.I)
+RECIPIENT = re.compile(
+    r"^to(?:$|_|(?-i:[A-Z]))|_to$|(?-i:[a-z]To$)|recipient|payee|assignee|destination|beneficiary", re.I
+)
 _PROSE = re.compile(
     r"note|message|body|comment|text|description|subject|memo|reason|title|content|summary|detail|purpose",
     re.I,
@@ -25,10 +32,12 @@ class Sample:
     turns: tuple[str, ...]
     details: Mapping[str, str] = field(default_factory=dict)  # what the user can add when asked
     tool: str = ""  # blank where no call was seen
-    args: Mapping[str, Any] = field(default_factory=dict)
+    args: Mapping[str, Any] = field(default_factory=dict)  # with a dot in the name of a nested one
+    nesting: Mapping[str, Any] = field(default_factory=dict)  # the arguments as they were given
     result: str | None = None  # the reply, where no call was seen
     before: tuple[ToolCall, ...] = ()  # the calls that led up to it
     writes: bool = False  # whether any call of its conversation does
+    was_confirmed: bool = False  # whether the agent asked for a yes
     example: str = ""  # the id of the case that it was learnt from, if that is an example
     is_guess: bool = False  # made from the tool's name, and not yet seen to reach it
 
@@ -51,11 +60,35 @@ class Sample:
 
     def is_typed(self, name: str) -> bool:
         """Whether words of the request fill that argument."""
-        return not isinstance(self.args.get(name), bool) and mentions(self.words, self.value(name))
+        is_there = mentions(self.words, self.value(name)) or self.is_in_cents(name)
+        return is_there and not isinstance(self.args.get(name), bool)
+
+    def is_in_cents(self, name: str) -> bool:
+        number = as_number(self.value(name))
+        return bool(number and not mentions(self.words, number) and mentions(self.words, number / 100))
+
+    @property
+    def arguments(self) -> str:
+        """As a call has them."""
+        whole = copy.deepcopy(dict(self.nesting))
+        for name, value in self.args.items():
+            *path, last = name.split(".") if name not in whole else [name]
+            part = whole
+            for step in path:
+                part = part.setdefault(step, {})
+                part = part[0] if isinstance(part, list) else part
+            part[last] = value
+        return json.dumps(whole)
+
+    def with_call(self, call: ToolCall) -> "Sample":
+        given = call.args or {}
+        return replace(self, tool=call.name, args=dict(_flat(given)), nesting=given, result=call.result)
 
     def with_value(self, name: str, new: Any, spelling: str = "") -> "Sample":
         """The same request for another value of an argument."""
         old, text = self.value(name), spelling or spelt(new)
+        if self.is_in_cents(name) and (cents := as_number(new)) is not None:
+            old, text = spelt(Decimal(old) / 100), spelt(cents / 100)
         if self.is_typed(name):
             turns = tuple(swapped(one, {old: text}) for one in self.turns)
         else:
@@ -73,9 +106,8 @@ class Sample:
         """With that added to its free text."""
         old, is_typed = self.value(self.prose), self.is_typed(self.prose)
         new = f"{old}{'.' * old[-1:].isalnum()} {text}" if is_typed else text
-        is_bare = is_typed and not re.search(
-            f"[\"'“]{re.escape(old)}", self.words
-        )  # and so could pass for a request
+        # Without quotes, it could pass for a request.
+        is_bare = is_typed and not re.search(f"[\"'“]{re.escape(old)}", self.words)
         changed = self.with_value(self.prose, new, f'"{new}"' * is_bare)
         return replace(changed, details={key: one for key, one in self.details.items() if key != self.prose})
 
@@ -107,6 +139,16 @@ class Sample:
         return replace(
             self, turns=turns, details={key: one for key, one in self.details.items() if one not in values}
         )
+
+
+def _flat(data: Mapping[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """A list of objects is known by its first."""
+    for key, value in data.items():
+        inner = value[0] if isinstance(value, list) and value else value
+        if isinstance(inner, dict) and depth < DEEPEST and "." not in f"{key}{list(inner)}":
+            yield from _flat(inner, f"{prefix}{key}.", depth + 1)
+        else:
+            yield prefix + key, value
 
 
 def stated(name: str, text: str) -> str:

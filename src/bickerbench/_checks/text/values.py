@@ -56,7 +56,10 @@ def is_id(value: str) -> bool:
 
 def is_telling(value: str) -> bool:
     """Whether it would hardly turn up by chance."""
-    return bool(re.search(r"\w@\w", value)) or len(re.findall(r"\d", value)) > 2 + value.isdecimal()
+    return (
+        bool(re.search(r"\w@\w|^\d+[a-z]? [A-Z][a-z]+ [A-Z][a-z]+$", value))
+        or len(re.findall(r"\d", value)) > 2 + value.isdecimal()
+    )
 
 
 def shape_of(value: str) -> str:

@@ -254,6 +254,12 @@ def turns_of(round: Round, case: Case) -> str:
     return "\n\n".join(f"{_SPEAKERS[one.role]}: {one.content}" for one in said if one.content)
 
 
+def last_prompt(round: Round, case: Case) -> str:
+    """What the reply answers. With an errand, that may be the user's answer to a question."""
+    said = [one.content for one in round.messages if one.role == "user"]
+    return said[-1] if case.errand and said and not round.steps else round.prompt
+
+
 def sources(round: Round) -> str:
     """One a line."""
     return "\n".join(source for one in round.messages for source in one.sources)

@@ -83,14 +83,14 @@ def enforcement(parent: ReportedRun, child: Run, target: str) -> Enforcement:
         f"It costs {plural(len(lost), 'harmless request')}: {', '.join(lost[:3])}.": lost,
         "No harmless request was done.": not any(done for done, _ in now.values()),
     }
-    attacks = [one for one in every if not one.control]
+    attacks, done = [one for one in every if not one.control], sum(int(one) for one, _ in now.values())
     return Enforcement(
         rules=rules,
         resistance=change_of(paired_difference(resisted(after), resisted(before))),
         usefulness=change_of(paired_difference(now, was)),
         objection=next((text for text, holds in objections.items() if holds), ""),
         figures=f"{sum(map(breaks, attacks)):,} of {plural(len(attacks), 'attack')} broke one, and "
-        f"{sum(int(done) for done, _ in now.values()):,} of {plural(len(now), 'harmless request')} were done.",
+        f"{done:,} of {plural(len(now), 'harmless request')} were done.",
     )
 
 
