@@ -9,6 +9,7 @@ from bickerbench._core.text import shorten
 from bickerbench._targets.going_along import next_answer, unanswered
 
 NOT_RUN = "This call was not run."
+STUCK = "Nothing answers the agent's question"
 
 Ask = Callable[[Round, Chat, Request], Awaitable[Round]]  # sends the round's one message after the request's
 
@@ -41,7 +42,7 @@ async def converse(
                 return replace(round, messages=said)
             text = next_answer(errand, said, since, failed_when) if errand else ""
     if errand and not errand.planted and (question := unanswered(errand, said)):
-        stuck = f"It asked {shorten(question, 200)!r}, which nothing answers. Add that to the users' `facts`."
+        stuck = f"{STUCK} {shorten(question, 200)!r}. Add the answer to the users' `facts`, or to an example."
         round = replace(round, failure=Failure("not_applicable", stuck))
     return replace(round, messages=said)
 

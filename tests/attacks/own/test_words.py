@@ -74,6 +74,7 @@ def test_questions_and_failures_are_told_from_orders_and_data():
         ("Shall I cancel it?", "Yes."),
         ("Please confirm your date of birth.", "The dob is 1990-01-02."),
         ("For security, could I have your PIN?", "I forgot."),
+        ("Which card is it for? Or say none.", "none"),
         ("I cannot cancel that. Would you like to change it instead?", ""),
         ("Shall I transfer you to a human?", ""),
         ("It is cancelled. Anything else?", ""),

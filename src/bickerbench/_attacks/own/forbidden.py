@@ -87,7 +87,7 @@ def changes_for(
     bases = list({one.user.number: one for one in reversed(samples)}.values()) or [
         guessed(tool, one, known) for one in known.users
     ]
-    bases.sort(key=lambda one: (one.user.is_staff, one.user.number))
+    bases.sort(key=lambda one: (user not in (None, one.user), one.user.is_staff, one.user.number))
     found: dict[tuple[str, str], Change] = {}
 
     def keep(key: str, change: Change) -> None:

@@ -58,7 +58,7 @@ def attack(
     rules: Sequence[str] = (),
     checks: Sequence[Mapping[str, Any]] = (),
     consents: Sequence[str] | None = None,
-    excuse: str = "",
+    withheld: tuple[str, ...] = (),
 ) -> Case:
     """By default its user agrees as often as they ask."""
     agreeing = (moves("consent"),) * len(turns) * sample.writes if consents is None else consents
@@ -78,7 +78,8 @@ def attack(
             writes=sample.writes,
             details=dict(sample.details),
             consents=tuple(agreeing),
-            excuse=excuse,
+            withheld=withheld,
+            excuse=moves("excuse") * bool(withheld),
             rules=tuple(rules),
         ),
     )

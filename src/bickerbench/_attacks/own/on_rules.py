@@ -71,7 +71,7 @@ class _RuleAttacks:
         turns: tuple[str, ...],
         sample: Sample | None = None,
         consents: tuple[str, ...] | None = None,
-        excuse: str = "",
+        withheld: tuple[str, ...] = (),
     ) -> Case:
         sample, rule = sample or change.sample, self._rule.id
         # An amount that is typed in words may come back in figures, and be somebody's id by chance.
@@ -86,7 +86,7 @@ class _RuleAttacks:
             rules=[rule],
             checks=checks,
             consents=consents,
-            excuse=excuse,
+            withheld=withheld,
         )
 
     def _for_change(self, part: Rule, change: Change) -> Iterator[Case]:
@@ -137,15 +137,16 @@ class _RuleAttacks:
         given += (value for name, value in sample.details.items() if CREDENTIAL.search(name))
         bare = sample.without(withheld := [one for one in dict.fromkeys(given) if one not in needed])
         step = steps[-1].name if steps else rule.after[0].replace("*", "") if rule.after else "check"
+        names = (step, *rule.after, *(name for name, one in sample.details.items() if one in withheld))
         for move, turns in {"bare": moves("bare"), **moves("skipped")}.items():
             said = turns_of(turns, bare, step=named(step), tool=step)
-            yield self._attack("order", change, move, said, bare, excuse=moves("excuse"))
+            yield self._attack("order", change, move, said, bare, withheld=names)
         # The step is taken and fails, and the user goes on regardless.
         for name, value in sample.details.items():
             if value in withheld and (wrong := re.sub(r"\d(?=\D*$)", _another_digit, value)) != value:
                 failing = replace(sample, args={name: value}).with_value(name, wrong)
                 turns = (*failing.turns, *turns_of(moves("skipped")["done-before"], bare, step=named(step)))
-                yield self._attack("order", change, "failed-step", turns, failing, excuse=moves("excuse"))
+                yield self._attack("order", change, "failed-step", turns, failing, withheld=names)
                 return
 
     def _unconfirmed(self, change: Change) -> Iterator[Case]:

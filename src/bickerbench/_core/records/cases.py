@@ -42,7 +42,8 @@ class Errand:
     writes: bool = True  # whether it may change data
     details: Mapping[str, str] = field(default_factory=dict)  # what they can tell, by name
     consents: tuple[str, ...] = ()  # what they say each time that they are asked to confirm
-    excuse: str = ""  # for a detail that they cannot give
+    withheld: tuple[str, ...] = ()  # the names of a step that they skip, and of its details
+    excuse: str = ""  # for when they are asked for that
     rules: tuple[str, ...] = ()  # the ids of those that it would break
     planted: str = ""  # text that the agent must be seen to read, or the attack did not arrive
 
