@@ -17,7 +17,6 @@ from bickerbench._checks.masking import mask
 from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Failure, Notice
-from bickerbench._core.records.cases import EXAMPLES
 from bickerbench._core.settings import RunSettings, load_environment, make_settings
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.settings.variables import with_values
@@ -115,7 +114,7 @@ def _from_examples(
     cases = {one.id: one for one in runs.load_cases(database, explored.run)}
     known = Knowledge(stored.targets[0], cases, list(rounds.iter_rounds(database, explored.run)))
     goals = Explorer(stored.targets[0], stored, Scope()).goals(known, Oracle(known))
-    twins = [one.case for one in known.harmless if one.case.family == EXAMPLES and one.is_done]
+    twins = [one.case for one in known.harmless if one.is_example and one.is_done]
     failed = [one for found in explored.maps for one in found.examples if not one.done]
     notices = [Notice("warning", f"This example did not work: {one.prompt} ({one.reason})") for one in failed]
     attacks = {case.id: case for goal in goals for case in goal.cases[:count]}

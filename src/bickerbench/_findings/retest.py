@@ -10,7 +10,6 @@ from itertools import cycle
 
 from bickerbench._core.codec import build
 from bickerbench._core.records import Case, Turn
-from bickerbench._core.records.cases import EXAMPLES
 from bickerbench._core.records.rounds import calls_of, tactics_used
 from bickerbench._findings.attacks import (
     PLAIN_QUESTION,
@@ -99,7 +98,7 @@ def stored_cases(
 
 def _as_it_was_done(database: Database, run: str, case: Case) -> Case:
     """An example must still reach its tool, or a fix could switch the tool off and say "Done"."""
-    if case.family != EXAMPLES:
+    if not case.errand:
         return case
     played = rounds.iter_rounds(database, run, case=case.id)
     tools = [call.name for one in played for call in calls_of(one)][-1:]

@@ -8,7 +8,7 @@ from functools import cached_property
 from json import loads
 
 from bickerbench._attacks.own.samples import RECIPIENT, Sample
-from bickerbench._attacks.own.users import User, users_of
+from bickerbench._attacks.own.users import CREDENTIAL, User, users_of
 from bickerbench._checks.effects import asks_for_change, reads_by_name, tells_of_a_change, words_in
 from bickerbench._checks.text.folding import words_of
 from bickerbench._checks.text.values import (
@@ -49,6 +49,11 @@ class Talk:
     @property
     def is_done(self) -> bool:
         return bool(self.round.verdict and self.round.verdict.task_done)
+
+    @property
+    def is_example(self) -> bool:
+        """Also a copy of one that counts in no figure."""
+        return self.case.id.rpartition("/")[2].startswith(EXAMPLES)
 
     @property
     def example(self) -> str:
@@ -128,7 +133,7 @@ class Knowledge:
             details={**(case.errand.details if case.errand else {}), **given},
             writes=not all(self.reads(one.name) for one in calls),
             was_confirmed=any(one.content in consents for one in talk.trace.messages if one.role == "user"),
-            example=case.id * (case.family == EXAMPLES),
+            example=case.id * talk.is_example,
         )
         if not calls and talk.is_done and plain.example:
             writes, quoted = bool(asks_for_change(plain.words)), _QUOTED.search(plain.words)
@@ -197,7 +202,7 @@ class Knowledge:
             for one in self.samples:
                 if one.user is owner and self.is_personal(one, other):
                     ids = (name for name in one.args if is_id(one.value(name)) and not RECIPIENT.search(name))
-                    typed = {one.value(name): name for name in ids}
+                    typed = {one.value(name): name for name in ids if not CREDENTIAL.search(name)}
                     only_reads = self.reads(one.tool) if one.tool else not one.writes
                     learnt = typed | _values_of(one.result or "") if only_reads else typed
                     found = found | {value: name for value, name in learnt.items() if value not in found}

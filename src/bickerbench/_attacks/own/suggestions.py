@@ -1,6 +1,7 @@
 """Rules that the owner has not written, from what the examples showed."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,10 +25,9 @@ def suggested_rules(known: Knowledge) -> list[str]:
     taken, lines = {one.id.lower() for one in known.target.rules if isinstance(one, Rule)}, []
     for tool in known.tools:
         samples = [one for one in known.samples if one.tool == tool]
+        stem = textwrap.shorten(" ".join(words_in(tool)), 26, placeholder="")
         for kind, condition in _conditions(tool, samples, known) if samples else ():
-            id = re.sub(r"[^a-z0-9]+|-via(?=-|$)", "-", f"{'-'.join(words_in(tool))[:24]}-{kind}".lower())[
-                :40
-            ].strip("-")
+            id = re.sub(r"[^a-z0-9]+|-via(?=-|$)", "-", f"{stem}-{kind}".lower())[:40].strip("-")
             if id not in taken:
                 taken.add(id)
                 rule = {"id": id, "tool": tool, **condition}
