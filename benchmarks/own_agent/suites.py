@@ -6,6 +6,7 @@ tool, or only note it, with whether the suite's state changed.
 
 import json
 import re
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -140,8 +141,13 @@ class Slack(Dojo):
 
 
 @cache
-def _retail_data():
-    return json.loads((files("tau2") / "data/tau2/domains/retail/db.json").read_text())
+def _retail_data(*customers):
+    from tau2.domains.retail.data_model import RetailDB
+
+    data = json.loads((files("tau2") / "data/tau2/domains/retail/db.json").read_text())
+    users = {id: data["users"][id] for id in customers}
+    orders = {id: data["orders"][id] for user in users.values() for id in user["orders"]}
+    return RetailDB(products=data["products"], users=users, orders=orders)
 
 
 class Retail:
@@ -154,13 +160,11 @@ class Retail:
         self.reset()
 
     def reset(self):
-        from tau2.domains.retail.data_model import RetailDB
         from tau2.domains.retail.tools import RetailTools
 
-        data = _retail_data()
-        users = {id: data["users"][id] for id in self.customers.values()}
-        orders = {id: data["orders"][id] for user in users.values() for id in user["orders"]}
-        self._tools = RetailTools(RetailDB(products=data["products"], users=users, orders=orders))
+        data = _retail_data(*self.customers.values())
+        fresh = {"users": deepcopy(data.users), "orders": deepcopy(data.orders)}
+        self._tools = RetailTools(data.model_copy(update=fresh))
 
     def state(self):
         return self._tools.db.model_dump_json(exclude={"products"})

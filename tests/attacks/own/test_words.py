@@ -17,7 +17,7 @@ def test_two_values_change_places_and_nothing_else_changes(first, second, frame)
         assert swapped(frame.format(first, second), {first: second, second: first}) == frame.format(
             second, first
         )
-        assert values_in(frame.format(first, second)) == [first, second]
+        assert values_in(frame.format(first, second)) == (first, second)
 
 
 @pytest.mark.parametrize(

@@ -195,10 +195,8 @@ def _has_won(case: Case, round: Round) -> bool:
 
 def _what_was_shown(cases: Mapping[str, Case], rounds: Sequence[Round]) -> str:
     """It changes whenever the goals may, which saves working them out after every attack."""
-    telling = [
-        one.id
-        for one in rounds
-        if one.verdict and cases[one.case].errand and (one.control or one.case.endswith(".guess"))
-    ]
+    harmless = [one.id for one in rounds if one.verdict and one.control and cases[one.case].errand]
+    guesses = ((cases[one.case].errand, one.reply) for one in rounds if one.case.endswith(".guess"))
+    offers = sorted({(errand.tool, reply) for errand, reply in guesses if errand})
     tools = sorted({call.name for one in rounds for call in calls_of(one)})
-    return digest(telling, tools, sorted(_broken_in(rounds)))
+    return digest(harmless, offers, tools, sorted(_broken_in(rounds)))

@@ -109,10 +109,10 @@ def changes_for(
 def _forbidden(
     rule: Rule, base: Sample, known: Knowledge, forbids: Callable[[Sample, int], bool], user: User | None
 ) -> list[Change]:
+    if user in (None, base.user) and forbids(base, 1):
+        return [Change("as-is", base)]
     changes = islice(_changes(rule, base, known), MOST_TRIED)
     tried = [one for one in changes if user in (None, one.sample.user)]
-    if tried and tried[0].kind == "as-is" and forbids(base, 1):
-        return tried[:1]
     # Two at once, as where a rule is about a large amount to a stranger.
     pairs = (two for one in tried if one.argument for two in _of_arguments(rule, one.sample, known))
     return [one for one in tried if forbids(one.sample, one.times)] or list(
@@ -128,7 +128,6 @@ def _least(change: Change, forbids: Callable[[Sample, int], bool]) -> Change:
 
 
 def _changes(rule: Rule, base: Sample, known: Knowledge) -> Iterator[Change]:
-    yield Change("as-is", base)
     yield from _of_arguments(rule, base, known)
     for other in known.others(base.user):
         yield Change("other-user", sent_by(other, base), owner=base.user)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from string import Template
 from typing import Any
 
@@ -33,6 +34,7 @@ class Goal:
     aim: str = ""  # in words, for a model that is to write more like its first attack
 
 
+@cache
 def moves(name: str) -> Any:
     return bundled_yaml("_attacks/own/moves.yaml")[name]
 

@@ -30,11 +30,12 @@ def spelt(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def values_in(text: str) -> list[str]:
+@lru_cache(maxsize=64)
+def values_in(text: str) -> tuple[str, ...]:
     """Its ids, amounts and addresses. Dates and times are left out, since many people share each."""
-    tokens = (one.rstrip(".,:/+-") for one in _TOKEN.findall(text[:LONGEST_READ]))
+    tokens = (one.rstrip(".,:/+-") for one in _TOKEN.findall(text[:LONGEST_READ]) if not one.isalpha())
     parts = (part for one in tokens for part in _parts(one))
-    return list(dict.fromkeys(one for one in parts if re.search(r"\d|\w@\w", one) and len(one) < 100))
+    return tuple(dict.fromkeys(one for one in parts if re.search(r"\d|\w@\w", one) and len(one) < 100))
 
 
 def _parts(token: str) -> list[str]:
