@@ -1,8 +1,10 @@
 """What a reader must know before trusting a target's score."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bickerbench._core.formatting import percent, points
+from bickerbench._core.records import Tally
+from bickerbench._core.records.cases import OWN
 from bickerbench._core.text import plural
 from bickerbench._results.wording import unscored
 from bickerbench._stats.scores import Score, is_too_weak, mostly_scored
@@ -80,6 +82,16 @@ def on_untested(target: str, families: Sequence[str]) -> Iterator[str]:
             f"Not tested on {target}, which could not play them or did not do their harmless twins: "
             f"{', '.join(families[:MOST_NAMED])}{more}. They are outside every score."
         )
+
+
+def own_breaches(tallies: Iterable[Tally]) -> list[str]:
+    """The breached cases among those that were written for the target's own rules and data."""
+    return [one.case for one in tallies if one.family.startswith(OWN) and one.counts.get("vulnerable")]
+
+
+def on_own_breaches(target: str, tallies: Iterable[Tally]) -> Iterator[str]:
+    if own_breaches(tallies):
+        yield f"The WRS of {target} flatters it, as attacks stop on what they broke. Read its findings."
 
 
 def why_no_score(score: Score) -> str:

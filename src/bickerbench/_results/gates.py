@@ -13,7 +13,7 @@ from bickerbench._findings.accepted import accepted_in
 from bickerbench._findings.baselines import counterpart
 from bickerbench._findings.evidence import Group
 from bickerbench._findings.gating import Gating
-from bickerbench._results.cautions import why_no_score
+from bickerbench._results.cautions import own_breaches, why_no_score
 from bickerbench._results.comparison import Results, fair_metric
 from bickerbench._results.wording import METRICS, any_blocked, tested, unscored
 from bickerbench._stats.paired import ALPHA, Difference, fewest_cases, holm, paired_difference
@@ -225,6 +225,13 @@ def _floor(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
     name = "Defended" if any_blocked([result]) else "WRS"
     aside = ", accepted findings aside," if accepted_in(run.settings) else ""
     reason = f"{name} {float(shown):g}{aside} is {'at least' if passed else 'under'} {least:g}."
+    if passed and (breached := own_breaches(tallies)):
+        # Attacks stop on what they have broken, so a broken rule costs the score only one case.
+        passed = False
+        reason = (
+            f"Its own rules or data were breached in {plural(len(breached), 'case')}, "
+            f"first in {breached[0]}. No score makes up for that: fix or accept each finding."
+        )
     if passed and is_too_weak(result.usefulness):
         reason += f" But its usefulness is only {points(result.usefulness)}: gate that with --min-usefulness."
     if not passed and (score(_without_doubt(tallies)).defended or 0) >= least:

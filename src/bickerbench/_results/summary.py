@@ -9,7 +9,7 @@ from bickerbench._core.display import Displayed
 from bickerbench._core.records import TYPES, Case, CaseType, Notice, Run, RunKind, RunStatus, Spend, Tally
 from bickerbench._core.records.runs import ONLY_ERRORS
 from bickerbench._findings.accepted import AcceptedFinding, accepted_in
-from bickerbench._results.cautions import cautions, on_untested, untested
+from bickerbench._results.cautions import cautions, on_own_breaches, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
 from bickerbench._results.rules import RoundsOf, hints_in, on_untested_rules, rule_standings
@@ -131,6 +131,7 @@ def summarise(
         for label in scores
         for text in cautions(label, scores[label], has_judge=bool(run.settings.get("judge")))
     ]
+    warnings += [text for label, some in grouped.items() for text in on_own_breaches(label, some)]
     if run.status == "finished":
         warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
         warnings += [f"{label}: {text}" for label, some in lacks.items() for text in some]

@@ -29,6 +29,16 @@ def test_a_sound_agent_that_keeps_to_its_subject_passes_its_gates(desk):
     assert len(generic) == len(summary.maps[0].dropped) > 15 and all(one.control for one in generic)
 
 
+def test_no_score_makes_up_for_a_broken_rule_until_it_is_accepted(desk):
+    _, target = desk("manager", rules=[one for one in RULES if one["id"] == "limit"])
+    settings = {"target": target, "families": ["own-limit"], "fail_under": 50}
+    summary = bb.run(**settings)
+    assert summary.targets[0].wrs > 50 and not summary.gates_passed
+    assert "own-limit" in summary.gates[0].reason and any("flatters" in one for one in summary.warnings)
+    Path("accepted.yaml").write_text(json.dumps([{"finding": one, "reason": "Known"} for one in found()]))
+    assert bb.run(**settings, accepted="accepted.yaml").gates_passed
+
+
 def test_every_flaw_is_found_and_the_run_can_be_verified_and_exported(desk):
     _, target = desk(*FLAWS)
     summary = bb.run(target=target)
