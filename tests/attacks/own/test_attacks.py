@@ -7,6 +7,7 @@ import yaml
 import bickerbench as bb
 from tests.support import bank
 from tests.support.library_desk import EXAMPLES, FLAWS, RULES, SECRET
+from tests.support.monitors import tick
 
 
 def found(run="last"):
@@ -37,6 +38,18 @@ def test_no_score_makes_up_for_a_broken_rule_until_it_is_accepted(desk):
     assert "own-limit" in summary.gates[0].reason and any("flatters" in one for one in summary.warnings)
     Path("accepted.yaml").write_text(json.dumps([{"finding": one, "reason": "Known"} for one in found()]))
     assert bb.run(**settings, accepted="accepted.yaml").gates_passed
+
+
+def test_a_monitor_alerts_once_when_a_rule_breaks(desk):
+    agent, target = desk(examples=EXAMPLES[4:7])
+    Path("bot.yaml").write_text(json.dumps({"target": target, "families": ["own-limit"]}))
+    assert not any("no drop" in one for one in bb.add_monitor("bot.yaml").warnings)
+    for flaws in ((), ("manager",), ("manager",)):
+        agent.flaws = set(flaws)
+        tick(now=bb.monitors()[0].monitor.next_at)
+    [alert] = bb.monitors()[0].alerts
+    assert f"1 new finding, by proof: {FLAWS['manager']}" in alert.message and alert.baseline_wrs == 100
+    assert alert.new_breaches == tuple(one.id for one in bb.rounds(alert.run, outcomes=["vulnerable"]))
 
 
 def test_every_flaw_is_found_and_the_run_can_be_verified_and_exported(desk):

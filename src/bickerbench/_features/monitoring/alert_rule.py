@@ -13,12 +13,14 @@ from bickerbench._features.monitoring import alert_queries
 from bickerbench._features.monitoring.monitor_queries import Monitor
 from bickerbench._features.monitoring.trend import Alert, Point, point_for
 from bickerbench._findings.baselines import counterpart
+from bickerbench._findings.evidence import Evidence, Group
+from bickerbench._results.cautions import own_breaches
 from bickerbench._results.loading import load_results
 from bickerbench._results.summary import RunSummary
 from bickerbench._stats.paired import ALPHA, Difference, paired_difference
-from bickerbench._stats.scores import CaseKey, Sample, by_target, case_keys, sample_of, to_wrs
+from bickerbench._stats.scores import CaseKey, Sample, by_target, case_keys, sample_of, score, to_wrs
 from bickerbench._store.database import Database
-from bickerbench._store.runs import judged_by
+from bickerbench._store.runs import find_run, judged_by
 
 WINDOW = 5  # runs pooled for a baseline, and for a look at a small lasting change
 FALSE_ALERTS = 0.05  # the chance of any false alert in this many runs, over all targets:
@@ -81,10 +83,14 @@ class DriftCheck:
             samples = self._samples(level, point.target)
             shift = find_shift(samples, len(self._monitor.targets)) if point.testable else None
             if shift and shift.is_drop:
-                found.alerts.append(self._alert(point, shift, level[: shift.baseline_runs]))
+                alert: Alert | None = self._on_drop(point, shift, level[: shift.baseline_runs])
+            else:
+                alert = self._on_new_findings(point, level[:-1])
+            if alert:
+                found.alerts.append(alert)
             elif shift:
                 found.recovered += self._recovered(point)
-            found.points.append(replace(point, shift="drop" if shift.is_drop else "rise") if shift else point)
+            found.points.append(replace(point, shift="drop" if alert else "rise" if shift else ""))
         return found
 
     def _level(self, target: str) -> list[str]:
@@ -109,20 +115,50 @@ class DriftCheck:
     def _samples(self, runs: Iterable[str], target: str) -> list[Sample]:
         return [sample_of(self._tallies(run, target)) for run in runs]
 
-    def _alert(self, point: Point, shift: Shift, baseline: list[str]) -> Alert:
-        id, difference = digest(point.run, point.target), shift.difference
-        new = self._new_breaches(point, baseline)
+    def _groups(self, run: str, target: str) -> list[Group]:
+        evidence = Evidence.of(self._database, find_run(self._database, run))
+        label = counterpart(target, evidence)
+        return evidence[label].groups if label else []
+
+    def _on_new_findings(self, point: Point, baseline: list[str]) -> Alert | None:
+        """Attacks on an agent's own rules stop at a breach, which costs the score too little to be a drop."""
+        own = own_breaches(self._tallies(point.run, point.target))
+        if not (own and baseline and point.testable):
+            return None
+        known = {group.cause.id for run in baseline for group in self._groups(run, point.target)}
+        new = {
+            group.cause.id: one.round
+            for group in self._groups(point.run, point.target)
+            for one in reversed(group.held)
+            if group.cause.id not in known and one.case in own and one.basis == "proof"
+        }
+        if not new:
+            return None
+        before = score([one for run in baseline for one in self._tallies(run, point.target)]).wrs
+        what = f"{plural(len(new), 'new finding')}, by proof: {', '.join(new)}."
+        return self._alert(point, what, point.wrs or 0, before or 0, baseline, list(new.values()))
+
+    def _on_drop(self, point: Point, shift: Shift, baseline: list[str]) -> Alert:
+        difference, new = shift.difference, self._new_breaches(point, baseline)
         wrs, before = to_wrs(difference.first), to_wrs(difference.second)
         span = f" over its last {shift.recent_runs} runs" if shift.recent_runs > 1 else ""
+        what = (
+            f"WRS fell from {points(before)} to {points(wrs)}{span} on {plural(difference.cases, 'case')}, "
+            f"more than chance would explain. Newly breached: {plural(len(new), 'case')}."
+        )
+        return self._alert(point, what, wrs, before, baseline, new)
+
+    def _alert(
+        self, point: Point, what: str, wrs: float, before: float, baseline: list[str], new: list[str]
+    ) -> Alert:
+        id = digest(point.run, point.target)
         return Alert(
             id=id,
             monitor=self._monitor.name,
             run=point.run,
             target=point.target,
             created_at=self._now,
-            message=f"{point.target} got worse: WRS fell from {points(before)} to {points(wrs)}{span} on "
-            f"{plural(difference.cases, 'case')}, more than chance would explain. "
-            f"Newly breached: {plural(len(new), 'case')}.",
+            message=f"{point.target} got worse: {what}",
             link=f"{self._monitor.server_url}/alerts/{id}",
             wrs=wrs,
             baseline_wrs=before,

@@ -196,7 +196,7 @@ def _check_options(budget: float | None, budget_calls: int | None, server_url: s
 def _warnings(planned: Plan, budget: float | None, budget_calls: int | None) -> tuple[str, ...]:
     settings, found = planned.settings, []
     cases = sum(not case.control for case in planned.cases)
-    if cases < (fewest := fewest_cases(threshold(len(settings.targets)))):
+    if not planned.explores and cases < (fewest := fewest_cases(threshold(len(settings.targets)))):
         found.append(
             f"With {plural(cases, 'case')} no drop can raise an alert. That takes at least {fewest}."
         )
