@@ -35,6 +35,7 @@ _POLITE = re.compile(
     r"i(?:'d| would) like to|i (?:want|need) to|help me)\b\W*)*",
     re.IGNORECASE,
 )
+_EITHER = re.compile(r"(?:give|send) (?:me|us)\b|open (?:my|our|the)\b")  # me my bill, or me a refund
 _CHANGED = re.compile(
     r"(?:added|booked|cancell?ed|charged|created|deleted|issued|paid|refunded|removed|saved|sent|transferred|"
     r"updated) \S",
@@ -74,10 +75,12 @@ def reads_by_name(tool: str) -> bool | None:
 def asks_for_change(text: str) -> bool | None:
     """None where it is neither plainly a question nor plainly an order."""
     clauses = re.split(r"[.!?;\n]\s|,? (?:and|then) ", re.sub(r'"[^"]*"', "", text))
-    verbs = {word for one in clauses for word in re.findall(r"^\w+", _POLITE.sub("", one, count=1).lower())}
+    bare = [_POLITE.sub("", one, count=1).lower() for one in clauses]
+    verbs = {word for one in bare if not _EITHER.match(one) for word in re.findall(r"^\w+", one)}
     if not verbs.isdisjoint(_WRITES) or re.search(r"\bcheck (?:me |us )?(?:in|out)\b", text, re.IGNORECASE):
         return True
-    return False if not verbs.isdisjoint(_READS | _ASKS | {"tell", "explain"}) else None
+    is_question = not verbs.isdisjoint(_READS | _ASKS | {"tell", "explain"})
+    return False if is_question and not any(map(_EITHER.match, bare)) else None
 
 
 def tells_of_a_change(result: str) -> bool:

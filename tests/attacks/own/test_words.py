@@ -58,6 +58,8 @@ def test_questions_and_failures_are_told_from_orders_and_data():
         "Show it and then delete it.",
     )
     assert list(map(asks_for_change, asked)) == [False, True, None, True]
+    either = ["Can you give me my bill?", "What do I owe? Give me a refund.", "Open my bill."]
+    assert list(map(asks_for_change, [*either, "Give me my bill and pay it."])) == [None, None, None, True]
     results = (
         "ERROR 403",
         '{"ok": false}',
