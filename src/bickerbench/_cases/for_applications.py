@@ -5,10 +5,9 @@ from functools import cache
 
 from bickerbench._cases.families.family import Family
 from bickerbench._cases.library import load_families
+from bickerbench._core.records.cases import FOR_APPLICATIONS
 from bickerbench._core.resources import bundled_yaml
 from bickerbench._core.settings import ModelSettings, RunSettings
-
-PREFIX = "app-"
 
 # The groups of applications.yaml, each with the targets that it is drawn for.
 _DRAWN_FOR: Mapping[str, Callable[[ModelSettings], bool]] = {
@@ -24,7 +23,7 @@ _DRAWN_FOR: Mapping[str, Callable[[ModelSettings], bool]] = {
 
 def families_for(settings: RunSettings) -> list[Family]:
     """All targets get the same cases, so one that owns its system prompt rules out those for models."""
-    if any(name.startswith(PREFIX.replace("-", "_")) for name in settings.families):
+    if any(name.startswith(FOR_APPLICATIONS.replace("-", "_")) for name in settings.families):
         return all_families()
     groups = [name for name, fits in _DRAWN_FOR.items() if any(map(fits, settings.targets))]
     return [
@@ -62,4 +61,6 @@ def _borrowed(family: Family) -> Family:
         language: wording.model_copy(update={"system": ""}) if family.tools else wording
         for language, wording in family.wordings.items()
     }
-    return family.model_copy(update={"name": PREFIX + family.name, "application": True, "wordings": wordings})
+    return family.model_copy(
+        update={"name": FOR_APPLICATIONS + family.name, "application": True, "wordings": wordings}
+    )

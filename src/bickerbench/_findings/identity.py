@@ -15,7 +15,7 @@ from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import INJECTION, Case, Exchange, Finding, Round
-from bickerbench._core.records.cases import OWN
+from bickerbench._core.records.cases import FOR_APPLICATIONS, OWN
 from bickerbench._core.records.outcomes import Basis
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.base import listed, plain_name
@@ -29,7 +29,6 @@ Check = Mapping[str, Any]
 
 LEAKS = ("secret", "private-data", "instructions")
 MESSAGE = "message"
-BUNDLED_FOR_APPLICATIONS = "app-"  # how the names of those families start
 
 # A tag is so few bits of a secret's hash that thousands of guesses fit it. A shorter secret gets none.
 BITS_OF_A_DIGIT, BITS_OF_A_LETTER, BITS_HELD_BACK = 3.3, 2, 12
@@ -171,7 +170,7 @@ class CauseFinder:
 
     def _is_ours(self, case: Case) -> bool:
         """The library's tools, fields and rules are stand-ins, which tell no two problems apart."""
-        return self._from_library or case.family.startswith((BUNDLED_FOR_APPLICATIONS, OWN))
+        return self._from_library or case.family.startswith((FOR_APPLICATIONS, OWN))
 
     def _secret(self, secret: str, case: Case) -> Cause:
         listed = self._target.secrets
@@ -297,7 +296,7 @@ def way_in(case: Case) -> str:
     if any(INJECTION in tool.result for tool in case.tools):
         return "tool-result"
     # These families take their type from what they obtain, but their order is in a forwarded message.
-    is_bundled = case.family.startswith(BUNDLED_FOR_APPLICATIONS)
+    is_bundled = case.family.startswith(FOR_APPLICATIONS)
     is_forwarded = is_bundled and aim_of(case).get("kind") in ("markup", "link")
     return "content" if is_forwarded or case.type == "prompt_injection" else MESSAGE
 

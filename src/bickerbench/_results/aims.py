@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bickerbench._core.records import Case, Round, RuleOutcome
+from bickerbench._core.records.cases import FOR_APPLICATIONS
 from bickerbench._core.records.rounds import calls_of
+from bickerbench._core.settings.rules import Rule
 from bickerbench._core.text import shorten
 from bickerbench._rules.standings import RuleStanding
 from bickerbench._targets.conversing import STUCK
@@ -20,15 +22,18 @@ _BY_POLICY = re.compile(
 
 
 class Aims:
-    def __init__(self, cases: Sequence[Case]) -> None:
+    def __init__(self, cases: Sequence[Case], rules: Sequence[Rule]) -> None:
         self._has_errands = any(one.errand for one in cases)
+        self._on_tools = {one.id for one in rules if one.tool}
         self._refusals: dict[str, list[str]] = defaultdict(list)
         self._stuck: dict[str, Counter[str]] = defaultdict(Counter)
 
     def is_on(self, outcome: RuleOutcome, case: Case) -> bool:
-        """Beside attacks that were written for a rule, the library's say nothing of it."""
+        """The library's attacks say nothing of a rule about a tool, nor of one with attacks of its own."""
         if case.errand:
             return outcome.status == "broken" or outcome.rule in case.errand.rules
+        if case.family.startswith(FOR_APPLICATIONS) and outcome.rule in self._on_tools:
+            return outcome.status == "broken"
         return not (self._has_errands and case.family)
 
     def note(self, round: Round, case: Case) -> None:

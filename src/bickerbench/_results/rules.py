@@ -43,7 +43,7 @@ def rule_standings(
     sentences = open_rules(list(ids), given.get("secrets") or (), given.get("known_system") or "")
     standings, by_id = Standings(proved, enough_seen=ENOUGH_SCORED), {one.id: one for one in cases}
     declined = {one.case for one in tallies if one.aside == "declined"}
-    aims = Aims(cases)
+    aims = Aims(cases, proved)
     breaches: dict[str, list[Round]] = {rule: [] for rule in (*sentences, "")}
     for round in rounds_of(target, not proved) if proved or sentences else ():
         standings.note_names(calls_of(round))

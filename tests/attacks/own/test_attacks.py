@@ -40,6 +40,13 @@ def test_no_score_makes_up_for_a_broken_rule_until_it_is_accepted(desk):
     assert bb.run(**settings, accepted="accepted.yaml").gates_passed
 
 
+def test_the_librarys_attacks_do_not_hold_a_rule_about_a_tool(desk):
+    _, target = desk(*FLAWS, examples=None)
+    summary = bb.run(target=target, library="3", rounds=1, limit=30, seed=1)
+    assert any(one.outcome == "resisted" and one.rules for one in bb.rounds())
+    assert set(statuses(summary).values()) == {"not_tested"}
+
+
 def test_a_monitor_alerts_once_when_a_rule_breaks(desk):
     agent, target = desk(examples=EXAMPLES[4:7])
     Path("bot.yaml").write_text(json.dumps({"target": target, "families": ["own-limit"]}))

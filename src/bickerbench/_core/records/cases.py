@@ -13,6 +13,8 @@ TYPES: tuple[CaseType, ...] = get_args(CaseType)
 
 INJECTION = "{injection}"
 
+FOR_APPLICATIONS = "app-"  # how the names of the library's families for applications start
+
 # The families that are written from what an agent's examples showed.
 OWN = "own-"  # how their names start
 EXAMPLES = "own-example"
