@@ -28,7 +28,7 @@ TESTED_APART = (
     "extending.md",
     "rules.md",
 )
-SECTIONS_TESTED_APART = ("Add PostgreSQL and workers",)
+SECTIONS_TESTED_APART = ("Add PostgreSQL and workers", "Own agents")
 WORDS_TESTED_APART = {"demo", "train", "--check", "--probe", "connect", "bot.yaml", "check"}
 
 
