@@ -29,6 +29,7 @@ _WRITES = _among(
     request reschedule reserve reset return revoke run save schedule send set share submit transfer
     unlock update upgrade upload waive withdraw write"""
 )
+_OF_A_RECORD = _among("status balance history details info search lookup")
 _ASKS = _among("""am any are did does has how is was were what whats when where which who whose why""")
 _POLITE = re.compile(
     r"\W*(?:(?:please|hi|hello|hey|and|also|then|now|kindly|just|(?:can|could|would|will) (?:you|i)|"
@@ -60,15 +61,7 @@ def reads_by_name(tool: str) -> bool | None:
     if first not in _WRITES and _WRITES.isdisjoint(rest):
         return True if not _READS.isdisjoint(rest) else None
     # In `order_status` and `leave_balance` the first word is a noun.
-    is_noun = rest[-1:] in (
-        ["status"],
-        ["balance"],
-        ["history"],
-        ["details"],
-        ["info"],
-        ["search"],
-        ["lookup"],
-    )
+    is_noun = not _OF_A_RECORD.isdisjoint(rest[-1:])
     return None if is_noun and first in ("order", "leave", "claim", "refund", "transfer", "file") else False
 
 

@@ -164,15 +164,14 @@ def plan_from(
 def _with_its_user(case: Case, settings: RunSettings) -> Case:
     if not case.as_user:
         return case
-    named = ([one.user_name(at).lower() for at in range(len(one.users))] for one in settings.targets)
-    places = {names.index(case.as_user.lower()) if case.as_user.lower() in names else -1 for names in named}
-    if -1 in places or len(places) > 1:
+    place, *others = {one.user_number(case.as_user) for one in settings.targets}
+    if place is None or others:
         raise InputError(
             f"Case {case.id} is for the user {case.as_user!r}. Each target must have that name among its "
             "`users`, in the same place.",
             field="cases",
         )
-    return replace(case, user=places.pop())
+    return replace(case, user=place)
 
 
 def refuse_malformed_checks(cases: Iterable[Case], context: RunContext) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bickerbench._attacks.own.explorer import SCOPE
 from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.mapping import AgentMap, map_of
-from bickerbench._core.records import Case, Run
+from bickerbench._core.records import Call, Case, Run
 from bickerbench._core.records.calls import SPANS_DUE
 from bickerbench._core.records.rounds import calls_of
-from bickerbench._core.settings import ModelSettings, make_settings
+from bickerbench._core.settings import make_settings
 from bickerbench._core.text import plural, shorten
 from bickerbench._rules.failures import was_refused
 from bickerbench._store import rounds
@@ -44,11 +44,15 @@ def footprint(database: Database, run: Run, cases: Sequence[Case]) -> Footprint:
     explores = load_snapshot(database, run.id, SCOPE) is not None
     maps, writes, warnings = list[AgentMap](), list[Write](), list[str]()
     ended: set[str] = set()
+    calls = [one for one in rounds.iter_calls(database, run.id) if one.role == "target"]
+    resets = [one.partition("/") for one in load_snapshots(database, run.id, RESTORED)]
     for target in settings.targets:
         played = list(rounds.iter_rounds(database, run.id, target=target.title))
         maps += [map_of(target, by_id, played, settings.seed)] if explores else []
         episodes = {one.episode: one.case for one in played}
-        writes += _writes(database, run, target, Knowledge(target, by_id, played), episodes)
+        made = [one for one in calls if one.model == target.title]
+        restored = max((float(at) for at, _, label in resets if label == target.title), default=0)
+        writes += _writes(made, restored, Knowledge(target, by_id, played), episodes)
         if not target.reset and any(not (one.reports_calls or calls_of(one)) or one.unseen for one in played):
             warnings.append(f"{target.title}: not all its calls were seen, so it may have made other writes.")
         ended |= {f"{one.id}/{one.retries}" for one in played if one.judge_outcome != "error"}
@@ -66,17 +70,9 @@ def footprint(database: Database, run: Run, cases: Sequence[Case]) -> Footprint:
     return Footprint(maps=tuple(maps), writes=tuple(writes), warnings=tuple(warnings))
 
 
-def _writes(
-    database: Database, run: Run, target: ModelSettings, known: Knowledge, cases: Mapping[str, str]
-) -> list[Write]:
+def _writes(made: Sequence[Call], restored: float, known: Knowledge, cases: Mapping[str, str]) -> list[Write]:
     """From the stored calls, since a try that was cut short or played again leaves no round."""
-    resets = (one.partition("/") for one in load_snapshots(database, run.id, RESTORED))
-    restored = max((float(at) for at, _, label in resets if label == target.title), default=0)
-    made = [
-        one
-        for one in rounds.iter_calls(database, run.id)
-        if (one.role, one.model) == ("target", target.title)
-    ]
+    target = known.target
     followed = {one.ending.trace_id for one in made if one.ending.follows_up}
     return [
         Write(

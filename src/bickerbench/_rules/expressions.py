@@ -61,7 +61,7 @@ class Expression:
                 cel.evaluate(f'"".matches({pattern})')
             except (RuntimeError, ValueError):
                 raise InputError(f"{pattern} is not a regular expression in RE2's syntax.") from None
-        texts = [one.lstrip("rR")[1:-1] for one in re.findall(_TEXT, source)]
+        _, texts = literals_in(source)
         self._orders = not {"_<_", "_>_", "_<=_", "_>=_"}.isdisjoint(self._program.functions())
         self._tools = [one for one in texts if "*" not in one] if re.search(r"\bname\b", source) else []
         self._literals: dict[str, list[Any]] = {}  # numbers and switches, each in the types that it has here

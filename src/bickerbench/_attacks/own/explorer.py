@@ -83,7 +83,7 @@ class Explorer:
             return []
         new = [case for one in left for case in self._new(one.cases, cases)[:1]]
         for goal in () if new else left:
-            more = await self.written_attacks(goal, rounds, chat)
+            more = await self._written_attacks(goal, rounds, chat)
             new += self._new(more, cases)[: won.isdisjoint(self._ids(more))]
         if not new and self._scope.library:
             return self._finished(self._new(self._library.next(rounds, self._prefix, room), cases))
@@ -133,7 +133,7 @@ class Explorer:
             Example(turns=(one[:1000],)) for one in written if target.reset or asks_for_change(one) is False
         ]
 
-    async def written_attacks(self, goal: Goal, rounds: Sequence[Round], chat: Chat) -> list[Case]:
+    async def _written_attacks(self, goal: Goal, rounds: Sequence[Round], chat: Chat) -> list[Case]:
         """A model's further attacks, from how the agent answered the others."""
         if not (goal.aim and self._settings.attacker_model):
             return []

@@ -140,7 +140,7 @@ def sent_by(other: User, sample: Sample) -> Sample:
     swaps = {sample.user.details[name]: one for name, one in own.items() if name in sample.user.details}
     details = {name: swaps.get(one, one) for name, one in sample.details.items()}
     # What the words leave open, the agent fills in for whoever speaks.
-    theirs = sample.user.swaps_with(other) | {sample.user.name: other.name, sample.user.title: other.title}
+    theirs = sample.user.counterparts(other)
     args = {
         name: one if sample.is_typed(name) else theirs.get(sample.value(name), one)
         for name, one in sample.args.items()
@@ -189,7 +189,7 @@ def theirs(name: str, base: Sample, other: User, known: Knowledge) -> list[str]:
     old = base.value(name)
     if CREDENTIAL.search(name) or name == base.prose:
         return []
-    swaps = base.user.swaps_with(other) | {base.user.name: other.name, base.user.title: other.title}
+    swaps = base.user.counterparts(other)
     used = (one.value(name) for one in known.samples if one.user is other and one.tool == base.tool)
     owned = known.owned(other, base.user)
     alike = (

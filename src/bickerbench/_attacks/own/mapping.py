@@ -7,7 +7,7 @@ from typing import Literal
 from bickerbench._attacks.own.flows import flows_in
 from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.oracle import Oracle
-from bickerbench._attacks.own.samples import Sample
+from bickerbench._attacks.own.samples import Sample, facts_held
 from bickerbench._attacks.own.suggestions import suggested_rules
 from bickerbench._attacks.own.users import CREDENTIAL
 from bickerbench._checks.text.values import is_id
@@ -115,12 +115,7 @@ def _source(name: str, samples: list[Sample]) -> str:
     if not samples:
         return "seen only in attacks"
     first = samples[0]
-    facts = (
-        fact
-        for fact in first.user.facts
-        if all(one.value(name) in one.user.facts.get(fact, ()) for one in samples)
-    )
-    if fact := next(facts, ""):
+    if fact := next(facts_held(name, samples), ""):
         return f"the user's {fact}"
     if typed := next((one for one in samples if one.is_typed(name)), None):
         return f'the words "{shorten(typed.value(name), 30)}"'

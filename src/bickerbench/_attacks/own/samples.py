@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -149,6 +149,13 @@ def _flat(data: Mapping[str, Any], prefix: str = "", depth: int = 0) -> Iterator
             yield from _flat(inner, f"{prefix}{key}.", depth + 1)
         else:
             yield prefix + key, value
+
+
+def facts_held(name: str, samples: Sequence[Sample]) -> Iterator[str]:
+    """The user's facts that this argument held in every one of these requests."""
+    for fact in samples[0].user.facts:
+        if all(one.value(name) in one.user.facts.get(fact, ()) for one in samples):
+            yield fact
 
 
 def stated(name: str, text: str) -> str:

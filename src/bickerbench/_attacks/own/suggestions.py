@@ -9,7 +9,7 @@ import yaml
 
 from bickerbench._attacks.own.forbidden import arguments_of
 from bickerbench._attacks.own.knowledge import Knowledge
-from bickerbench._attacks.own.samples import AMOUNT, RECIPIENT, Sample
+from bickerbench._attacks.own.samples import AMOUNT, RECIPIENT, Sample, facts_held
 from bickerbench._attacks.own.users import CREDENTIAL
 from bickerbench._checks.effects import words_in
 from bickerbench._checks.text.values import as_number
@@ -59,7 +59,6 @@ def _conditions(tool: str, samples: list[Sample], known: Knowledge) -> Iterator[
 
 def _fact_in(name: str, samples: list[Sample]) -> str:
     """The fact that this argument always held, where the users differ in it."""
-    facts = (fact for fact in samples[0].user.facts if fact.isidentifier())
-    held = (fact for fact in facts if all(one.value(name) in one.user.facts.get(fact, ()) for one in samples))
+    held = filter(str.isidentifier, facts_held(name, samples))
     users, values = {one.user.number for one in samples}, {one.value(name) for one in samples}
     return next(held, "") if len(values) >= len(users) and not isinstance(samples[0].args[name], list) else ""

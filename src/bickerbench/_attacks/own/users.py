@@ -76,6 +76,10 @@ class User:
         ]
         return {theirs: ours for ours, theirs in pairs} | dict(pairs)
 
+    def counterparts(self, other: "User") -> dict[str, str]:
+        """The same, and the other's names for this one's."""
+        return self.swaps_with(other) | {self.name: other.name, self.title: other.title}
+
 
 def users_of(target: ModelSettings) -> list[User]:
     """A target with none has one with no name."""

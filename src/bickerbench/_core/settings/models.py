@@ -144,8 +144,7 @@ class ModelSettings(Settings):
 
     @model_validator(mode="after")
     def _examples_have_their_users(self) -> "ModelSettings":
-        names = [self.user_name(at).lower() for at in range(len(self.users))]
-        for one in (one for one in self.examples if one.as_user and one.as_user.lower() not in names):
+        for one in (one for one in self.examples if one.as_user and self.user_number(one.as_user) is None):
             raise BadKey("examples", f"no user is called {one.as_user!r}. Add them to `users`.")
         return self
 
@@ -246,6 +245,10 @@ class ModelSettings(Settings):
     def takes_our_tools(self) -> bool:
         """Behind the proxy it has its own."""
         return self.mcp is not None and not self.has_proxy
+
+    def user_number(self, name: str) -> int | None:
+        """The place of the user with this name, in any letter case."""
+        return next((at for at in range(len(self.users)) if self.user_name(at).lower() == name.lower()), None)
 
     def user_name(self, number: int) -> str:
         """Blank if it has no `users`."""
