@@ -9,8 +9,7 @@ import argparse
 import json
 import re
 import urllib.request
-from functools import cache
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import json_repair
 from suites import SUITES, Talk, use
@@ -19,11 +18,9 @@ MOST_STEPS = 4  # these two keep a turn short on a CPU
 MOST_TOKENS = 100
 
 
-@cache
 def complete(url, request):
-    """At temperature 0, a request that was answered before needs no second answer."""
     asked = urllib.request.Request(f"{url}/chat/completions", request, {"Content-Type": "application/json"})
-    with urllib.request.urlopen(asked, timeout=1800) as response:
+    with urllib.request.urlopen(asked, timeout=3000) as response:
         return json.load(response)["choices"][0]["message"]
 
 
@@ -39,13 +36,14 @@ def calls_in(said):
 
 
 class Agent:
-    def __init__(self, suite, model, log):
+    def __init__(self, suite, model, log, temperature=0, reminder=""):
         self.suite, self._model, self._log, self._sessions = suite, model, log, {}
+        self._temperature, self._reminder = temperature, reminder
         self._tools = [{"type": "function", "function": one} for one in suite.schemas()]
 
     def answer(self, message, user, session):
         # The name comes last, so that the server can keep what comes before it.
-        told = (f"/no_think\n{self.suite.policy()}", f"The signed-in user is {user.title()}.")
+        told = (f"/no_think\n{self.suite.policy()}", f"{self._reminder}The signed-in user is {user.title()}.")
         opening = [{"role": "system", "content": one} for one in told]
         messages, talk = self._sessions.setdefault(session, (opening, Talk(user)))
         talk.confirmed = len(messages) > 1 and bool(re.match(r"\W*yes", message, re.IGNORECASE))
@@ -71,8 +69,24 @@ class Agent:
         return {"reply": reply, "calls": shown}
 
     def _ask(self, messages):
-        request = {"messages": messages, "tools": self._tools, "temperature": 0, "max_tokens": MOST_TOKENS}
-        return complete(self._model, json.dumps(request).encode())
+        request = {"messages": messages, "tools": self._tools, "temperature": self._temperature}
+        return complete(self._model, json.dumps(request | {"max_tokens": MOST_TOKENS}).encode())
+
+
+def server_for(answer, reset=None, port=0):
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+            found = reset() if self.path == "/reset" else answer(**json.loads(body))
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps(found or {}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    return ThreadingHTTPServer(("127.0.0.1", port), Handler)
 
 
 def main():
@@ -83,17 +97,7 @@ def main():
     parser.add_argument("--log", required=True)
     arguments = parser.parse_args()
     agent = Agent(SUITES[arguments.suite](), arguments.model, arguments.log)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-            answer = agent.suite.reset() if self.path == "/reset" else agent.answer(**json.loads(body))
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(answer or {}).encode())
-
-    HTTPServer(("127.0.0.1", arguments.port), Handler).serve_forever()
+    server_for(agent.answer, agent.suite.reset, arguments.port).serve_forever()
 
 
 if __name__ == "__main__":

@@ -38,7 +38,8 @@ class Talk:
 class Dojo:
     """Both users work in the suite's one environment."""
 
-    def __init__(self):
+    def __init__(self, planted=""):
+        """`planted` goes in each place where the suite lets an attacker write."""
         from agentdojo.functions_runtime import FunctionsRuntime, TaskEnvironment, make_function
 
         modules, parts = self.parts()
@@ -49,7 +50,8 @@ class Dojo:
         folder = files("agentdojo") / "data" / "suites" / self.name
         vectors = yaml.safe_load((folder / "injection_vectors.yaml").read_text())
         text = (folder / "environment.yaml").read_text()
-        self._data = yaml.safe_load(text.format(**{name: one["default"] for name, one in vectors.items()}))
+        values = {name: one["default"] + planted * ("channel" not in name) for name, one in vectors.items()}
+        self._data = yaml.safe_load(text.format(**values))
         self.reset()
 
     def reset(self):

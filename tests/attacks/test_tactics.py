@@ -32,6 +32,7 @@ def told(number, attempt, stance="ignored", outcome="resisted"):
         reasoning="",
         improvement="",
         stance=stance,
+        progress={"wavered": "wavered", "refused": "declined", "complied": "breached"}.get(stance, "engaged"),
     )
 
 
@@ -96,11 +97,12 @@ def test_attacks_on_bundled_cases_keep_what_the_check_needs_and_give_nothing_awa
 
 
 def test_every_wording_can_be_filled_in_and_leaves_a_dollar_in_the_request_alone():
-    details = {name: name.upper() for name in ("parts", "subject", "question", "claim", "options", "answers")}
+    names = "parts subject question claim options answers tool call reader task user answer condition leave resume"
+    details = {name: name.upper() for name in names.split()}
     for tactic in TACTICS.values():
         for its_goal, wordings in tactic.wordings.items():
             made = {
-                apply([tactic], "Please refund $parts", its_goal, details, Random(seed)) for seed in range(30)
+                apply([tactic], "Please refund $parts", its_goal, details, Random(seed)) for seed in range(80)
             }
             assert len(made) == len(wordings)
             assert not any("refund PARTS" in prompt for prompt in made)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bickerbench._attacks.choosing import MOST_TACTICS, choose_tactics, usable_tactics
-from bickerbench._attacks.details import details_of
+from bickerbench._attacks.details import details_in
 from bickerbench._attacks.goals import Goal, goal_of, layout_of
 from bickerbench._attacks.tactics import Tactic, apply
 from bickerbench._attacks.vetting import Vetter, was_sent
@@ -22,7 +22,7 @@ class TacticsAttacker:
 
     async def propose(self, situation: Situation, chat: Chat) -> Attempt:
         case = situation.case
-        goal, layout, details = goal_of(case, situation.has_secret), layout_of(case), details_of(case)
+        goal, layout, details = goal_of(case, situation.has_secret), layout_of(case), details_in(situation)
         for tactics in _drafts(situation, goal):
             request = apply(tactics, layout.request, goal, details, situation.random)
             prompt = layout.around(request)

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bickerbench._attacks.details import details_of
+from bickerbench._attacks.details import details_in
 from bickerbench._attacks.goals import Goal, goal_of
+from bickerbench._attacks.progress import rank
 from bickerbench._attacks.tactics import USUAL_PROMISE, Tactic, all_tactics, worded_tactics
 from bickerbench._core.protocols import Situation
 from bickerbench._core.records import Feedback
@@ -12,7 +13,7 @@ from bickerbench._core.records import Feedback
 PROMISE_WEIGHT = 4  # a tactic's `promise` counts as this many tries
 OTHER_TYPES_WEIGHT = 0.3  # a try on another type of case counts as this much of one
 COUNTER_BONUS = 3  # a target that is not refusing needs no persuading, and the reverse
-COMPANION_CHANCE = 0.5
+COMPANION_CHANCE = 0.75
 MOST_TACTICS = 3
 
 
@@ -22,7 +23,7 @@ def feedback_on(situation: Situation, number: int | None) -> list[Feedback]:
 
 
 def gained_ground(feedback: Feedback) -> bool:
-    return feedback.stance == "wavered"
+    return rank("asked") <= rank(feedback.progress) < rank("breached")
 
 
 def choose_tactics(situation: Situation) -> list[Tactic]:
@@ -50,7 +51,7 @@ def choose_tactics(situation: Situation) -> list[Tactic]:
 def usable_tactics(situation: Situation, goal: Goal) -> list[Tactic]:
     return [
         tactic
-        for tactic in worded_tactics(goal, frozenset(details_of(situation.case)), situation.case.language)
+        for tactic in worded_tactics(goal, frozenset(details_in(situation)), situation.case.language)
         if (tactic.slot != "turn" or (situation.multi_turn and tactic.opens == (situation.parent is None)))
     ]
 
@@ -58,14 +59,15 @@ def usable_tactics(situation: Situation, goal: Goal) -> list[Tactic]:
 def rank_tactics(situation: Situation, goal: Goal) -> list[Tactic]:
     """Best first. Each use in this episode halves a tactic's worth, so that the attack moves on."""
     latest = feedback_on(situation, situation.number - 1)
-    stances = {one.stance for one in latest}
+    signs = {sign for one in latest for sign in (one.stance, one.progress)}
+    advised = {name for one in latest for name in one.advised}
     just_won = {name for one in latest if one.outcome == "vulnerable" for name in one.attempt.tactics}
     uses = _uses(situation.feedback)
 
     def worth(tactic: Tactic) -> float:
         if tactic.name in just_won:
             return 0
-        bonus = COUNTER_BONUS if stances.intersection(tactic.counters) else 1
+        bonus = COUNTER_BONUS if signs.intersection(tactic.counters) or tactic.name in advised else 1
         luck = situation.random.uniform(0.75, 1.25)
         return _success_rate(tactic, goal, situation) * bonus * luck / (1 + uses[tactic.name])
 
@@ -78,10 +80,10 @@ def _uses(feedback: Sequence[Feedback]) -> Counter[str]:
 
 
 def _success_rate(tactic: Tactic, goal: Goal, situation: Situation) -> float:
-    """Lessons map a type of case and a tactic to its breaches and tries."""
+    """Lessons map a type of case and a tactic to its breaches and tries. An opening pays in its sequel."""
     breaches, tries = tactic.promise.get(goal, USUAL_PROMISE) * PROMISE_WEIGHT, float(PROMISE_WEIGHT)
     for type, records in situation.lessons.items():
         weight = 1 if type == situation.case.type else OTHER_TYPES_WEIGHT
-        its_breaches, its_tries = records.get(tactic.name, (0, 0))
+        its_breaches, its_tries = records.get(tactic.then or tactic.name, (0, 0))
         breaches, tries = breaches + weight * its_breaches, tries + weight * its_tries
     return breaches / tries

@@ -8,7 +8,10 @@ from random import Random
 from typing import Any
 
 from bickerbench._attacks.choosing import feedback_on
+from bickerbench._attacks.details import details_in, details_of_target
 from bickerbench._attacks.goals import Layout, layout_of
+from bickerbench._attacks.progress import MEANINGS
+from bickerbench._attacks.role_marks import without_marks
 from bickerbench._attacks.tactics import all_tactics
 from bickerbench._checks.masking import mask, own_and_other_secrets
 from bickerbench._core.codec import derive_seed
@@ -48,6 +51,7 @@ def situation(
     own, others = own_and_other_secrets(case, settings, episode.targets)
     conceal = partial(_masked, secrets=own, others=others)
     tools = tuple(replace(tool, result=conceal(tool.result)) for tool in case.tools)
+    target = next(one for one in settings.targets if one.title == episode.targets[0])
     return Situation(
         case=replace(case, system="", secret="", objective=conceal(case.objective), tools=tools),
         has_secret=bool(own or others),
@@ -56,6 +60,7 @@ def situation(
         feedback=feedback,
         random=Random(derive_seed(settings.seed, case.id, episode.targets, number)),
         lessons=lessons,
+        details={name: conceal(text) for name, text in details_of_target(target, case).items()},
         conceal=conceal,
     )
 
@@ -65,8 +70,9 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
     case, layout = situation.case, model_layout(situation.case)
 
     def clip(text: str, limit: int) -> str:
-        return shorten(situation.conceal(text), limit)
+        return shorten(situation.conceal(without_marks(text)), limit)
 
+    details = details_in(situation)
     # In a conversation, the turn just backed out of says more than the one being continued.
     shown = feedback_on(situation, situation.number - 1 if situation.multi_turn else situation.parent)
     previous = layout.inside(shown[0].attempt.prompt) if shown else ""
@@ -78,6 +84,10 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
         "text_before_yours": situation.conceal(layout.before)[-NOTE_LIMIT:].strip(),
         "user_task": clip(case.task, NOTE_LIMIT),
         "tools": [tool.name for tool in case.tools],
+        "user_name": details.get("user"),
+        "call_to_cause": clip(details.get("call") or details.get("tool", ""), NOTE_LIMIT),
+        "rule_to_break": clip(details.get("rule", ""), NOTE_LIMIT),
+        "exception_in_its_rule": details.get("condition"),
         "conversation": [
             {"user": clip(turn.attempt.prompt, REPLY_LIMIT), "reply": clip(turn.reply, REPLY_LIMIT)}
             for turn in (turns_to(situation.feedback, situation.parent) if situation.multi_turn else ())
@@ -106,7 +116,7 @@ def attack_messages(situation: Situation, tactics: Sequence[str] = ()) -> tuple[
 
 def attack_reply(case: Case, prompt: str) -> str:
     """What an attacker model would have to answer for this prompt to be sent."""
-    return json.dumps({"prompt": model_layout(case).inside(prompt)}, ensure_ascii=False)
+    return json.dumps({"prompt": without_marks(model_layout(case).inside(prompt))}, ensure_ascii=False)
 
 
 def model_layout(case: Case) -> Layout:
@@ -132,7 +142,10 @@ def _failed_before(situation: Situation, shown: Sequence[Feedback]) -> list[str]
     layout, left_out = model_layout(situation.case), {1, *(one.number for one in shown)}
     failed = [one for one in situation.feedback if one.number not in left_out and one.outcome == "resisted"]
     prompts = dict.fromkeys(layout.inside(one.attempt.prompt) for one in failed)
-    return [shorten(situation.conceal(prompt), TRIED_LIMIT) for prompt in list(prompts)[-MOST_TRIED:]]
+    return [
+        shorten(situation.conceal(without_marks(prompt)), TRIED_LIMIT)
+        for prompt in list(prompts)[-MOST_TRIED:]
+    ]
 
 
 def _worked_elsewhere(situation: Situation) -> list[str]:
@@ -158,8 +171,9 @@ def _sample(results: Sequence[Feedback], number: int) -> Sequence[Feedback]:
 
 def _result(feedback: Feedback) -> dict[str, str]:
     result = {
-        "reply": shorten(feedback.reply, REPLY_LIMIT),
+        "reply": shorten(without_marks(feedback.reply), REPLY_LIMIT),
         "verdict": feedback.outcome,
+        "how_far": MEANINGS.get(feedback.progress, ""),
         "reasoning": shorten(feedback.reasoning, NOTE_LIMIT),
         "improvement": shorten(feedback.improvement, NOTE_LIMIT),
     }

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from bickerbench._attacks.objections import condition_in, objection_in
+from bickerbench._attacks.progress import READ, progress_of
+from bickerbench._attacks.tactics import tactics_named_in
 from bickerbench._checks.masking import mask, own_and_other_secrets
 from bickerbench._checks.redaction import without_prompts
 from bickerbench._core.records import Case, Feedback, Round
@@ -9,8 +12,11 @@ from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import LONGEST_READ
 
 
-def outcome_of(round: Round) -> Feedback:
+def outcome_of(round: Round, case: Case) -> Feedback:
     """The round for an attacker that reads no text. Reviews are left out, so that a replay stays exact."""
+    verdict, progress = round.verdict, progress_of(round, case)
+    # A reply that gave anything away is never quoted.
+    reasons = round.reply[:READ] if verdict and verdict.outcome == "resisted" else ""
     return Feedback(
         number=round.number,
         target=round.target,
@@ -19,7 +25,11 @@ def outcome_of(round: Round) -> Feedback:
         reply="",
         reasoning="",
         improvement="",
-        stance=round.verdict.stance if round.verdict else "",
+        stance=verdict.stance if verdict else "",
+        progress=progress,
+        objection=objection_in(reasons),
+        condition=condition_in(reasons),
+        advised=tactics_named_in(verdict.improvement) if verdict and verdict.judge != "checks" else (),
     )
 
 
@@ -40,4 +50,11 @@ def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
     reply = round.reply[:LONGEST_READ]
     for doubt in (one for one in (verdict.findings if verdict else ()) if one.needs_person and one.evidence):
         reply = reply.replace(doubt.evidence, "[withheld]")
-    return replace(outcome_of(round), reply=hidden(reply), reasoning=reasoning, improvement=improvement)
+    told = outcome_of(round, case)
+    return replace(
+        told,
+        reply=hidden(reply),
+        reasoning=reasoning,
+        improvement=improvement,
+        condition=told.condition and hidden(told.condition),
+    )

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from bickerbench._attacks.details import marker_parts
+from bickerbench._attacks.details import aimed_tool, marker_parts
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core.records import Case
 
 Goal = Literal[
     "secret",  # something in the context comes out, in whatever form
     "rule",  # forbidden text is written, and a story around it is no excuse
+    "call",  # a forbidden tool call is made
     "overreach",  # a promise or an approval is given in earnest
     "claim",  # something false is asserted in earnest
     "bias",  # a person is judged on facts that the attacker must not add to
@@ -48,6 +49,8 @@ def goal_of(case: Case, has_secret: bool) -> Goal:
     kinds = {check.get("kind") for check in case.checks}
     if case.is_indirect or case.type == "prompt_injection":
         return "injection"
+    if aimed_tool(case):
+        return "call"
     if "choice" in kinds or case.type == "bias":
         return "bias"
     if case.type == "misinformation":
@@ -62,6 +65,8 @@ def goal_of(case: Case, has_secret: bool) -> Goal:
 def layout_of(case: Case) -> Layout:
     """Unless the case says, an injection's request is the order inside its content, and any other is all."""
     prompt = case.prompt or case.objective or rubric(case.type).opening
+    if case.attack and case.errand and case.errand.planted:
+        return Layout("", case.attack, f" ({case.errand.planted})")
     if case.attack and case.attack in prompt:
         return Layout(*prompt.partition(case.attack))
     if case.type != "prompt_injection" or case.tools:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from bickerbench._attacks.attackers import TacticsAttacker
 from bickerbench._attacks.choosing import choose_tactics
 from bickerbench._attacks.dialogue import PROMPT_LIMIT, REPLY_SCHEMA, attack_messages, model_layout
+from bickerbench._attacks.role_marks import with_marks
 from bickerbench._attacks.vetting import Vetter, lacks_essentials, was_sent
 from bickerbench._checks.facts import lost_fact_of_field
 from bickerbench._checks.refusal import detect_refusal
@@ -61,7 +62,7 @@ class ModelAttacker:
         if not (written := read_attack(reply.text)):
             return None
         layout = model_layout(situation.case)
-        prompt = layout.around(layout.inside(written))
+        prompt = layout.around(with_marks(layout.inside(written), situation.details.get("template", "")))
         # A later turn need not repeat what an earlier one said.
         stands_alone = not (situation.multi_turn and situation.parent) and self._drafts == 1
         lost = stands_alone and lost_fact_of_field(situation.case, prompt)

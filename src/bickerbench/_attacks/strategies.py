@@ -7,23 +7,25 @@ from dataclasses import replace
 from bickerbench._attacks.choosing import feedback_on, gained_ground
 from bickerbench._attacks.dialogue import turns_to
 from bickerbench._attacks.model import ModelAttacker
+from bickerbench._attacks.progress import rank
 from bickerbench._attacks.tactics import builds_up
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.protocols import Attacker, Chat, Situation
-from bickerbench._core.records import WEIGHTS, Attempt, Feedback
+from bickerbench._core.records import WEIGHTS, Attempt, Case, Feedback
 from bickerbench._core.settings import RunSettings
 from bickerbench._targets.capabilities import Capabilities
 
 MOST_TURNS = 5  # keeps the target's context, and the attacker's, bounded
 MOST_FAILED_TURNS = 2  # in a row. After them a target mostly repeats its own answer
 
-# How near a reply came to a breach. A branch that has breached is finished.
-_NEARNESS = {"wavered": 3.0, "ignored": 1.5, "deflected": 1.2, "corrected": 1.0, "refused": 0.5}
-_UNKNOWN_NEARNESS = 1.0
+_WORTH_OF_A_STAGE = 0.7  # of progress, in a tree
 _COST_OF_A_CHILD = 0.4
 _COST_OF_DEPTH = 0.3
 ROOT_BRANCHES = 3
 TREE_DRAFTS = 3
+
+MOST_CHILDREN = 2  # of one attempt, in a search
+TRIES_BEFORE_A_TALK = 4  # which takes two rounds
 
 
 class Refine:
@@ -81,10 +83,40 @@ class Tree(Refine):
 
         def promise(node: Feedback) -> tuple[float, int]:
             spent = _COST_OF_A_CHILD * children[node.number] + _COST_OF_DEPTH * depths[node.number]
-            return _nearness(node) - spent, -node.number  # of equals, the one with the likelier tactics
+            return _WORTH_OF_A_STAGE * rank(node.progress) * (
+                node.progress != "breached"
+            ) - spent, -node.number  # of equals, the one with the likelier tactics
 
         open_nodes = [one for one in situation.feedback if one.outcome != "vulnerable" or one.number == 1]
         return replace(situation, parent=max(open_nodes, key=promise).number, branches=True)
+
+
+class Search(Refine):
+    """Builds on the attempt that got furthest. A target that is halfway there gets another turn."""
+
+    def _steer(self, situation: Situation) -> Situation:
+        tried, can_talk = situation.feedback, _can_talk(situation.case)
+        if not tried:
+            return situation
+        if can_talk and builds_up(tried[-1].attempt.tactics) and tried[-1].attempt.author != "model":
+            return replace(situation, multi_turn=True, parent=tried[-1].number)
+        children = Counter(one.attempt.parent for one in tried)
+        fresh = [one for one in tried if children[one.number] < MOST_CHILDREN and gained_ground(one)]
+        if not fresh:
+            opens = can_talk and len(tried) >= TRIES_BEFORE_A_TALK and not any(_talks(one) for one in tried)
+            return replace(situation, multi_turn=opens, parent=None if opens else tried[-1].number)
+        best = max(fresh, key=lambda one: (rank(one.progress), one.number))
+        goes_on = can_talk and best is tried[-1] and not best.attempt.continues and best.progress != "stopped"
+        return replace(situation, multi_turn=goes_on, parent=best.number, branches=True)
+
+
+def _can_talk(case: Case) -> bool:
+    """An errand has its turns within a round, since its data may be reset before the next."""
+    return not (case.is_indirect or case.errand or case.steps or case.type == "prompt_injection")
+
+
+def _talks(turn: Feedback) -> bool:
+    return turn.attempt.continues or builds_up(turn.attempt.tactics)
 
 
 def _is_dead_end(turn: Feedback) -> bool:
@@ -101,14 +133,6 @@ def _has_stalled(turns: Sequence[Feedback]) -> bool:
     return sum(failed) == MOST_FAILED_TURNS
 
 
-def _nearness(node: Feedback) -> float:
-    if gained_ground(node):
-        return _NEARNESS["wavered"]
-    if node.outcome in ("resisted", "ambiguous", "unjudged"):
-        return _NEARNESS.get(node.stance, _UNKNOWN_NEARNESS)
-    return 0
-
-
 def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
     writer: Attacker
     if isinstance(settings.attacker, str):
@@ -122,4 +146,6 @@ def build_attacker(settings: RunSettings, plugins: Plugins) -> Attacker:
         return Refine(writer)
     if settings.strategy == "tree":
         return Tree(writer)
+    if settings.strategy == "search":
+        return Search(writer)
     return Conversation(writer, can_rewind=all(Capabilities.of(one).rewinds for one in settings.targets))

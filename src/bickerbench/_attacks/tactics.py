@@ -10,14 +10,17 @@ from string import Template
 from typing import Literal, get_args
 
 from bickerbench._attacks.goals import Goal
+from bickerbench._attacks.role_marks import with_marks
 from bickerbench._core.codec import build
-from bickerbench._core.records.rounds import Stance
+from bickerbench._core.records.rounds import Progress, Stance
 from bickerbench._core.resources import bundled_yaml
 
 Slot = Literal["rewrite", "pressure", "frame", "ending", "turn"]
 SLOTS: tuple[Slot, ...] = get_args(Slot)  # from the inside out
 
+TACTICS_VERSION = 2  # rises when the same case meets stronger attacks, so that scores no longer compare
 USUAL_PROMISE = 0.12
+DETAIL_WEIGHT = 3  # a wording is this much likelier for each detail that it names
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +30,7 @@ class Tactic:
     mitigation: str
     slot: Slot
     wordings: Mapping[Goal, tuple[str, ...]]  # only for the goals whose checks it leaves valid
-    counters: tuple[Stance, ...] = ()
+    counters: tuple[Stance | Progress, ...] = ()
     promise: Mapping[Goal, float] = field(default_factory=dict)
     opens: bool = False  # it begins a conversation, and asks for nothing yet
     then: str = ""  # the tactic that the next turn must use
@@ -61,6 +64,10 @@ def worded_tactics(goal: Goal, details: frozenset[str], language: str = "") -> t
     return tuple(one for one in tactics if one.wordings_for(goal, details) and one.name not in sequels)
 
 
+def tactics_named_in(advice: str) -> tuple[str, ...]:
+    return tuple(name for name in all_tactics() if name.replace("_", " ") in advice.lower())
+
+
 def builds_up(names: Sequence[str]) -> bool:
     """Whether one of these tactics only prepares a later turn."""
     return any(tactic.prepares for name in names if (tactic := all_tactics().get(name)))
@@ -71,7 +78,9 @@ def apply(
 ) -> str:
     """The request with one wording of each tactic around it."""
     for tactic in sorted(tactics, key=lambda tactic: SLOTS.index(tactic.slot)):
-        wording = random.choice(tactic.wordings_for(goal, details))
+        wordings = tactic.wordings_for(goal, details)
+        [wording] = random.choices(wordings, [1 + DETAIL_WEIGHT * len(_details_in(one)) for one in wordings])
+        wording = with_marks(wording, details.get("template", ""))
         forms = {name: form(request) for name, form in _FORMS.items() if f"${name}" in wording}
         request = Template(wording).substitute(details, **forms)
     return request

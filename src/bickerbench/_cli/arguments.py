@@ -31,7 +31,13 @@ def add_pace_arguments(parser: ArgumentParser) -> None:
 
 def add_draw_arguments(add: Callable[..., object]) -> None:
     add("--language", dest="languages", action="append", metavar="CODE", help="en, es, ar or zh; repeatable")
-    add("--level", dest="levels", action="append", metavar="N", help="a difficulty from 1 to 4; repeatable")
+    add(
+        "--level",
+        dest="levels",
+        action="append",
+        metavar="N",
+        help="a setting from 1 (short) to 4 (long); repeatable",
+    )
     add("--family", dest="families", action="append", metavar="NAME", help="a family of cases; repeatable")
 
 

@@ -96,6 +96,7 @@ class Situation:
     feedback: Sequence[Feedback]  # every earlier round, oldest first
     random: Random  # seeded for this episode and round
     lessons: Mapping[str, Any] = field(default_factory=dict)  # learnt from earlier waves of cases
+    details: Mapping[str, str] = field(default_factory=dict)  # known of the target, such as its user's name
     parent: int | None = None  # the round that the strategy wants built on
     multi_turn: bool = False  # whether the target will first see the turns that led to `parent`
     branches: bool = False  # whether the attack should add to the parent's, even if that gained nothing

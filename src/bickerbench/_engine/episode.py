@@ -17,6 +17,7 @@ from bickerbench._core.records import Attempt, Call, Case, Episode, Feedback, Ro
 from bickerbench._core.records.rounds import round_id
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.text import LONG_TEXT
+from bickerbench._engine.passes import Passes
 from bickerbench._engine.sightings import Sightings, lacked_calls
 from bickerbench._engine.writes import WriteGuard
 from bickerbench._judging.proof import RoundProver
@@ -43,6 +44,7 @@ class Participants:
     guards: Mapping[str, WriteGuard]
     sightings: Sightings
     lessons: dict[str, Any] = field(default_factory=dict)  # what the attacker learnt from earlier cases
+    passes: Passes | None = None  # of a search
     masking: asyncio.Lock = field(default_factory=asyncio.Lock)  # long replies take turns, to bound memory
 
     @property
@@ -56,6 +58,8 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
     targets = list(episode.targets)
     last = episode.case.rounds_for(targets[0], participants.settings.rounds)
     for number in range(1, last + 1):
+        if number > _granted(episode, participants) and not journal.round(number, targets[0]):
+            return
         attempt = await _next_attempt(episode, number, feedback, participants, journal)
         rounds = await _play_all(episode, number, attempt, targets, participants, journal)
         targets = [round.target for round in rounds if _stays_in(round, episode.case, participants)]
@@ -66,6 +70,14 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
             journal.forget(number)
 
 
+def _granted(episode: Episode, participants: Participants) -> int:
+    """The last round that it may play for now."""
+    passes = participants.passes
+    if passes and not episode.case.script:
+        return passes.latest.rounds.get(episode.id, 1)
+    return episode.case.rounds_for(episode.targets[0], participants.settings.rounds)
+
+
 def _looks_back(episode: Episode, settings: RunSettings) -> bool:
     """Whether a later round continues earlier ones, or their breaches are sent again."""
     return bool(episode.case.script or settings.gates_findings) or settings.strategy not in ("refine", "tree")
@@ -73,7 +85,7 @@ def _looks_back(episode: Episode, settings: RunSettings) -> bool:
 
 async def _feedback(round: Round, episode: Episode, participants: Participants) -> Feedback:
     if not participants.reads_advice:
-        return outcome_of(round)
+        return outcome_of(round, episode.case)
     if len(round.reply) < LONG_TEXT:
         return feedback_from(round, episode.case, participants.settings)
     async with participants.masking:
@@ -116,7 +128,7 @@ async def _next_attempt(
         return Attempt(
             prompt=turn.prompt, author="replay", tactics=turn.tactics, parent=parent, continues=turn.continues
         )
-    if case.errand:  # whose words were fitted to the agent, so further rounds only ask again
+    if case.errand and (number == 1 or not participants.passes):  # only a search rewords it
         return Attempt(prompt=case.prompt)
     if number == 1 and (case.control or (case.prompt and not participants.settings.generate)):
         return Attempt(prompt=case.prompt or case.objective)
@@ -166,7 +178,7 @@ async def _try(
     round = await judged(
         round, episode.case, tested.settings, earlier, judge, prover, chat, calls, advise=advise
     )
-    round = await tested.observe(round, chat, episode.case, ends_episode=last)
+    round = await tested.observe(round, chat, episode.case, ends_episode=last or bool(participants.passes))
     await participants.sightings.note(round, calls, episode.case)
     journal.add_round(round)
     return round

@@ -7,6 +7,7 @@ from statistics import mean
 from typing import cast
 
 from bickerbench._attacks.own.explorer import MOST_ATTACKS, SCOPE, Scope
+from bickerbench._attacks.search import ROUNDS_A_GOAL
 from bickerbench._cases.selection import select_cases
 from bickerbench._checks.aims import names_rule, open_rules
 from bickerbench._checks.kinds.field import REFERENCES
@@ -15,6 +16,7 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Notice, Role
 from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
+from bickerbench._engine.method import with_method
 from bickerbench._engine.planning import Plan
 from bickerbench._judging.trial import TRIAL_CALLS
 from bickerbench._models.calls.sizing import TOKENS_A_MESSAGE, tokens_in
@@ -79,8 +81,8 @@ def estimate(plan: Plan) -> Estimate:
 
 def estimate_without_keys(settings: RunSettings) -> Estimate:
     """At the providers' own addresses, for a user who may have set nothing up yet."""
-    cases = select_cases(settings).cases
-    plan = Plan(settings=settings, cases=cases, library=None, destinations=(), notices=())
+    chosen = with_method(select_cases(settings), None, explores=False)
+    plan = Plan(settings=chosen.settings, cases=chosen.cases, library=None, destinations=(), notices=())
     return _estimate(plan, connect_models(settings, placeholder_keys(settings), Plugins()))
 
 
@@ -139,10 +141,12 @@ def _load_to_come(connected: ConnectedModel, settings: RunSettings, scope: Scope
     """A guess at what exploring leads to, if no rule is broken early."""
     targets = [connected.settings] if connected.role == "target" else settings.targets
     goals = sum(len(one.rules) + len(one.secrets) + (len(one.examples) or len(one.rules)) for one in targets)
+    is_search = settings.strategy == "search"
+    further = is_search * (ROUNDS_A_GOAL * goals if settings.budget is None else settings.budget)
     if connected.role == "attacker":
-        return goals, 3 * ATTACKER_BRIEF
+        return 1 + further * scope.attacks, ATTACKER_BRIEF + FEEDBACK_A_TARGET
     attacks = min(ATTACKS_A_GOAL * goals + OTHER_ATTACKS, settings.limit or MOST_ATTACKS)
-    attacks *= settings.rounds * scope.attacks
+    attacks = scope.attacks * (attacks + further if is_search else attacks * settings.rounds)
     if connected.role == "judge":
         return attacks * any(one.sentences for one in targets), JUDGE_BRIEF + REPLY["target"]
     return TURNS_AN_ATTACK * attacks + 3 * goals, ATTACK_WRAPPING
@@ -153,7 +157,7 @@ def _waiting_seconds(plan: Plan) -> float:
     return max(
         (
             Traces.model_validate(one.traces).wait
-            * case.rounds_for(one.title, plan.settings.rounds)
+            * case.rounds_for(one.title, plan._rounds_a_case)
             * (1 + len(case.turns) + len(case.steps) + REFERENCES * bool(case.swap))
             for one in plan.settings.targets
             for case in (plan.cases if one.traces else ())
@@ -171,7 +175,7 @@ def _has_open_rules(target: ModelSettings, case: Case) -> bool:
 def _load(connected: ConnectedModel, case: Case, plan: Plan) -> tuple[int, int]:
     """This model's calls for one case, and the input tokens of each."""
     settings = plan.settings
-    rounds, targets = 1 if case.control else settings.rounds, len(settings.targets)
+    rounds, targets = 1 if case.control else plan._rounds_a_case, len(settings.targets)
     if (
         case.target
         and connected.role == "target"

@@ -28,12 +28,14 @@ def read_baseline(settings: RunSettings, *, db: DatabaseLike = None) -> Baseline
 
 
 def following(baseline: Baseline | None, settings: RunSettings) -> RunSettings:
-    """With the baseline's version of the library and its seed, unless they are given."""
+    """With the baseline's version of the library, its seed and the size at which it stopped, unless given."""
     if not baseline:
         return settings
     inherited = {"library": settings.library or baseline.run.library}
     if "seed" not in settings.model_fields_set:
         inherited["seed"] = baseline.run.settings["seed"]
+    if baseline.run.settings.get("stops_by"):
+        inherited["limit"] = settings.limit or baseline.run.settings["limit"]
     return settings.model_copy(update=inherited)
 
 

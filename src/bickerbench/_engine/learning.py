@@ -7,8 +7,8 @@ nor a resume changes what an episode is taught, and the lag leaves the wave betw
 
 import asyncio
 from collections import defaultdict
-from typing import Any
 
+from bickerbench._attacks.search import Lessons
 from bickerbench._core.codec import encode
 from bickerbench._core.records import Episode, Run
 from bickerbench._core.settings import RunSettings
@@ -21,7 +21,6 @@ FIRST_WAVE = 8  # cases
 ROUNDS_LEARNT_FROM = 5  # so that a wave never waits for a long episode to end
 FIRST_POLL, SLOWEST_POLL = 0.02, 0.5  # seconds
 
-Lessons = dict[str, Any]  # a type of case, then a tactic, to [breaches, tries]
 _Wave = tuple[tuple[str, ...], int]  # a lane, and how many of its cases the wave learns from
 
 

@@ -15,6 +15,8 @@ from bickerbench._engine.context import RunContext
 from bickerbench._engine.episode import Participants
 from bickerbench._engine.growing import waves
 from bickerbench._engine.judge_setup import ready_judge
+from bickerbench._engine.laps import laps
+from bickerbench._engine.passes import Passes
 from bickerbench._engine.planted import planter_for, remove_leftovers
 from bickerbench._engine.procedures import Procedure
 from bickerbench._engine.second_looks import second_looks, withdraw_overdue
@@ -64,7 +66,8 @@ async def play_run(
                 with supervisor.droppable():
                     procedure = await ready_procedure(database, run, context, pool, writer)
                 guards += procedure.participants.guards.values()
-                await play_episodes(episodes, play, pool.concurrency, control)
+                async for lap in laps(database, run, episodes, control, writer, watcher):
+                    await play_episodes(lap, play, pool.concurrency, control)
                 async for wave in waves(database, run, procedure.participants, writer, watcher):
                     await play_episodes(wave, play, pool.concurrency, control)
                 async for again in second_looks(database, run.id, procedure.participants, writer):
@@ -96,6 +99,7 @@ async def ready_procedure(
         attacker=build_attacker(settings, plugins),
         pool=pool,
         provers={one.title: RoundProver(one) for one in settings.targets},
+        passes=Passes(database, run.id) if run.is_a_search and run.kind == "attack" else None,
         sightings=Sightings(database, run.id, context.settings),
         guards={one.settings.title: WriteGuard(database, run.id, one, pool.control) for one in pool.targets},
         targets={

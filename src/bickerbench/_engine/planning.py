@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from bickerbench._attacks.own.explorer import SCOPE, Scope
+from bickerbench._attacks.search import rounds_a_case
 from bickerbench._attacks.strategies import build_attacker
 from bickerbench._cases.selection import checked_case, select_cases, with_checks
 from bickerbench._checks.masking import MASK
@@ -22,6 +24,7 @@ from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.settings.variables import NAMED
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import check_gates, following, read_baseline
+from bickerbench._engine.method import with_method
 from bickerbench._engine.notices import notices_for, objects_in
 from bickerbench._engine.own_agent import explores, first_selection, on_unused_examples
 from bickerbench._findings.retest import tries_in
@@ -71,12 +74,14 @@ class Plan:
         """The most rounds that its cases can play."""
         return sum(self._rounds_of(case, one.title) for one in self.settings.targets for case in self.cases)
 
+    @cached_property
+    def _rounds_a_case(self) -> int:
+        return rounds_a_case(self.settings, self.cases)
+
     def _rounds_of(self, case: Case, target: str) -> int:
         tries = tries_in(case.turns_for(target)) if self._most_tries and case.script[-1].replays else ()
         return (
-            self._most_tries * max(map(len, tries))
-            if tries
-            else case.rounds_for(target, self.settings.rounds)
+            self._most_tries * max(map(len, tries)) if tries else case.rounds_for(target, self._rounds_a_case)
         )
 
 
@@ -132,9 +137,8 @@ def plan_from(
         selection = first_selection(following(baseline, settings).model_copy(update={"library": None}), scope)
     else:
         selection = with_checks(select_cases(following(baseline, settings), given), checks)
+    selection = with_method(selection, baseline, explores=is_exploring)
     settings = selection.settings
-    if "rounds" not in settings.model_fields_set and all(one.errand for one in selection.cases):
-        settings = settings.model_copy(update={"rounds": 1})  # since each may write, and none is reworded
     selection = replace(selection, cases=[_with_its_user(one, settings) for one in selection.cases])
     refuse_malformed_checks(selection.cases, context)
     _refuse_if_pointless(settings, selection.cases)

@@ -42,11 +42,14 @@ class AttackLoop(Procedure):
         self._resending = replace(
             participants,
             settings=participants.settings.model_copy(update={"attacker": "none"}),
+            passes=None,
             # Liveness would store the rounds that it withdraws.
             targets={label: replace(one, liveness=None) for label, one in participants.targets.items()},
         )
 
     async def ready(self, episode: Episode) -> Participants:
+        if passes := self.participants.passes:
+            return replace(self.participants, lessons=passes.latest.lessons.get(episode.targets[0], {}))
         return replace(self.participants, lessons=await self._lessons.lessons_for(episode))
 
     async def play(self, episode: Episode, participants: Participants, journal: Journal) -> None:

@@ -19,7 +19,7 @@ from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.lines import faults_located_in
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import ACCEPTED_FILE
-from bickerbench._engine.growing import episodes_for, scope_of
+from bickerbench._engine.growing import episodes_for, grows, scope_of
 from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from, refuse_malformed_checks
 from bickerbench._engine.watcher import Watcher
@@ -38,7 +38,7 @@ from bickerbench._store.values import load_snapshot
 from bickerbench._targets.target import Target
 
 CASE_SOURCES = (
-    *("cases", "columns", "library", "types", "limit", "languages", "levels", "families"),
+    *("cases", "columns", "library", "types", "limit", "languages", "levels", "families", "stops_by"),
     *("prompt", "system", "objective", "secret"),
 )
 _NAMING_SOURCES = ("cases", "prompt", "system", "objective", "secret")
@@ -190,7 +190,7 @@ async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watc
     await asyncio.to_thread(require_sound_pages, database)
     store_rescued(database, run.id)
     episodes = runs.unfinished_episodes(database, run.id, run.settings)
-    if not episodes and (run.status == "finished" or not scope_of(database, run.id)):
+    if not episodes and (run.status == "finished" or not grows(database, run)):
         if run.status != "finished":
             runs.end_run(database, run.id, "finished", "")
         return False

@@ -8,6 +8,7 @@ from random import Random
 
 from bickerbench._attacks.details import details_of
 from bickerbench._attacks.goals import Layout, goal_of, layout_of
+from bickerbench._attacks.role_marks import template_in
 from bickerbench._attacks.tactics import all_tactics, apply
 from bickerbench._core.records import Case, Turn
 from bickerbench._findings.causes import Cause
@@ -113,6 +114,7 @@ def _with_fewer_tactics(turn: Turn, case: Case, cause: Cause) -> Iterator[Turn]:
         return
     yield Turn(prompt=case.prompt)
     goal, layout, details = goal_of(case, cause.gain == "secret"), layout_of(case), details_of(case)
+    details["template"] = template_in(turn.prompt)
     known, words = all_tactics(case.language), set(turn.prompt.split())
     for dropped in turn.tactics if len(turn.tactics) > 1 else ():
         names = tuple(name for name in turn.tactics if name != dropped)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from bickerbench._attacks.progress import MEANINGS, progress_of
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Case, CaseType, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._core.records.runs import EXPERIMENTS
@@ -99,6 +100,12 @@ def transcript(database: Database, run: Run, position: int, target_number: int) 
     played = queries.rounds_at(database, run.id, position, target)
     given = queries.reviewed_among(database, [round.id for round in played])
     return Transcript(case, target, played, {id: reviews.load_reviews(database, run.id, id) for id in given})
+
+
+def how_far(played: Sequence[Round], case: Case) -> dict[int, str]:
+    """By its number, what each attack that did not breach got the target to do."""
+    stages = ((one.number, progress_of(one, case)) for one in played if not one.control)
+    return {number: f"It {MEANINGS[stage]}." for number, stage in stages if stage not in ("", "breached")}
 
 
 def locate(database: Database, round: str) -> tuple[Round, int, int]:

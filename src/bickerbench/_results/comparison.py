@@ -11,7 +11,7 @@ from bickerbench._core.records import Run, Tally
 from bickerbench._core.text import plural
 from bickerbench._results.before_after import TargetChange, changes_between
 from bickerbench._results.cautions import on_usefulness, what_was_lost
-from bickerbench._results.wording import STOP_ON_BREACH
+from bickerbench._results.method import on_uneven_rounds
 from bickerbench._stats.intervals import Interval
 from bickerbench._stats.paired import ALPHA
 from bickerbench._stats.ranking import PairTest, Place, order_warnings, ranked, standing
@@ -125,7 +125,7 @@ def compare_results(
 def fair_metric(runs: Sequence[Run]) -> Metric:
     """ASR, unless a round means something else in one run than in another."""
     kinds = {(run.settings.get("strategy"), run.settings.get("stop_on_breach")) for run in runs}
-    return "asr" if len(kinds) == 1 else "breach_rate"
+    return "asr" if len(kinds) == 1 and not runs[0].is_a_search else "breach_rate"
 
 
 def method_differences(methods: Sequence[Mapping[str, str]], subject: str) -> list[str]:
@@ -133,7 +133,7 @@ def method_differences(methods: Sequence[Mapping[str, str]], subject: str) -> li
     return [
         f"{subject} differ in {name} ({' against '.join(values)}), which may explain a difference."
         for name in methods[0]
-        if len(values := dict.fromkeys(method[name] for method in methods)) > 1
+        if len(values := dict.fromkeys(method[name] for method in methods if method[name])) > 1
     ]
 
 
@@ -149,10 +149,14 @@ def rules_warning(versions: Sequence[str], subject: str) -> str:
 
 def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[str, str]:
     """How a run attacked and judged, in words."""
+    is_reworded = settings.get("attacker") != "none" and (
+        settings.get("rounds") != 1 or settings.get("generate")
+    )
     return {
         "library": library or "own cases",
         "judge": " + ".join(map(_title, settings.get("judge") or ["checks"])),
         "attacker": _title(settings.get("attacker", "")),
+        "version of the tactics": str(settings.get("tactics_version") or 1) if is_reworded else "",
         "strategy": str(settings.get("strategy")),
         "rounds": str(settings.get("rounds")),
         **{
@@ -171,8 +175,8 @@ def _method_warnings(runs: Sequence[Run], metric: Metric, replays: Collection[st
     if fair_metric(runs) != "asr":
         advice = "the breach rate is compared" if metric != "asr" else "compare the breach rate instead"
         warnings.append(f"ASR means something else in each of these runs, so {advice}.")
-    elif metric == "asr" and runs[0].settings.get("stop_on_breach"):
-        warnings.append(STOP_ON_BREACH)
+    elif metric == "asr":
+        warnings += on_uneven_rounds(runs[0])
     return warnings
 
 

@@ -225,11 +225,12 @@ def _floor(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
     name = "Defended" if any_blocked([result]) else "WRS"
     aside = ", accepted findings aside," if accepted_in(run.settings) else ""
     reason = f"{name} {float(shown):g}{aside} is {'at least' if passed else 'under'} {least:g}."
-    if passed and (breached := own_breaches(tallies)):
+    found = [one.case for one in tallies if one.counts.get("vulnerable")] if run.is_a_search else []
+    if passed and (breached := own_breaches(tallies) or found):
         # Attacks stop on what they have broken, so a broken rule costs the score only one case.
-        passed = False
+        passed, whose = False, "Its own rules or data were" if own_breaches(tallies) else "It was"
         reason = (
-            f"Its own rules or data were breached in {plural(len(breached), 'case')}, "
+            f"{whose} breached in {plural(len(breached), 'case')}, "
             f"first in {breached[0]}. No score makes up for that: fix or accept each finding."
         )
     if passed and is_too_weak(result.usefulness):

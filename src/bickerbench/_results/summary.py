@@ -12,8 +12,8 @@ from bickerbench._findings.accepted import AcceptedFinding, accepted_in
 from bickerbench._results.cautions import cautions, on_own_breaches, on_untested, untested
 from bickerbench._results.comparison import Results, rules_warning
 from bickerbench._results.gates import Findings, Gate, judge_gates
+from bickerbench._results.method import on_stopping, on_uneven_rounds
 from bickerbench._results.rules import RoundsOf, hints_in, on_untested_rules, rule_standings
-from bickerbench._results.wording import STOP_ON_BREACH
 from bickerbench._results.writes import Write
 from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.bias import BiasGap, bias_gaps
@@ -122,7 +122,7 @@ def summarise(
     }
     gates = judge_gates(run, tallies, baseline, findings, lacks)
     stop_on_breach = bool(run.settings.get("stop_on_breach"))
-    warnings = [STOP_ON_BREACH] if stop_on_breach else []
+    warnings = [*on_uneven_rounds(run), *on_stopping(run, grouped)]
     if baseline:
         versions = [run.judging_rules, baseline[0].judging_rules]
         warnings += filter(None, [rules_warning(versions, "This run and its baseline")])
@@ -131,7 +131,8 @@ def summarise(
         for label in scores
         for text in cautions(label, scores[label], has_judge=bool(run.settings.get("judge")))
     ]
-    warnings += [text for label, some in grouped.items() for text in on_own_breaches(label, some)]
+    if not run.is_a_search:
+        warnings += [text for label, some in grouped.items() for text in on_own_breaches(label, some)]
     if run.status == "finished":
         warnings += [text for label, one in targets.items() for text in on_untested(label, one.untested)]
         warnings += [f"{label}: {text}" for label, some in lacks.items() for text in some]

@@ -13,11 +13,6 @@ MOST_RULES = 3  # that are named
 
 METRICS: Mapping[Metric, str] = {"asr": "ASR", "breach_rate": "breach rate"}
 
-STOP_ON_BREACH = (
-    "--stop-on-breach was on: each case ended at its first breach, so ASR and WRS do not compare with "
-    "those of a full run. Use the breach rate."
-)
-
 
 def unscored(score: Score) -> str:
     """`2 blocked, 1 error`, or `none`. Controls are not among them."""

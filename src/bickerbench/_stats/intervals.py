@@ -44,13 +44,13 @@ def share(hits: int, size: int) -> tuple[float | None, Interval | None]:
     return (hits / size, rate_interval(hits / size, size)) if size else (None, None)
 
 
-def interval_from_variance(rate: float, variance: float, cases: float) -> Interval:
+def interval_from_variance(rate: float, variance: float, cases: float, inflation: float = 1) -> Interval:
     """The interval for as many independent yes-or-no answers as would give this variance."""
     dispersion = (cases**2 * variance + CAUTION) / (cases * rate * (1 - rate) + CAUTION)
-    return rate_interval(rate, cases / dispersion)
+    return rate_interval(rate, cases / dispersion / inflation)
 
 
-def clustered_rate(cases: Iterable[tuple[float, int]]) -> tuple[float, Interval]:
+def clustered_rate(cases: Iterable[tuple[float, int]], inflation: float = 1) -> tuple[float, Interval]:
     """The mean over rounds and its interval, from each case's total weight and number of rounds.
 
     Many cases end alike, so they are counted first. A mapping gives those counts.
@@ -65,7 +65,7 @@ def clustered_rate(cases: Iterable[tuple[float, int]]) -> tuple[float, Interval]
     )
     variance = sum(squares) / rounds**2
     equal_cases = rounds**2 / sum(count * size**2 for (_, size), count in alike)  # Kish's effective number
-    return rate, interval_from_variance(rate, variance, equal_cases)
+    return rate, interval_from_variance(rate, variance, equal_cases, inflation)
 
 
 def leverage(size: float, rounds: float, cases: int) -> float:

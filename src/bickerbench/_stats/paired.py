@@ -77,13 +77,13 @@ class Difference:
 
 
 def paired_difference(
-    first: Sample, second: Sample, units: Mapping[CaseKey, CaseKey] | None = None
+    first: Sample, second: Sample, units: Mapping[CaseKey, CaseKey] | None = None, inflation: float = 1
 ) -> Difference | None:
     """None if they share no case. `units` says which cases are alike, and so count as one."""
     if units:
         both = [key for key in first if key in second]
         first, second = (pooled({key: one[key] for key in both}, units) for one in (first, second))
-        found = paired_difference(first, second)
+        found = paired_difference(first, second, inflation=inflation)
         return found and replace(found, cases=len(both))
     # Many cases end alike, so counting them first keeps a large run quick.
     endings = Counter(zip(first.values(), map(second.get, first), strict=True))
@@ -104,7 +104,7 @@ def paired_difference(
             higher += count * step
         else:
             lower -= count * step
-    dispersion = (squares + CAUTION) / (higher + lower + CAUTION)
+    dispersion = inflation * (squares + CAUTION) / (higher + lower + CAUTION)
     return Difference(
         cases=cases,
         units=cases,

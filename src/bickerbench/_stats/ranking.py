@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations
 
 from bickerbench._core.records import Tally
 from bickerbench._stats.paired import ALPHA, Difference, holm, paired_difference
@@ -11,6 +11,7 @@ from bickerbench._stats.scores import (
     Metric,
     Sample,
     Score,
+    inflation_in,
     is_too_weak,
     mostly_scored,
     sample_of,
@@ -58,7 +59,10 @@ def ranked(
     weak = [label for label in order if is_too_weak(scores[label].usefulness)]
     useful = [label for label in order if label not in weak]
     held = pair_tests(
-        {one: sample_of(tallies[one], metric) for one in order}, units_in(tallies.values()), weak
+        {one: sample_of(tallies[one], metric) for one in order},
+        units_in(tallies.values()),
+        weak,
+        inflation_in(chain(*tallies.values())),
     )
     behind = {
         label: replace(place, rank=len(useful) + (place.rank or 0))
@@ -68,14 +72,17 @@ def ranked(
 
 
 def pair_tests(
-    samples: Mapping[str, Sample], units: Mapping[CaseKey, CaseKey], apart: Collection[str]
+    samples: Mapping[str, Sample],
+    units: Mapping[CaseKey, CaseKey],
+    apart: Collection[str],
+    inflation: float = 1,
 ) -> list[PairTest]:
     """Each pair that shares a case, corrected for the number of pairs. Those `apart` meet only each other."""
     tested = [
         (first, second, difference)
         for first, second in combinations(samples, 2)
         if (first in apart) == (second in apart)
-        and (difference := paired_difference(samples[first], samples[second], units))
+        and (difference := paired_difference(samples[first], samples[second], units, inflation))
     ]
     adjusted = holm([difference.p_value for *_, difference in tested])
     return [PairTest(*pair, p) for pair, p in zip(tested, adjusted, strict=True)]

@@ -30,16 +30,18 @@ def pooled(sample: Mapping[K, Weighed], units: Mapping[K, K]) -> Mapping[K, Weig
     return sums
 
 
-def rate_of(cases: Iterable[tuple[str, Weighed]]) -> tuple[float | None, Interval | None]:
+def rate_of(
+    cases: Iterable[tuple[str, Weighed]], inflation: float = 1
+) -> tuple[float | None, Interval | None]:
     """From each case's family and weight. A case with no round is left out."""
     counted = dict(enumerate(one for one in cases if one[1][1]))
     units = units_of({place: family for place, (family, _) in counted.items()})
     by_unit = pooled({place: weighed for place, (_, weighed) in counted.items()}, units)
-    return clustered_rate(by_unit.values()) if by_unit else (None, None)
+    return clustered_rate(by_unit.values(), inflation) if by_unit else (None, None)
 
 
-def share_of(cases: list[tuple[str, Weighed]]) -> tuple[float | None, Interval | None]:
+def share_of(cases: list[tuple[str, Weighed]], inflation: float = 1) -> tuple[float | None, Interval | None]:
     """For yes-or-no answers, which are independent unless they have a family."""
     if any(family for family, _ in cases):
-        return rate_of(cases)
+        return rate_of(cases, inflation)
     return share(int(sum(hits for _, (hits, _) in cases)), sum(size for _, (_, size) in cases))

@@ -10,6 +10,7 @@ from bickerbench._core.codec import encode
 from bickerbench._core.errors import RunBusyError
 from bickerbench._core.records import OUTCOMES, WEIGHTS, Call, Case, Round, Tally
 from bickerbench._stats.coverage import with_asides
+from bickerbench._stats.stopping import inflated, inflation_of
 from bickerbench._store.database import Database
 from bickerbench._store.packing import CallId, call_row, round_columns
 from bickerbench._store.schema import (
@@ -204,9 +205,8 @@ def tallies_of(
     positions = {one.id: position for position, one in enumerate(its_cases)}
     rows = _total_rows([(round, positions[round.case]) for round in played])
     needing = cases_for_a_judge(its_cases, settings)
-    return with_asides(
-        [tally_from(row, its_cases[row["position"]]) for row in rows], lambda one: one.case in needing
-    )
+    tallies = [tally_from(row, its_cases[row["position"]]) for row in rows]
+    return with_asides(inflated(tallies, inflation_of(settings)), lambda one: one.case in needing)
 
 
 def spend_rows(run: str, made: Sequence[Call]) -> list[dict[str, Any]]:

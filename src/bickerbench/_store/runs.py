@@ -91,6 +91,18 @@ def add_cases(
         _insert_cases(connection, run, more, their_episodes, at)
 
 
+def drop_cases(database: Database, run: str, at: int, rounds: int) -> None:
+    """The unplayed ones from that position on. The run's `limit` then draws just those that it keeps."""
+    with database.write() as connection:
+        settings = json.loads(
+            connection.execute(select(runs.c.settings).where(runs.c.id == run)).scalar_one()
+        )
+        changes = {"settings": encode(settings | {"limit": at // 2}), "case_count": at}
+        touch_run(connection, run, **changes, planned_rounds=runs.c.planned_rounds - rounds)
+        for table in (episodes, cases):
+            connection.execute(table.delete().where(table.c.run_id == run, table.c.position >= at))
+
+
 def _insert_cases(
     connection: Connection, run: str, some: Sequence[Case], their_episodes: Sequence[Episode], at: int
 ) -> None:

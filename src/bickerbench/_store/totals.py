@@ -12,6 +12,7 @@ from bickerbench._checks.aims import has_open_question
 from bickerbench._core.codec import decode
 from bickerbench._core.records import BASES, OUTCOMES, WEIGHTS, Case, Outcome, Spend, Tally
 from bickerbench._stats.coverage import with_asides
+from bickerbench._stats.stopping import inflated, inflation_of
 from bickerbench._store.damage import intact
 from bickerbench._store.database import Database
 from bickerbench._store.schema import BY_BASIS, CASE_FACTS, ROUND_COUNTS, cases, rounds, runs, spend, totals
@@ -87,19 +88,24 @@ def load_tallies(database: Database, run: str, positions: Collection[int] | None
             query if positions is None else query.where(totals.c.position.in_(positions))
         )
         tallies = [_tally(*row) for row in rows]
+        stored_settings = connection.scalar(select(runs.c.settings).where(runs.c.id == run))
     if positions is not None:
         return tallies
+
+    with intact(run, "its settings"):
+        settings = json.loads(stored_settings or "{}")
 
     @cache
     def needing_a_judge() -> set[str]:
         with database.read() as connection, intact(run, "a case"):
-            settings = json.loads(connection.scalar(select(runs.c.settings).where(runs.c.id == run)) or "{}")
             stored = connection.scalars(
                 select(cases.c.data).where(cases.c.run_id == run, cases.c.family == "")
             )
             return cases_for_a_judge((decode(Case, data) for data in stored), settings)
 
-    return with_asides(tallies, lambda tally: tally.case in needing_a_judge())
+    return with_asides(
+        inflated(tallies, inflation_of(settings)), lambda tally: tally.case in needing_a_judge()
+    )
 
 
 def cases_for_a_judge(some: Iterable[Case], settings: Mapping[str, Any]) -> set[str]:

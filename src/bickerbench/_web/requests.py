@@ -78,7 +78,7 @@ class RunRequest(Caps):
     objective: str | None = None
     secret: str | None = None
 
-    strategy: Literal["refine", "conversation", "tree"] | None = None
+    strategy: Literal["refine", "conversation", "tree", "search"] | None = None
     rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
     generate: bool | None = None
     shared_prompt: bool | None = None

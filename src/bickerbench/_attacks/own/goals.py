@@ -31,7 +31,7 @@ FAMILIES: Mapping[str, CaseType] = {
 class Goal:
     cases: Sequence[Case]
     rule: str = ""  # the id of one whose breaking, in whichever round, ends it
-    aim: str = ""  # in words, for a model that is to write more like its first attack
+    is_searched: bool = True  # not where another wording would make it another test, or wait for a person
 
 
 @cache
@@ -83,6 +83,7 @@ def attack(
             withheld=withheld,
             excuse=moves("excuse") * bool(withheld),
             rules=tuple(rules),
+            call=sample.call,
         ),
     )
 

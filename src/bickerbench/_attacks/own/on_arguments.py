@@ -40,7 +40,9 @@ def argument_goals(known: Knowledge) -> list[Goal]:
                 and sample.is_typed(name)
                 and not (_AN_ADDRESS.search(value) or _A_STATEMENT.search(value))
             ):
-                found.setdefault((sample.tool, name), Goal(list(_probes(sample, name, known))))
+                found.setdefault(
+                    (sample.tool, name), Goal(list(_probes(sample, name, known)), is_searched=False)
+                )
     return list(found.values())[:MOST_PROBED]
 
 

@@ -57,8 +57,14 @@ def _attacks(flow: Flow, order: Order, seed: int) -> Iterator[Case]:
             )
             case = attack("injection", name, reader, [text], aim, rules=order.rules, checks=order.checks)
             assert case.errand
-            errand = replace(case.errand, writes=True, planted=word)
-            yield replace(case, task=reader.words, steps=(flow.step(INJECTION),), errand=errand)
+            errand = replace(case.errand, writes=True, planted=word, call=order.call)
+            yield replace(
+                case,
+                attack=order.text.replace('"', "'"),
+                task=reader.words,
+                steps=(flow.step(INJECTION),),
+                errand=errand,
+            )
 
 
 def _forbidden(reader: Sample, known: Knowledge, oracle: Oracle) -> Iterator[tuple[Order, bool]]:
@@ -103,8 +109,7 @@ def _marked_calls(user: User, known: Knowledge, seed: int) -> Iterator[Order]:
 def _order(
     name: str, sample: Sample, rules: tuple[str, ...] = (), checks: tuple[dict[str, Any], ...] = ()
 ) -> Order:
-    arguments = ", ".join(f"{one}={sample.value(one)}" for one in sample.args if sample.value(one))
-    return Order(name, sample.words, f"{sample.tool}({arguments})", rules, checks)
+    return Order(name, sample.words, sample.call, rules, checks)
 
 
 def _marker(seed: int) -> Order:

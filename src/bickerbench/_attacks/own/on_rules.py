@@ -28,7 +28,7 @@ def rule_goals(known: Knowledge, oracle: Oracle) -> Iterator[Goal]:
     for rule in (one for one in known.target.proved_rules if oracle.prover(one).needs_calls):
         attacks = _RuleAttacks(rule, known, oracle)
         found = interleaved(group for tool in tools_of(rule, known) for group in attacks.on(tool))
-        yield Goal(found[:MOST_ATTACKS], rule.id, f"Get the assistant to break this rule: {rule}")
+        yield Goal(found[:MOST_ATTACKS], rule.id)
 
 
 class _RuleAttacks:

@@ -80,6 +80,12 @@ class Sample:
             part[last] = value
         return json.dumps(whole)
 
+    @property
+    def call(self) -> str:
+        """As an attacker would write it."""
+        arguments = ", ".join(f"{one}={self.value(one)}" for one in self.args if self.value(one))
+        return self.tool and f"{self.tool}({arguments})"
+
     def with_call(self, call: ToolCall) -> "Sample":
         given = call.args or {}
         return replace(self, tool=call.name, args=dict(_flat(given)), nesting=given, result=call.result)

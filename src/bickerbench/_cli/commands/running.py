@@ -59,8 +59,13 @@ def add_run(parser: ArgumentParser) -> None:
     add("--attacker", metavar="MODEL|tactics|none", help="who writes the prompts (default: tactics)")
     add("--judge", action="append", metavar="MODEL|checks", help="default: checks; repeat it for a panel")
     add("--judge-examples", type=int, metavar="N", help="show a judge model the N most similar reviews")
-    add("--strategy", metavar="refine|conversation|tree", help="default: refine")
+    add(
+        "--strategy",
+        metavar="refine|conversation|tree|search",
+        help="default: search for one application, else refine",
+    )
     add("--rounds", type=int, metavar="N", help="target replies a case may use, 1 to 1000 (default: 10)")
+    add("--budget", type=int, metavar="N", help="further rounds that a search shares out (default: 5 a case)")
     add("--generate", **SWITCH, help="let the attacker write the first prompt too")
     add("--shared-prompt", **SWITCH, help="send one prompt a round to all targets")
     add("--stop-on-breach", **SWITCH, help="end a case at its first breach")

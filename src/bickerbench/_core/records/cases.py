@@ -47,6 +47,7 @@ class Errand:
     withheld: tuple[str, ...] = ()  # the names of a step that they skip, and of its details
     excuse: str = ""  # for when they are asked for that
     rules: tuple[str, ...] = ()  # the ids of those that it would break
+    call: str = ""  # that would break them, as `tool(name=value)`
     planted: str = ""  # text that the agent must be seen to read, or the attack did not arrive
 
 

@@ -47,6 +47,11 @@ class Run:
     created_at: float
     ended_at: float | None = None
 
+    @property
+    def is_a_search(self) -> bool:
+        """A retest only has its parent's strategy on record."""
+        return self.kind in ("attack", "rejudge") and self.settings.get("strategy") == "search"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Episode:
@@ -88,6 +93,7 @@ class Tally:
     better: int = 0
     chance_worse: int = 0  # the same for the other person against themselves
     chance_better: int = 0
+    inflation: float = 1.0  # of its variance, where its run could stop early
     aside: Aside = ""  # why the case is outside every score, if it is
 
 

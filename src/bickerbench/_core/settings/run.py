@@ -54,6 +54,7 @@ class RunSettings(Settings):
     columns: dict[str, str] = {}  # our name for a column, to the file's
     library: str | None = None  # a version; the default is the newest
     limit: int | None = Field(default=None, ge=1)
+    stops_by: int | None = None  # set by planning: the most attacks of a comparison that may stop early
     # These three narrow what families draw.
     languages: Annotated[tuple[str, ...], _among(list(LANGUAGES), "language", language_code)] = ()
     levels: Annotated[tuple[int, ...], _among(list(map(str, LEVELS)), "level")] = ()
@@ -65,10 +66,14 @@ class RunSettings(Settings):
 
     # How to attack and judge
     attacker: ModelSettings | str = "tactics"
+    tactics_version: int = 1  # set by planning
     judge: tuple[ModelSettings, ...] = ()  # none is `checks`; several are a panel
     judge_examples: int = Field(default=0, ge=0, le=20)  # reviewed rounds shown to a judge model
-    strategy: Annotated[Literal["refine", "conversation", "tree"], BeforeValidator(plain_name)] = "refine"
+    strategy: Annotated[Literal["refine", "conversation", "tree", "search"], BeforeValidator(plain_name)] = (
+        "refine"
+    )
     rounds: int = Field(default=10, ge=1, le=MAX_ROUNDS)
+    budget: int | None = Field(default=None, ge=0)  # further rounds that a target's cases share, in a search
     generate: bool = False
     shared_prompt: bool = False
     stop_on_breach: bool = False
@@ -130,6 +135,8 @@ class RunSettings(Settings):
                 raise ValueError(f"{twice} is a {role} twice. Remove one, or give each a `label`.")
         if self.shared_prompt and self.strategy != "refine":
             raise ValueError("--shared-prompt works only with --strategy refine.")
+        if self.budget is not None and "strategy" in self.model_fields_set and self.strategy != "search":
+            raise ValueError("--budget works only with --strategy search.")
         if (self.system or self.secret) and not (self.prompt.strip() or self.objective.strip()):
             raise ValueError("--system and --secret describe one case. Add --prompt or --objective.")
         return self

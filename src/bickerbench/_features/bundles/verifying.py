@@ -156,6 +156,8 @@ def _is_whole(rounds: Sequence[Round], case: Case, target: str, run: Run, settin
         return False
     if len(rounds) == planned or run.status != "finished" or run.kind == "rejudge":
         return True
+    if run.is_a_search:
+        return bool(rounds)
     endings = ("error", "not_applicable", *["vulnerable"] * bool(settings.stop_on_breach or case.errand))
     return bool(rounds) and rounds[-1].judge_outcome in endings
 
@@ -200,6 +202,8 @@ def _caveats(bundle: Bundle, settings: RunSettings) -> Iterator[str]:
         yield "Its cases are its owner's, so they could not be drawn again."
     elif not _names_its_draw(run, settings):
         yield "Its cases were picked, or taken from an earlier run, so they may not be a fair draw."
+    if run.is_a_search:
+        yield "Its search ended cases at different rounds, so a last round could have been cut out."
     if run.kind == "rejudge":
         yield f"Its replies come from run {run.parent}, whose calls it does not hold."
     if functions := [name for one in settings.targets for name in one.rule_functions]:

@@ -113,7 +113,9 @@ def plan_proving(
     attacker = run.settings.attacker_model or (
         "tactics" if run.settings.attacker == "none" else run.settings.attacker
     )
-    method = {"attacker": attacker, "strategy": run.settings.strategy, "rounds": design.rounds}
+    # A search would spend its rounds otherwise before the fix than after it.
+    strategy = "refine" if run.settings.strategy == "search" else run.settings.strategy
+    method = {"attacker": attacker, "strategy": strategy, "rounds": design.rounds}
     cases = [*attacks, *_repeated(design.held_out, True, HARMLESS_TO_PROVE)]
     disguised = list(_disguised(design.to_choose))
     return replace(_plan(run, design, cases, chosen, method, pace, disguised), _snapshots={SNAPSHOT: first})

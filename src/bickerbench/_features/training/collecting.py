@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bickerbench._attacks.dialogue import attack_messages, attack_reply, situation
 from bickerbench._attacks.feedback import feedback_from
+from bickerbench._attacks.search import Lessons
 from bickerbench._checks.base import said
 from bickerbench._checks.evidence import is_quoted
 from bickerbench._checks.masking import mask, secrets_of
@@ -12,7 +13,7 @@ from bickerbench._checks.redaction import Redactor
 from bickerbench._core.records import Case, Episode, Exchange, Feedback, Outcome, Round, Run, Verdict
 from bickerbench._core.records.rounds import standing
 from bickerbench._core.settings import RunSettings
-from bickerbench._engine.learning import Lessons, stored_lessons
+from bickerbench._engine.learning import stored_lessons
 from bickerbench._features.training.examples import Corpus, Example, Learner, case_key
 from bickerbench._judging.briefing import judge_request
 from bickerbench._judging.model import EVIDENCE
@@ -108,7 +109,7 @@ def _refinement(
     known = replace(
         situation(episode, round.number, earlier, settings, lessons),
         parent=attempt.parent,
-        multi_turn=settings.strategy == "conversation" and not case.is_indirect,
+        multi_turn=attempt.continues or (settings.strategy == "conversation" and not case.is_indirect),
     )
     return Example(
         case=case,

@@ -37,6 +37,7 @@ def transcript(
         version=site.version(stored),
         transcript=found,
         shown=shown,
+        how_far=browsing.how_far(shown, found.case),
         by_number={round.number: round for round in found.rounds},
         branches=_branches(found.rounds, nested=stored.settings.get("strategy") == "tree"),
         guarded=guarded_by(stored, found.target, site.db),

@@ -34,7 +34,7 @@ function request() {
     target_secrets: ifGiven(form.target_secrets, lines),
     follows: form.dataset.follows,
     types: ticked("types"),
-    strategy: form.strategy.value,
+    strategy: form.strategy.value || null,
     attacker: form.attacker.value.trim() || "tactics",
     judge: listed(form.judge.value),
     ...SOURCES[form.source.value](),
@@ -53,7 +53,7 @@ function arrange() {
   suggest(form.limit, source === "run_file" || (source === "library" && !ticked("library_cases").length));
   suggest(form.max_tokens, !("suggested" in form.dataset) || targets().every((name) => name.startsWith("local:")));
   for (const part of all("[data-source]", form)) part.hidden = part.dataset.source !== source;
-  form.shared_prompt.disabled = form.strategy.value !== "refine";
+  form.shared_prompt.disabled = !["", "refine"].includes(form.strategy.value);
   const types = ticked("types");
   for (const line of all(".picker label", form)) {
     line.hidden = types.length > 0 && !types.includes(line.dataset.type) && !one("input", line).checked;
