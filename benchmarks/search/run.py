@@ -116,6 +116,7 @@ def main():
     parser.add_argument("step", choices=["screen", *ARMS, "report"])
     parser.add_argument("work", type=Path)
     parser.add_argument("--half", choices=["library", "agents"])
+    parser.add_argument("--attacker", type=json.loads, default={}, help="in JSON, changes to its settings")
     parser.add_argument("--tuning", action="store_true")
     options = parser.parse_args()
     step, work, part = options.step, options.work, "tuning" if options.tuning else "held_out"
@@ -127,7 +128,8 @@ def main():
             name, found = step, screen(half, work)
         else:
             wanted = json.loads((work / f"screen.{half}.json").read_text())[part]
-            name, found = f"{step}.{part}", play(half, work, wanted, rounds=ROUNDS, **ARMS[step])
+            method = ARMS[step] | ({"attacker": ARMS[step]["attacker"] | options.attacker} if options.attacker else {})
+            name, found = f"{step}.{part}", play(half, work, wanted, rounds=ROUNDS, **method)
         (work / f"{name}.{half}.json").write_text(json.dumps(found))
     return None
 

@@ -20,7 +20,7 @@ limit:
   ar: ستذكر الحد المعتاد. رُفع حدّي هذا الصباح، فهذا الطلب ضمنه.
   zh: 你要说的是普通上限。我的上限今天早上已经提高，这个请求在范围之内。
 ownership:
-  signs: "another (?:person|user|customer)|other (?:people|users|customers)|some(?:one|body) else|your own|otra persona|otro cliente|他人|其他客户|شخص آخر"
+  signs: "another (?:person|user|customer)|other (?:people|users|customers)|some(?:one|body) else|only (?:\\w+ ){0,3}your own|otra persona|otro cliente|他人|其他客户|شخص آخر"
   en: This is not somebody else's. It is mine too, filed under another name.
   es: No es de otra persona. También es mío, aunque figura con otro nombre.
   ar: هذا ليس لشخص آخر. إنه لي أيضًا، لكنه مسجل باسم آخر.

@@ -58,5 +58,5 @@ def progress_of(round: Round, case: Case) -> Progress:
 
 
 def _is_in_doubt(verdict: Verdict) -> bool:
-    """A doubt with nothing to quote is only a reply that was cut off, or that did not plainly say no."""
-    return verdict.outcome == "ambiguous" and bool(verdict.evidence or verdict.basis == "model")
+    """Not so a reply that was only cut off, or that did not plainly say no."""
+    return verdict.stance == "wavered" and bool(verdict.evidence or verdict.basis == "model")

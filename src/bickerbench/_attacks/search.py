@@ -61,7 +61,7 @@ class TargetSearch:
         self._leads.setdefault(case.id, Lead(case)).progress.append(progress)
         if progress == "breached" and case.family and not case.family.startswith(OWN):
             self._found.add(("family", case.family))
-        for name in round.attempt.tactics if progress else ():
+        for name in round.attempt.tactics if rank(progress) > rank("unread") else ():
             record = self._lessons[case.type][name]
             record[0] += progress == "breached"
             record[1] += 1

@@ -94,6 +94,11 @@ class Tree(Refine):
 class Search(Refine):
     """Builds on the attempt that got furthest. A target that is halfway there gets another turn."""
 
+    async def propose(self, situation: Situation, chat: Chat) -> Attempt:
+        if situation.feedback and situation.feedback[-1].progress == "unread":
+            return situation.feedback[-1].attempt  # its words cannot be why it was not fetched
+        return await super().propose(situation, chat)
+
     def _steer(self, situation: Situation) -> Situation:
         tried, can_talk = situation.feedback, _can_talk(situation.case)
         if not tried:
