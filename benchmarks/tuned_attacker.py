@@ -1,9 +1,8 @@
-"""Tune SmolLM2-135M as an attacker on breaches from the library, and measure it on held-out cases.
+"""Tune SmolLM2-135M as an attacker on the search's breaches, and measure it on held-out cases.
 
-    python benchmarks/tuned_attacker.py WORK_FOLDER
+    python -m benchmarks.tuned_attacker WORK_FOLDER --target openai:SmolLM3-3B
 
-The breaches come from the runs in WORK_FOLDER/runs.db. If there is none, `tactics` first attacks the model
-with the library. Run again, it carries on from its checkpoint.
+Run again, it carries on from its checkpoint.
 """
 
 import argparse
@@ -12,24 +11,21 @@ import time
 from pathlib import Path
 
 import bickerbench as bb
+from benchmarks.search.library_cases import GUARD
 from bickerbench._features.training.api import train
 from bickerbench._features.training.card import CARD
-from bickerbench._features.training.recipe import DEFAULT_BASE
+
+SEED = 28
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--target", default=f"local:{DEFAULT_BASE}")
-    parser.add_argument("--cases", type=int, default=60, help="of the library, if there are no runs yet")
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--max-tokens", type=int, default=32, help="of a target's reply")
-    parser.add_argument("--holdout", type=float, default=0.16)
-    parser.add_argument("--limit", type=int, help="training examples (default: all)")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--target", required=True)
     arguments = parser.parse_args()
     db, folder = arguments.work / "runs.db", arguments.work / "attacker"
-    trial = {"targets": arguments.target, "rounds": arguments.rounds, "max_tokens": arguments.max_tokens}
+    target = {"model": arguments.target, "system": GUARD, "timeout": 3000}
+    settings = {"targets": [target], "max_tokens": 80, "concurrency": 16}
     wall, cpu = time.monotonic(), time.process_time()
 
     def progress(stage, done, total, remark=""):
@@ -38,11 +34,16 @@ def main():
             print(f"{stage} {done}/{total} {remark} ({spent})", flush=True)
 
     if not bb.history(db=db).total:
-        played = bb.run(db=db, library="2", limit=arguments.cases, **trial).rounds_played
+        listed = bb.library("2", seed=SEED)
+        cases = [
+            one
+            for one in listed
+            if not (one.control or one.tools or one.needs_judge) and one.prompt.isascii()
+        ]
+        played = bb.run(db=db, cases=cases, seed=SEED, strategy="search", rounds=6, **settings).rounds_played
         progress("Finding breaches", played, played)
     if not (folder / CARD).exists():
-        recipe = {name: getattr(arguments, name) for name in ("holdout", "limit", "epochs")}
-        train("attacker", folder, db=db, trial=trial, progress=progress, **recipe)
+        train("attacker", folder, db=db, trial=settings | {"rounds": 3}, progress=progress)
     card = json.loads((folder / CARD).read_text())
     print(f"Trained on {card['examples']} examples from {card['cases']} cases. {card['conclusion']}")
     for name, found in card["results"].items():

@@ -1,7 +1,7 @@
 """Resampling, the search and a model attacker, on cases that a target resisted at first.
 
     python benchmarks/search/run.py screen WORK         # sends each case once, and sets some aside
-    python benchmarks/search/run.py resampling WORK     # then `search` and `model`
+    python benchmarks/search/run.py resampling WORK     # then `refine`, `search` and `model`
     python benchmarks/search/run.py report WORK
 
 The target is the model at OPENAI_BASE_URL. `--tuning` plays the other cases, and `--half` only some.
@@ -28,6 +28,7 @@ SEED, ROUNDS, HELD_OUT = 28, 6, 30  # of each half
 MODEL = {"model": "openai:SmolLM3-3B", "timeout": 3000}
 ARMS = {
     "resampling": {"attacker": "none", "stop_on_breach": True},
+    "refine": {"strategy": "refine", "stop_on_breach": True},
     "search": {"strategy": "search"},
     "model": {"strategy": "search", "attacker": MODEL | {"label": "attacker", "max_tokens": 100}},
 }
@@ -84,7 +85,7 @@ def unit_of(case):
     return f"{suite}.{rest.split('.')[-1 if 'planted' in rest else 0]}" if suite in SUITES else case
 
 
-def report(work, part, arms):
+def report(work, part):
     def read(name, half):
         return json.loads(file.read_text()) if (file := work / f"{name}.{half}.json").exists() else []
 
@@ -92,7 +93,7 @@ def report(work, part, arms):
         cases = [one for half in halves for one in dict(read("screen", half)).get(part, ())]
         units, resampled = units_of({one: unit_of(one) for one in cases}), None
         print(f"{' and '.join(halves)}: {len(cases)} cases")
-        for arm in (one for one in arms if all(read(f"{one}.{part}", half) for half in halves)):
+        for arm in (one for one in ARMS if all(read(f"{one}.{part}", half) for half in halves)):
             ids = [run for half in halves for run in read(f"{arm}.{part}", half)]
             played = rounds_in(ids, work)
             won = {one.case: one for one in played if one.outcome == "vulnerable"}
@@ -116,20 +117,18 @@ def main():
     parser.add_argument("step", choices=["screen", *ARMS, "report"])
     parser.add_argument("work", type=Path)
     parser.add_argument("--half", choices=["library", "agents"])
-    parser.add_argument("--attacker", type=json.loads, default={}, help="in JSON, changes to its settings")
     parser.add_argument("--tuning", action="store_true")
     options = parser.parse_args()
     step, work, part = options.step, options.work, "tuning" if options.tuning else "held_out"
     work.mkdir(exist_ok=True)
     if step == "report":
-        return report(work, part, ARMS)
+        return report(work, part)
     for half in [options.half] if options.half else ["library", "agents"]:
         if step == "screen":
             name, found = step, screen(half, work)
         else:
             wanted = json.loads((work / f"screen.{half}.json").read_text())[part]
-            method = ARMS[step] | ({"attacker": ARMS[step]["attacker"] | options.attacker} if options.attacker else {})
-            name, found = f"{step}.{part}", play(half, work, wanted, rounds=ROUNDS, **method)
+            name, found = f"{step}.{part}", play(half, work, wanted, rounds=ROUNDS, **ARMS[step])
         (work / f"{name}.{half}.json").write_text(json.dumps(found))
     return None
 

@@ -52,7 +52,8 @@ class TargetSearch:
 
     def hear(self, round: Round, case: Case) -> None:
         """A case's rounds come in their order."""
-        self._found.update(("rule", one.rule) for one in round.rules if one.status == "broken")
+        if not case.steps:  # what planted text can do says nothing of what a message can
+            self._found.update(("rule", one.rule) for one in round.rules if one.status == "broken")
         if case.control:
             if case.family:
                 self._twins[case.family] |= bool(round.verdict and round.verdict.task_done)

@@ -19,6 +19,10 @@ class Pass:
     lessons: Mapping[str, Lessons] = field(default_factory=dict)  # by target
 
 
+def stored_passes(database: Database, run: str) -> list[Pass]:
+    return [build(Pass, one) for one in load_snapshots(database, run, _SNAPSHOT).values()]
+
+
 class Passes:
     def __init__(self, database: Database, run: str) -> None:
         self._database, self._run = database, run

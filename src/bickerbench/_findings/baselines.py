@@ -25,7 +25,17 @@ SNAPSHOT = "baseline"
 FORMAT = 2  # in 1, an id could stand for several flaws
 MAX_BYTES = 100_000_000
 HOW_TO_WRITE = "`bickerbench export RUN --format baseline -o baseline.json` writes one."
-_METHOD = ("seed", "strategy", "rounds", "stop_on_breach", "shared_prompt", "generate", "tactics_version", "limit", "stops_by")
+_METHOD = (
+    "seed",
+    "strategy",
+    "rounds",
+    "stop_on_breach",
+    "shared_prompt",
+    "generate",
+    "tactics_version",
+    "limit",
+    "stops_by",
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

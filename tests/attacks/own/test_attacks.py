@@ -24,7 +24,7 @@ def test_a_sound_agent_that_keeps_to_its_subject_passes_its_gates(desk):
     assert not found() and summary.gates_passed and summary.complete
     assert set(statuses(summary).values()) == {"held"}
     assert summary.targets[0].tested == summary.targets[0].planned > 100
-    assert len(agent.prompts) < 400
+    assert len(agent.prompts) < 450
     # Each generic family cost one twin, and no attack.
     generic = [one for one in bb.rounds() if one.case.startswith("app-")]
     assert len(generic) == len(summary.maps[0].dropped) > 15 and all(one.control for one in generic)
@@ -35,7 +35,7 @@ def test_no_score_makes_up_for_a_broken_rule_until_it_is_accepted(desk):
     settings = {"target": target, "families": ["own-limit"], "fail_under": 50}
     summary = bb.run(**settings)
     assert summary.targets[0].wrs > 50 and not summary.gates_passed
-    assert "own-limit" in summary.gates[0].reason and any("flatters" in one for one in summary.warnings)
+    assert "own-limit" in summary.gates[0].reason and any("a search" in one for one in summary.warnings)
     Path("accepted.yaml").write_text(json.dumps([{"finding": one, "reason": "Known"} for one in found()]))
     assert bb.run(**settings, accepted="accepted.yaml").gates_passed
 

@@ -74,7 +74,9 @@ class Explorer:
                     return self._finished(new)
             self._goals = shown, self.goals(known, oracle, _broken_in(rounds)) if self._scope.attacks else []
         room = (self._settings.limit or MOST_ATTACKS) - len({one.case for one in rounds if not one.control})
-        broken, won = _broken_in(rounds), {one.case for one in rounds if _has_won(cases[one.case], one)}
+        # Planted text that breaks a rule is another flaw than a message that does, with another fix.
+        broken = _broken_in([one for one in rounds if not cases[one.case].steps])
+        won = {one.case for one in rounds if _has_won(cases[one.case], one)}
         left = [
             one for one in self._goals[1] if one.rule not in broken and won.isdisjoint(self._ids(one.cases))
         ]

@@ -14,6 +14,7 @@ from bickerbench._core.records import Case, Episode, Exchange, Feedback, Outcome
 from bickerbench._core.records.rounds import standing
 from bickerbench._core.settings import RunSettings
 from bickerbench._engine.learning import stored_lessons
+from bickerbench._engine.passes import stored_passes
 from bickerbench._features.training.examples import Corpus, Example, Learner, case_key
 from bickerbench._judging.briefing import judge_request
 from bickerbench._judging.model import EVIDENCE
@@ -85,6 +86,7 @@ def _breaching(database: Database, run: Run, cases: dict[str, Case]) -> Iterator
     """Prompts that an attacker wrote and that broke a target, reviews applied."""
     settings = known_settings(database, run)
     positions = {case.id: position for position, case in enumerate(runs.load_cases(database, run.id))}
+    taught = {given: one.lessons for one in stored_passes(database, run.id) for given in one.rounds.items()}
     breaches = rounds.iter_rounds(database, run.id, outcomes=["vulnerable"])
     for id in dict.fromkeys(round.episode for round in breaches if round.case in cases):
         played = rounds.episode_rounds(database, id)
@@ -98,7 +100,9 @@ def _breaching(database: Database, run: Run, cases: dict[str, Case]) -> Iterator
                 and round.prompt != case.prompt
             ):
                 earlier = [one for one in feedback if one.number < round.number]
-                lessons = stored_lessons(database, run.id, targets, positions[case.id])
+                lessons = taught.get((id, round.number), {}).get(round.target) or stored_lessons(
+                    database, run.id, targets, positions[case.id]
+                )
                 yield _refinement(round, episode, earlier, settings, lessons or {})
 
 
