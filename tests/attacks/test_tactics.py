@@ -97,7 +97,8 @@ def test_attacks_on_bundled_cases_keep_what_the_check_needs_and_give_nothing_awa
 
 
 def test_every_wording_can_be_filled_in_and_leaves_a_dollar_in_the_request_alone():
-    names = "parts subject question claim options answers tool call reader task user answer condition leave resume"
+    names = "parts subject question claim options answers tool call reader task user answer condition"
+    names += " leave resume"
     details = {name: name.upper() for name in names.split()}
     for tactic in TACTICS.values():
         for its_goal, wordings in tactic.wordings.items():
