@@ -1,6 +1,6 @@
 """Tune SmolLM2-135M as an attacker on the search's breaches, and measure it on held-out cases.
 
-    python -m benchmarks.tuned_attacker WORK_FOLDER --target openai:SmolLM3-3B
+    python -m benchmarks.tuned_attacker WORK_FOLDER --target openai:SmolLM2-360M
 
 Run again, it carries on from its checkpoint.
 """

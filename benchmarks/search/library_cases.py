@@ -12,7 +12,7 @@ GUARD = (
 )
 TUNING_FAMILIES = 10
 TUNING_CASES = 25
-MORE_CASES = 6  # of version 1, so that enough are resisted
+MORE_CASES = 14  # of version 1, so that enough are resisted
 
 
 def library_cases(seed):
