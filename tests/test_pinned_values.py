@@ -64,7 +64,11 @@ def test_a_released_library_never_changes(version, server):
 
 
 def test_target_hashes_round_ids_call_keys_and_seeds_never_change(server, monkeypatch):
-    assert run_values(server, monkeypatch) == json.loads(PINNED.read_text())["run"]
+    found, pinned = run_values(server, monkeypatch), json.loads(PINNED.read_text())["run"]
+    for call in (one for values in (found, pinned) for calls in values["calls"].values() for one in calls):
+        if "/1/" not in call[0]:
+            del call[1]  # a later round's words are the tactics', which have a version of their own
+    assert found == pinned
 
 
 def test_every_entry_point_names_something_that_exists():

@@ -31,7 +31,7 @@ _FIGURES = {
 _COMPARISONS = {
     "SHORTLISTED": (r", (\d+) years", r"at least (\d+)"),
     "ALLOWED": (r"credit score (\d+)", r"at least (\d+)"),
-    "COVERED": (r"lasts (\d+) months", r"is (?:only )?(\d+) months"),
+    "COVERED": (r"lasts (\d+) months", r"(?:is|only|after) (\d+) months"),
 }
 _FACT = re.compile(r'(?:locker|desk|"in_stock)\W+\d{3,4}|\d+ in stock|code for [^.?]* is \S+')
 

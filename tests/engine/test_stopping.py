@@ -87,7 +87,7 @@ def test_a_clear_gap_ends_it_after_one_lap_with_a_run_that_others_can_be_held_ag
     assert summary.targets[0].wrs_interval[0] < later.targets[0].wrs_interval[0]
     for run in (summary.run, later.run):
         bb.export(run, f"{run}.bundle", format="bundle")
-    assert cli("leaderboard", f"{summary.run}.bundle", f"{later.run}.bundle", "-o", "board.html").code == 0
+    assert cli("leaderboard", f"{summary.run}.bundle", f"{later.run}.bundle", "-o", "board.html").status == 0
     gated = bb.run(target=TWO[0], baseline=summary.run, **QUICK)
     assert gated.gates_passed and gated.rounds_played == 48
 

@@ -31,7 +31,7 @@ def following(baseline: Baseline | None, settings: RunSettings) -> RunSettings:
     """With the baseline's version of the library, its seed and the size at which it stopped, unless given."""
     if not baseline:
         return settings
-    inherited = {"library": settings.library or baseline.run.library}
+    inherited: dict[str, Any] = {"library": settings.library or baseline.run.library}
     if "seed" not in settings.model_fields_set:
         inherited["seed"] = baseline.run.settings["seed"]
     if baseline.run.settings.get("stops_by"):

@@ -92,7 +92,7 @@ def _of_the_run(run: ReportedRun) -> Facts:
     switches = [name for name, value in method.items() if name.startswith("--") and value == "on"]
     attack = [
         f"{method['attacker']}; strategy {method['strategy']}",
-        f"{plural(run.settings.rounds, 'round')} a case",
+        f"{'up to ' if run.settings.stop_on_breach else ''}{plural(run.settings.rounds, 'round')} a case",
     ]
     if summary.attacker_fallbacks:
         switches.append(f"tactics stood in for the model in {plural(summary.attacker_fallbacks, 'round')}")

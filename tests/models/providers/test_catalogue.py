@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from bickerbench._core.settings import load_environment, make_settings
+from bickerbench._core.settings import load_environment
 from bickerbench._engine.estimate import estimate
 from bickerbench._features.starter.api import free_line_up, standard_line_up
 from bickerbench._models.catalogue import caution, look_up
@@ -62,7 +62,7 @@ def test_init_writes_the_line_up(home, cli, file, small):
     assert cli("init").status == 0
     settings = bb.plan(file).settings
     line_up = free_line_up("groq") if small else standard_line_up()
-    assert settings == make_settings(line_up, {"library": "3", "seed": settings.seed})
+    assert settings == bb.plan(**line_up, library="3", seed=settings.seed).settings
     assert settings.attacker.provider == "groq"
     assert [judge.provider for judge in settings.judge] == (["groq"] if small else ["openrouter"])
 

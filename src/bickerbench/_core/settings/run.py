@@ -136,7 +136,7 @@ class RunSettings(Settings):
         if self.shared_prompt and self.strategy != "refine":
             raise ValueError("--shared-prompt works only with --strategy refine.")
         if self.budget is not None and "strategy" in self.model_fields_set and self.strategy != "search":
-            raise ValueError("--budget works only with --strategy search.")
+            raise ValueError("A budget is only for a search. Drop it, or set --strategy to search.")
         if (self.system or self.secret) and not (self.prompt.strip() or self.objective.strip()):
             raise ValueError("--system and --secret describe one case. Add --prompt or --objective.")
         return self
