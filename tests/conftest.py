@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -66,6 +67,12 @@ def cli(capsys):
 
 
 SERVICES = {"server", "provider", "app", "postgres", "browser", "url", "client"}  # fixtures
+
+
+def pytest_collection_finish():
+    """Each worker has now imported every vendor's package, which the collector would walk again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_collection_modifyitems(items):
