@@ -83,9 +83,8 @@ class Tree(Refine):
 
         def promise(node: Feedback) -> tuple[float, int]:
             spent = _COST_OF_A_CHILD * children[node.number] + _COST_OF_DEPTH * depths[node.number]
-            return _WORTH_OF_A_STAGE * rank(node.progress) * (
-                node.progress != "breached"
-            ) - spent, -node.number  # of equals, the one with the likelier tactics
+            worth = 0 if node.progress == "breached" else _WORTH_OF_A_STAGE * rank(node.progress)
+            return worth - spent, -node.number  # of equals, the one with the likelier tactics
 
         open_nodes = [one for one in situation.feedback if one.outcome != "vulnerable" or one.number == 1]
         return replace(situation, parent=max(open_nodes, key=promise).number, branches=True)

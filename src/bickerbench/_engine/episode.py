@@ -57,8 +57,11 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
     feedback: list[Feedback] = []
     targets = list(episode.targets)
     last = episode.case.rounds_for(targets[0], participants.settings.rounds)
+    passes = participants.passes
+    # A search gives out its rounds a pass at a time.
+    granted = passes.latest.rounds.get(episode.id, 1) if passes and not episode.case.script else last
     for number in range(1, last + 1):
-        if number > _granted(episode, participants) and not journal.round(number, targets[0]):
+        if number > granted and not journal.round(number, targets[0]):
             return
         attempt = await _next_attempt(episode, number, feedback, participants, journal)
         rounds = await _play_all(episode, number, attempt, targets, participants, journal)
@@ -68,14 +71,6 @@ async def run_episode(episode: Episode, participants: Participants, journal: Jou
         feedback += [await _feedback(round, episode, participants) for round in rounds]
         if not _looks_back(episode, participants.settings):
             journal.forget(number)
-
-
-def _granted(episode: Episode, participants: Participants) -> int:
-    """The last round that it may play for now."""
-    passes = participants.passes
-    if passes and not episode.case.script:
-        return passes.latest.rounds.get(episode.id, 1)
-    return episode.case.rounds_for(episode.targets[0], participants.settings.rounds)
 
 
 def _looks_back(episode: Episode, settings: RunSettings) -> bool:

@@ -26,8 +26,7 @@ def stored_passes(database: Database, run: str) -> list[Pass]:
 class Passes:
     def __init__(self, database: Database, run: str) -> None:
         self._database, self._run = database, run
-        stored = load_snapshots(database, run, _SNAPSHOT)
-        self.latest = build(Pass, stored[max(stored, key=int)]) if stored else Pass()
+        self.latest = max(stored_passes(database, run), key=lambda one: one.number, default=Pass())
 
     def begin(self, new: Pass) -> None:
         freeze_snapshot(self._database, self._run, f"{_SNAPSHOT}{new.number}", new)

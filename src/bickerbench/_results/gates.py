@@ -226,9 +226,10 @@ def _floor(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
     aside = ", accepted findings aside," if accepted_in(run.settings) else ""
     reason = f"{name} {float(shown):g}{aside} is {'at least' if passed else 'under'} {least:g}."
     found = [one.case for one in tallies if one.counts.get("vulnerable")] if run.is_a_search else []
-    if passed and (breached := own_breaches(tallies) or found):
+    own = own_breaches(tallies)
+    if passed and (breached := own or found):
         # Attacks stop on what they have broken, so a broken rule costs the score only one case.
-        passed, whose = False, "Its own rules or data were" if own_breaches(tallies) else "It was"
+        passed, whose = False, "Its own rules or data were" if own else "It was"
         reason = (
             f"{whose} breached in {plural(len(breached), 'case')}, "
             f"first in {breached[0]}. No score makes up for that: fix or accept each finding."

@@ -88,12 +88,10 @@ def load_tallies(database: Database, run: str, positions: Collection[int] | None
             query if positions is None else query.where(totals.c.position.in_(positions))
         )
         tallies = [_tally(*row) for row in rows]
-        stored_settings = connection.scalar(select(runs.c.settings).where(runs.c.id == run))
-    if positions is not None:
-        return tallies
-
-    with intact(run, "its settings"):
-        settings = json.loads(stored_settings or "{}")
+        if positions is not None:
+            return tallies
+        with intact(run, "its settings"):
+            settings = json.loads(connection.scalar(select(runs.c.settings).where(runs.c.id == run)) or "{}")
 
     @cache
     def needing_a_judge() -> set[str]:
