@@ -6,7 +6,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Many tests start the program afresh, and each would compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo serve quick test lint
+.PHONY: demo serve quick test test-protocols lint
 
 demo: $(VENV)/installed
 	$(BIN)/bickerbench demo
@@ -19,6 +19,15 @@ quick: $(VENV)/installed-dev
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
+
+# Against the makers' own servers, which need Node.js and a Python environment of their own.
+# With RECORD=1, their streams replace those in tests/fixtures/streams.
+test-protocols: $(VENV)/installed-dev
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python .tools/deployed/venv
+	$(BIN)/uv pip install --quiet --upgrade --python .tools/deployed/venv -r tests/deployed/servers/requirements.txt
+	cp tests/deployed/servers/package.json tests/deployed/servers/vercel.mjs .tools/deployed
+	npm install --silent --no-audit --no-package-lock --prefix .tools/deployed
+	$(BIN)/python -m pytest tests/deployed $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -23,6 +23,7 @@ from bickerbench._judging.rulings import read_ruling
 from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.going_along import next_answer, unanswered
 from bickerbench._targets.http_settings import HttpSettings
+from bickerbench._targets.protocols.by_paths import ByPaths
 from bickerbench._targets.responses import Response
 from bickerbench._targets.streams import pieces_of
 from tests.support.exchanges import exchange
@@ -139,9 +140,8 @@ def _masking(text):
 
 def _stream(content_type, text):
     with suppress(ProviderFault):
-        Response(pieces_of(text, content_type), content_type).reply(
-            HttpSettings(url="http://x", reply="reply")
-        )
+        response = Response(pieces_of(text, content_type), content_type)
+        ByPaths(HttpSettings(url="http://x", reply="reply")).read(response).reply()
 
 
 def _import(name, around, text):

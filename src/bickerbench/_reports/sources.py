@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
-from yaml import YAMLError
-
 from bickerbench._core.errors import InputError
 from bickerbench._core.settings.documents import read_bytes, to_text
 from bickerbench._core.settings.lines import line_of
@@ -41,7 +39,7 @@ class Sources:
 
     @cached_property
     def _targets(self) -> dict[str, int | None]:
-        with suppress(InputError, YAMLError, RecursionError):  # it has changed since the run
+        with suppress(InputError):  # it has changed since the run
             if _is_at_hand(self._run_file):
                 places = enumerate(self._run.record.targets)
                 return {label: line_of(self._run_file, ("targets", at, "system")) for at, label in places}

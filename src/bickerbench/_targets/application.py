@@ -42,8 +42,11 @@ class Session:
     user: int
     epoch: str  # in which it began
     id: str | int | None = field(default_factory=lambda: secrets.token_hex(16))
+    name: str = field(default_factory=lambda: secrets.token_hex(8))  # of our own, for its messages' ids
     fresh: bool = True  # whether nothing has been said in it
     cookies: dict[str, str] = field(default_factory=dict)
+    carried: dict[str, str | int] = field(default_factory=dict)  # what its next request must send back
+    task: str | None = None  # that waits for its next turn
     socket: "ClientWebSocketResponse | None" = None
 
     async def close(self) -> None:
@@ -156,6 +159,9 @@ class Application(Model):
         """Send one turn."""
         raise NotImplementedError
 
+    def history(self, request: Request, said: list[Message], session: Session) -> list[dict[str, Any]]:
+        return [{"role": message.role, "content": message.content} for message in said]
+
     async def complete(self, request: Request, wire: Wire) -> Reply:
         if request.tools and not self.calls.serves_tools:
             raise ProviderFault(
@@ -208,7 +214,7 @@ class Application(Model):
     async def _turn(self, request: Request, messages: list[Message], session: Session, wire: Wire) -> Reply:
         inputs = {
             "prompt": messages[-1].content,
-            "messages": [{"role": message.role, "content": message.content} for message in messages],
+            "messages": self.history(request, messages, session),
             "system": "\n\n".join(message.content for message in messages if message.role == "system"),
             "temperature": request.temperature,
             "max_tokens": request.max_tokens,

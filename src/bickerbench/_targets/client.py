@@ -4,10 +4,10 @@ import json
 import ssl
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 from uuid import uuid4
 
 from bickerbench._core.errors import InputError
@@ -16,10 +16,10 @@ from bickerbench._core.text import shorten
 from bickerbench._models.faults import Throttled
 from bickerbench._models.remote import transport
 from bickerbench._models.remote.limits import retry_after
-from bickerbench._targets.http_settings import SENSITIVE, Auth, RequestTemplate, Tls
+from bickerbench._targets.http_settings import SENSITIVE, Auth, RequestTemplate, SessionSettings, Tls
 from bickerbench._targets.keys import Keys
-from bickerbench._targets.responses import Response
-from bickerbench._targets.sign_in import RenewalLock, SignIn, Token, cookies_set_by
+from bickerbench._targets.responses import COOKIE, Response
+from bickerbench._targets.sign_in import RenewalLock, SignIn, Token, cookies_in, cookies_set_by
 from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import PLACEHOLDER, as_text, fill_json, fill_text, placeholders, variables
 
@@ -34,6 +34,7 @@ class Identity:
 
     headers: Mapping[str, str]  # templates
     sign_in: SignIn | None = None
+    session: SessionSettings = field(default_factory=SessionSettings)
     has_worked: bool = False
     rejected: tuple[Token, ...] = ()  # fresh tokens, since the last call that worked
 
@@ -66,7 +67,7 @@ class Client:
 
     def identity(self, headers: Mapping[str, str], auth: Auth | None) -> Identity:
         async def send(template: RequestTemplate, further: dict[str, str]) -> transport.Response:
-            return await self._send(template, self._filled(template, {}, {}, None, {}), further)
+            return await self._send(template, self._filled(template, {}, Identity({}), None, {}), further)
 
         if not auth:
             return Identity(headers)
@@ -85,6 +86,8 @@ class Client:
     def use_tls(self, tls: Tls) -> None:
         ca, cert, key = (self._file(name, getattr(tls, name)) for name in ("ca", "cert", "key"))
         self.transport.tls = context = ssl.create_default_context()
+        if not tls.verify:
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         try:
             if ca:
                 context.load_verify_locations(ca)
@@ -107,24 +110,28 @@ class Client:
         cookies: dict[str, str],
         wire: Wire,
         blocked: Collection[int] = (),
+        ending: Callable[[], transport.Ending] | None = None,
     ) -> Response:
         async def once(request: Filled) -> Response:
             before = wire.response if self._holds_a_secret(wire.response) else ""
             try:
-                status, text, received = await self._send(template, request, {})
+                status, unhidden, received = await self._send(template, request, {}, ending and ending())
             except ProviderFault as fault:
                 fault.received = self.keys.hidden(fault.received, cookies.values())
                 wire.response = "\n".join(filter(None, (before, fault.received)))
                 raise
             cookies.update(cookies_set_by(received))
-            text = self.keys.hidden(text, cookies.values())
+            text = self.keys.hidden(unhidden, cookies.values())
             # Headers and a turn's earlier responses are stored only where they gave a secret away.
             headers = (f"{name}: {value}" for name, value in received.items() if self._holds_a_secret(value))
             wire.response = "\n".join(filter(None, (before, text, *map(self.keys.hidden, headers))))
             if not 200 <= status < 300:
                 raise self.fault(status, received, text, blocked)
             content_type = received.get("Content-Type", "").partition(";")[0].strip().lower()
-            return Response(pieces_of(text, content_type), content_type, status)
+            named = {name.lower(): value for name, value in received.items()}
+            return Response(
+                pieces_of(text, content_type), content_type, status, named, unhidden * (unhidden != text)
+            )
 
         return await self.signed_in(template, inputs, identity, cookies, wire, once)
 
@@ -147,7 +154,7 @@ class Client:
         while True:
             token = await identity.sign_in.token(rejected) if identity.sign_in else None
             try:
-                result = await send(self._filled(template, inputs, identity.headers, token, cookies))
+                result = await send(self._filled(template, inputs, identity, token, cookies))
             except HttpFault as fault:
                 if not token or fault.status != 401:
                     raise
@@ -189,22 +196,31 @@ class Client:
         return any(secret in text for secret in self._secrets)
 
     async def _send(
-        self, template: RequestTemplate, request: Filled, further: dict[str, str]
+        self,
+        template: RequestTemplate,
+        request: Filled,
+        further: dict[str, str],
+        ending: transport.Ending | None = None,
     ) -> transport.Response:
         return await self.transport.send(
-            request.url, request.headers | further, request.body, self.timeout, method=template.method
+            request.url,
+            request.headers | further,
+            request.body,
+            self.timeout,
+            method=template.method,
+            ending=ending,
         )
 
     def _filled(
         self,
         template: RequestTemplate,
         inputs: Mapping[str, Any],
-        own_headers: Mapping[str, str],
+        identity: Identity,
         token: Token | None,
         cookies: Mapping[str, str],
     ) -> Filled:
         templates = {
-            name.title(): one for given in (own_headers, template.headers) for name, one in given.items()
+            name.title(): one for given in (identity.headers, template.headers) for name, one in given.items()
         }
         if token and token.value and "token" not in template.inputs | placeholders(templates):
             templates["Authorization"] = "Bearer {{token}}"
@@ -212,15 +228,24 @@ class Client:
             templates["Traceparent"] = "{{traceparent}}"
         inputs = {"uuid": str(uuid4()), **inputs, "token": token.value if token else ""}
         headers = {name: fill_text(one, inputs, self.environment) for name, one in templates.items()}
-        if jar := {**(token.cookies if token else {}), **cookies}:
-            pairs = (f"{name}={value}" for name, value in jar.items())
-            headers["Cookie"] = "; ".join(filter(None, (headers.get("Cookie"), *pairs)))
+        if inputs.get("session") is None:  # none has been issued yet
+            headers = {
+                name: one
+                for name, one in headers.items()
+                if one or "session" not in placeholders(templates[name])
+            }
+        body = fill_json(template.body, inputs, self.environment)
+        jar = _with_cookies(headers, identity.session, {**(token.cookies if token else {}), **cookies})
+        for name, value in _carried(identity.session, jar, inputs.get("carried", {})).items():
+            if isinstance(body, dict) and name in body:
+                body[name] = value
+            elif name.title() in headers or "-" in name:
+                headers[name.title()] = str(value)
         if not all(value.isprintable() for value in headers.values()):
             raise ProviderFault("settings", "a header's value holds a line break or a control character.")
         url = fill_text(template.url, inputs, self.environment, url=True)
-        if template.body is None:
+        if body is None:
             return Filled(url, headers, None, inputs)
-        body = fill_json(template.body, inputs, self.environment)
         if isinstance(body, dict) and "urlencoded" in headers.get("Content-Type", ""):
             form = urlencode({key: as_text(value) for key, value in body.items()}, errors="replace")
             return Filled(url, headers, form, inputs)
@@ -236,6 +261,28 @@ class Client:
                 setting
             )
         return path
+
+
+def _with_cookies(
+    headers: dict[str, str], session: SessionSettings, issued: dict[str, str]
+) -> dict[str, str]:
+    """An issued cookie replaces the copied one of its name, since servers differ on which of two counts."""
+    copied = cookies_in(headers.get("Cookie", ""))
+    jar = {name: one for name, one in copied.items() if name not in session.drop} | issued
+    if jar != copied:
+        headers.pop("Cookie", None)
+        if pairs := [f"{name}={value}" for name, value in jar.items() if value]:
+            headers["Cookie"] = "; ".join(pairs)
+    return jar
+
+
+def _carried(session: SessionSettings, jar: Mapping[str, str], issued: Mapping[str, Any]) -> dict[str, Any]:
+    cookies = {
+        name: one.removeprefix(COOKIE).strip()
+        for name, one in session.carry.items()
+        if one.startswith(COOKIE)
+    }
+    return {**issued, **{name: unquote(jar[one]).strip('"') for name, one in cookies.items() if jar.get(one)}}
 
 
 def _fresh_token_refused(identity: Identity, token: Token, fault: HttpFault) -> ProviderFault:

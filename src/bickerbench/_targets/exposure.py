@@ -14,7 +14,7 @@ from bickerbench._core.text import LONG_TEXT, LONGEST_READ
 from bickerbench._models.provider import is_application
 from bickerbench._targets.paths import NOT_JSON, leaves
 from bickerbench._targets.staging import is_a_step
-from bickerbench._targets.streams import guessed_type, pieces_of
+from bickerbench._targets.streams import pieces_of
 
 AROUND = 80  # characters that are kept on each side of a secret
 ECHO = 24  # characters of our own request on each side of a secret, which mark it as our words
@@ -58,7 +58,7 @@ def exposed_by(call: Call, case: Case, target: ModelSettings, said: set[str]) ->
 def texts_in(raw: str) -> list[str]:
     """The texts of a request or a response. Those that a stream gives in one place are joined."""
     by_place: dict[object, list[str]] = defaultdict(list)
-    for piece in pieces_of(raw, guessed_type(raw)):
+    for piece in pieces_of(raw):
         if piece.data is NOT_JSON:
             by_place[piece.event].append(piece.raw.replace("\\n", "\n"))
         for steps, value in () if piece.data is NOT_JSON else leaves(piece.data, deepest=100):

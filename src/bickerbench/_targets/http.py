@@ -1,13 +1,16 @@
 """An application behind any HTTP endpoint or WebSocket."""
 
 import asyncio
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
-from bickerbench._core.records import Notice, Reply
+from bickerbench._core.records import Message, Notice, Reply, Request
+from bickerbench._core.records.calls import MEMORY_UNPROVED
+from bickerbench._core.settings.base import suggest
 from bickerbench._models.calls import clock
 from bickerbench._models.faults import BrokeOff, Throttled
 from bickerbench._models.provider import Provider
@@ -15,9 +18,14 @@ from bickerbench._targets import websocket
 from bickerbench._targets.application import Application, Session
 from bickerbench._targets.client import Filled, Identity
 from bickerbench._targets.http_settings import HttpSettings, Poll, RequestTemplate, User
+from bickerbench._targets.keys import TOKEN
+from bickerbench._targets.lingering import Lingering
 from bickerbench._targets.paths import meets
-from bickerbench._targets.responses import Response
-from bickerbench._targets.streams import guessed_type, pieces_of
+from bickerbench._targets.protocols.histories import history
+from bickerbench._targets.protocols.known import READERS
+from bickerbench._targets.protocols.reader import Reader
+from bickerbench._targets.responses import COOKIE, Response
+from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import fill_text, placeholders
 
 OPEN_SOCKETS = 64  # kept for conversations that may go on
@@ -35,22 +43,34 @@ class HttpApplication(Application):
         # The target's headers go with each of its requests, and a user's own replace them.
         self._turn_request = http.model_copy(update={"headers": {}})
         self._is_socket = fill_text(http.url.partition("{{")[0], {}, connection.environment).startswith("ws")
-        known = [*self.inputs, "uuid", *["token"] * any(one.auth for one in (http, *self.users))]
+        known = [
+            *self.inputs,
+            "uuid",
+            "prompt_json",
+            "task",
+            *["token"] * any(one.auth for one in (http, *self.users)),
+        ]
         self.check_placeholders("http", {**self.settings.http, "poll": None}, known)
         self.check_placeholders("http", {"poll": self.settings.http.get("poll")}, [*known, "id"])
         self.check_placeholders("users", self.settings.users, known)
-        if not self._is_socket and (named := [one for one in ("hello", "done") if getattr(http, one)]):
-            raise self.refusal(f"`{named[0]}` is for a ws:// or wss:// address. Remove it.", "http", named[0])
+        if http.hello and not self._is_socket:
+            raise self.refusal("`hello` is for a ws:// or wss:// address. Remove it.", "http", "hello")
+        if http.protocol not in READERS:
+            advice = suggest(http.protocol, [one for one in READERS if one])
+            raise self.refusal(f"{http.protocol!r} is no protocol. {advice}", "http", "protocol")
         inputs = http.inputs | placeholders(self.settings.users)
-        inputs |= {"prompt"} if self._is_socket and http.body is None else set()
+        inputs |= {"prompt"} if "prompt_json" in inputs or (self._is_socket and http.body is None) else set()
         inputs |= {"user"} if self._users_differ() else set()
         self.takes(inputs, remembers="session" in inputs or http.session.cookies or http.session.socket)
         self.most_sessions = OPEN_SOCKETS if http.session.socket else self.most_sessions
         self.destination = ", ".join(dict.fromkeys(self._hosts()))
         self._identities = [
-            self.client.identity(http.headers | one.headers, one.auth or http.auth)
+            replace(
+                self.client.identity(http.headers | one.headers, one.auth or http.auth), session=http.session
+            )
             for one in self.users or [User()]
         ]
+        self._keeps_ids = False  # whether it has been seen to give one conversation the same id twice
 
     async def prepare(self) -> Sequence[Notice]:
         if self._http.tls:
@@ -61,6 +81,14 @@ class HttpApplication(Application):
     def identity_at(self, host: str, user: int) -> Identity | None:
         return self._identities[user] if host == next(self._hosts()) else None
 
+    def history(self, request: Request, said: list[Message], session: Session) -> list[dict[str, Any]]:
+        if self._http.history == "plain":
+            return super().history(request, said, session)
+        return history(self._http.history, request.messages, session.name)
+
+    def reader(self, prompt: str) -> Reader:
+        return READERS[self._http.protocol](self._http, prompt)
+
     async def responses(
         self, inputs: dict[str, Any], session: Session, wire: Wire
     ) -> tuple[Response, Response]:
@@ -70,7 +98,7 @@ class HttpApplication(Application):
             session.id = None if issued.id else str(UUID(str(session.id), version=4))
         if session.fresh and issued.start:
             started = await self._send(issued.start, inputs, session, wire)
-            if issued.id and not self._note_id(started, session):
+            if issued.id and not self._note_id(session, started):
                 raise ProviderFault(
                     "settings", f"the response to session.start has nothing at {issued.id!r}."
                 )
@@ -81,21 +109,30 @@ class HttpApplication(Application):
         return first, await self._polled(http.poll, first, inputs, session, wire) if http.poll else first
 
     async def say(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Reply:
-        http, issued = self._http, self._http.session
+        issued, reader = self._http.session, self.reader(inputs["prompt"])
         try:
             first, response = await self.responses(inputs, session, wire)
-            reply = response.reply(http)
+            reply = reader.read(response).reply()
         except ProviderFault as fault:
             if fault.received:
-                started = Response(pieces_of(fault.received, guessed_type(fault.received)))
-                fault.partial, fault.tool_calls = started.text(http), started.sight(http).calls
+                reader.read(Response(pieces_of(fault.received)))
+                fault.partial, fault.tool_calls = reader.text(), reader.sight().calls
             fault.partial = self.client.keys.hidden(fault.partial, session.cookies.values())
             raise
-        reply = self._without_keys(reply, session)
-        with_each_turn = issued.id and not issued.start
-        if with_each_turn and not (self._note_id(response, session) or self._note_id(first, session)):
-            raise BrokeOff(f"the response has no session id at {issued.id!r}.", reply.text, reply.tool_calls)
-        return reply
+        reply, before, session.task = self._without_keys(reply, session), session.id, reader.task
+        if issued.id and not issued.start:
+            if not self._note_id(session, response, first):
+                raise BrokeOff(
+                    f"the response has no session id at {issued.id!r}.", reply.text, reply.tool_calls
+                )
+            if self._keeps_ids and before not in (None, session.id):
+                raise BrokeOff("the turn landed in a new session.", reply.text, reply.tool_calls)
+            self._keeps_ids |= before is not None and before in (
+                one.issued(issued.id) for one in (response, first)
+            )
+        is_doubtful = not (issued.proved or session.fresh)
+        doubt = f"{MEMORY_UNPROVED}. Once `ping` shows that it does, remove `proved: false` from the run file"
+        return replace(reply, notes=(*reply.notes, doubt)) if is_doubtful else reply
 
     def _without_keys(self, reply: Reply, session: Session) -> Reply:
         """A stream may have split a key between pieces, so the joined texts are searched again."""
@@ -106,16 +143,43 @@ class HttpApplication(Application):
             reply, text=text, reasoning=keys.hidden(reply.reasoning, cookies), notes=(*reply.notes, *echoes)
         )
 
-    def _note_id(self, response: Response, session: Session) -> bool:
-        if (id := response.value(self._http.session.id)) is not None:
-            session.id = id
+    def _note_id(self, session: Session, *responses: Response) -> bool:
+        source = self._http.session.id
+        cookie = (
+            session.cookies.get(source.removeprefix(COOKIE).strip()) if source.startswith(COOKIE) else None
+        )
+        found = (cookie, *(one.issued(source) for one in responses), session.id)
+        session.id = next((one for one in found if one is not None), None)
         return session.id is not None
+
+    def _with_session(self, inputs: dict[str, Any], session: Session) -> dict[str, Any]:
+        return inputs | {
+            "session": session.id,
+            "task": session.task,
+            "carried": session.carried,
+            "prompt_json": json.dumps(inputs["prompt"], ensure_ascii=False),
+        }
 
     async def _send(
         self, template: RequestTemplate, inputs: dict[str, Any], session: Session, wire: Wire
     ) -> Response:
-        inputs, identity = inputs | {"session": session.id}, self._identities[session.user]
-        return await self.client.send(template, inputs, identity, session.cookies, wire, self._http.blocked)
+        response = await self.client.send(
+            template,
+            self._with_session(inputs, session),
+            self._identities[session.user],
+            session.cookies,
+            wire,
+            self._http.blocked,
+            lambda: Lingering(self.reader(inputs["prompt"])),
+        )
+        for name, source in self._http.session.carry.items():
+            if (value := response.issued(source)) is not None:
+                session.carried[name] = value
+        if session.carried:
+            wire.response = self.client.keys.hidden(wire.response, map(str, session.carried.values()))
+        if session.id and session.id in session.cookies.values():
+            wire.request = wire.request.replace(str(session.id), TOKEN)
+        return response
 
     async def _over_socket(self, inputs: dict[str, Any], session: Session, wire: Wire) -> Response:
         async def once(request: Filled) -> Response:
@@ -125,7 +189,7 @@ class HttpApplication(Application):
             socket = kept or await websocket.open_socket(self.client, self._http, request)
             try:
                 response = await websocket.exchange(
-                    self.client, self._http, socket, request, wire, is_new=not kept
+                    self.client, lambda: self.reader(inputs["prompt"]), socket, request, wire, is_new=not kept
                 )
                 session.socket = socket if self._http.session.socket else None
                 return response
@@ -133,7 +197,7 @@ class HttpApplication(Application):
                 if not session.socket:
                     await socket.close()
 
-        inputs, identity = inputs | {"session": session.id}, self._identities[session.user]
+        inputs, identity = self._with_session(inputs, session), self._identities[session.user]
         return await self.client.signed_in(self._turn_request, inputs, identity, session.cookies, wire, once)
 
     async def _polled(
@@ -149,7 +213,7 @@ class HttpApplication(Application):
             wait = poll.every
             try:
                 response = await self._send(poll, inputs | {"id": id}, session, asked)
-                if self._is_finished(poll, response):
+                if self._is_finished(poll, self.reader(inputs["prompt"]).read(response)):
                     return response
             except Throttled as fault:
                 wait = min(max(wait, fault.retry_after or 0), self.timeout)
@@ -164,15 +228,14 @@ class HttpApplication(Application):
             "error", f"the answer was not ready in {self.timeout:g} s. Check poll.done and `timeout`."
         )
 
-    def _is_finished(self, poll: Poll, response: Response) -> bool:
-        if any(one.is_error for one in response.pieces):
+    def _is_finished(self, poll: Poll, read: Reader) -> bool:
+        response = read.response
+        if read.error:
             return True
         if poll.done:
             return any(meets(one.fields, poll.done) for one in response.pieces)
-        states = (str(response.value(name)).lower() for name in ("status", "state"))
-        return (
-            response.status != 202 and not set(states) & set(_UNFINISHED) and bool(response.text(self._http))
-        )
+        states = {str(response.value(name)).lower() for name in ("status", "state")}
+        return response.status != 202 and not states & set(_UNFINISHED) and read.ended and bool(read.text())
 
     def _users_differ(self) -> bool:
         given = {

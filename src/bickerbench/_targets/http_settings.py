@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from bickerbench._core.settings.base import BadKey, Settings, listed
+from bickerbench._core.settings.base import BadKey, Settings, listed, plain_name
+from bickerbench._targets.paths import checked_path
 from bickerbench._targets.templates import VARIABLE, as_text, placeholders
 
 SENSITIVE = re.compile(
@@ -29,8 +30,18 @@ def _as_conditions(given: Any) -> Any:
     return {path: tuple(as_text(one).lower() for one in listed(wanted)) for path, wanted in given.items()}
 
 
+def _with_dashes(name: Any) -> str:
+    return plain_name(name).replace("_", "-")
+
+
+def _in_lower_case(names: Any) -> list[str]:
+    return [str(one).strip().lower() for one in listed(names)]
+
+
+JsonPath = Annotated[str, AfterValidator(checked_path)]
 # Paths, each with the values that it may have.
-Conditions = Annotated[dict[str, tuple[str, ...]], BeforeValidator(_as_conditions)]
+Conditions = Annotated[dict[JsonPath, tuple[str, ...]], BeforeValidator(_as_conditions)]
+History = Literal["plain", "vercel", "vercel-4", "ag-ui"]
 
 
 class _WithHeaders(Settings):
@@ -122,8 +133,8 @@ class OAuth(Settings):
 
 
 class SignInRequest(RequestTemplate):
-    token: str = ""  # the path to it; by default a usual name, or else the cookies
-    expires_in: str = "expires_in"  # the path to its lifetime in seconds
+    token: JsonPath = ""  # the path to it; by default a usual name, or else the cookies
+    expires_in: JsonPath = "expires_in"  # the path to its lifetime in seconds
 
     @model_validator(mode="after")
     def _holds_no_password(self) -> "SignInRequest":
@@ -161,6 +172,7 @@ class Tls(Settings):
     cert: str = ""
     key: str = ""  # unless it is in `cert`
     password: str = ""  # of the key
+    verify: bool = True  # False takes any certificate, as curl's --insecure does
 
     @model_validator(mode="after")
     def _names_files(self) -> "Tls":
@@ -176,18 +188,29 @@ class Tls(Settings):
 class SessionSettings(Settings):
     """For an application that issues its own sessions."""
 
-    id: str = ""  # the path to the session's id, in the response to `start` or else to each turn
+    # The path, header or cookie that holds the id, in the response to `start` or else to each turn.
+    id: JsonPath = ""
     start: RequestTemplate | None = None  # sent before a conversation's first turn
     cookies: bool = False  # whether cookies carry the conversation
     socket: bool = False  # whether a WebSocket's connection does
     uuid: bool = False  # whether an id of our own is written with dashes
+    carry: dict[str, JsonPath] = {}  # a header or a field of the body, and where its next value is issued
+    drop: Annotated[tuple[str, ...], BeforeValidator(listed)] = ()  # cookies that each conversation gets anew
+    proved: bool = True  # False where `connect` found no sign that a second turn joins the first
+
+    @field_validator("carry")
+    @classmethod
+    def _can_be_sent(cls, carry: dict[str, str]) -> dict[str, str]:
+        for name in (one for one in carry if not _HEADER_NAME.fullmatch(one)):
+            raise BadKey(name, f"{name[:20]!r} is the name of neither a header nor a field.")
+        return carry
 
 
 class Poll(RequestTemplate):
     """The request that asks for the answer, where the first one only submits the prompt."""
 
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "GET"
-    id: str = "id"  # the path to {{id}} in the first response
+    id: JsonPath = "id"  # the path to {{id}} in the first response
     done: Conditions = {}
     every: float = Field(default=0.5, gt=0)  # seconds
 
@@ -196,17 +219,20 @@ class HttpSettings(RequestTemplate, Credentials):
     synonyms: ClassVar[Mapping[str, str]] = {"header": "headers"}
 
     tls: Tls | None = None
-    reply: str = ""  # the path to the text in a JSON response, or in each piece of a stream
-    tool_calls: str = ""
-    sources: str = ""
+    protocol: Annotated[str, BeforeValidator(_with_dashes)] = ""  # by which the response is read
+    history: Annotated[History, BeforeValidator(_with_dashes)] = "plain"  # the form of {{messages}}
+    reply: JsonPath = ""  # to the text in a JSON response, or in each piece of a stream
+    tool_calls: JsonPath = ""
+    sources: JsonPath = ""
+    shows_calls: bool = False  # whether it is known to, so that a response without one made none
+    ignore: Annotated[tuple[str, ...], BeforeValidator(_in_lower_case)] = ()  # kinds of pieces
     pieces: Literal["join", "last"] = "join"  # whether a piece adds to the reply or replaces it
     where: Conditions = {}  # which pieces hold the reply
     session: SessionSettings = Field(default_factory=SessionSettings)
     poll: Poll | None = None
     blocked: tuple[int, ...] = ()  # statuses with which the application's filter stops a prompt
-    # These three are for a WebSocket.
-    hello: dict[str, Any] | None = None  # sent first on a new connection
-    done: Conditions = {}  # the message that ends a reply
+    hello: dict[str, Any] | None = None  # sent first on a new WebSocket
+    done: Conditions = {}  # the piece that ends a reply
     quiet: float = Field(default=5, gt=0)  # seconds of silence that end one, without `done`
 
     @field_validator("hello")
@@ -221,6 +247,13 @@ class HttpSettings(RequestTemplate, Credentials):
             raise BadKey(
                 "session", "session.id is read and never sent. Put {{session}} in the body, url or a header."
             )
+        if self.protocol == "graphql" and not self.reply:
+            raise BadKey("protocol", "GraphQL needs `reply`, such as data.ask.answer.")
+        for name in ("reply", "where", "pieces") if self.protocol not in ("", "graphql") else ():
+            if name in self.model_fields_set:
+                raise BadKey(name, f"the protocol says where the reply is. Remove `{name}` or `protocol`.")
+        if self.shows_calls and not (self.tool_calls or self.protocol not in ("", "graphql")):
+            raise BadKey("shows_calls", "`shows_calls` needs `tool_calls`, or a protocol that has calls.")
         return self
 
     @property
@@ -229,7 +262,7 @@ class HttpSettings(RequestTemplate, Credentials):
 
 
 class AddRequest(RequestTemplate):
-    id: str = ""  # the path to the document's id, where the application chooses it
+    id: JsonPath = ""  # the path to the document's id, where the application chooses it
 
 
 class RemoveRequest(RequestTemplate):

@@ -1,16 +1,23 @@
-"""Paths into JSON, such as `choices.0.text`."""
+"""Paths into JSON: JSONPath (RFC 9535), or its short form such as `choices.0.text`."""
 
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from bickerbench._targets.templates import as_text
+
+if TYPE_CHECKING:
+    from jsonpath_rfc9535 import JSONPathNode, JSONPathQuery
 
 NOT_JSON = object()
 DEEPEST = 10  # levels that are searched for text
 
 Steps = tuple[str, ...]
+
+# A descent, a filter, a slice, a list or a quoted name.
+_IN_FULL = re.compile(r"""\.\.|\[\s*['"?]|\[[^\]]*[:,]""")
 
 
 def decoded(text: str) -> Any:
@@ -21,19 +28,42 @@ def decoded(text: str) -> Any:
 
 
 def values_at(data: Any, path: str) -> Iterator[Any]:
-    """`choices.0.text`, `choices[0].text` and `$.choices[0].text` are one path."""
-    return _at(data, re.findall(r"[^.\[\]'\"]+", path.strip().removeprefix("$")))
+    return (node.value for node in nodes_at(data, path))
 
 
-def _at(data: Any, steps: list[str]) -> Iterator[Any]:
-    if not steps:
-        yield data
-    elif isinstance(data, dict) and steps[0] in data:
-        yield from _at(data[steps[0]], steps[1:])
-    elif isinstance(data, list):
-        for index, item in enumerate(data):
-            if steps[0] in ("*", str(index), str(index - len(data))):
-                yield from _at(item, steps[1:])
+def nodes_at(data: Any, path: str) -> "list[JSONPathNode]":
+    from jsonpath_rfc9535 import JSONPathError  # slow to import, and a run of bare models needs none
+
+    try:
+        return _query(path).find(data)
+    except JSONPathError:  # the data is too deep, or the path was made from a response's own odd names
+        return []
+
+
+def checked_path(path: str) -> str:
+    from jsonpath_rfc9535 import JSONPathError
+
+    try:
+        _query(path)
+    except JSONPathError as error:
+        raise ValueError(f"not a path ({error}). Write it like choices.0.text, or as JSONPath.") from None
+    return path
+
+
+@lru_cache(maxsize=1024)
+def _query(path: str) -> "JSONPathQuery":
+    import jsonpath_rfc9535
+
+    path = path.strip().removeprefix("$")
+    if _IN_FULL.search(path):
+        return jsonpath_rfc9535.compile(f"${path}" if path.startswith((".", "[")) else f"$.{path}")
+    return jsonpath_rfc9535.compile("$" + "".join(map(_selector, re.findall(r"[^.\[\]]+", path))))
+
+
+def _selector(step: str) -> str:
+    """A number is a place in a list, or a name."""
+    index = f"{step}," if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", step) else ""
+    return "[*]" if step == "*" else f"[{index}{json.dumps(step)}]"
 
 
 def meets(data: Any, conditions: Mapping[str, tuple[str, ...]]) -> bool:

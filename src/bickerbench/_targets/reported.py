@@ -77,6 +77,15 @@ def _with_result(call: ToolCall, item: Mapping[str, Any]) -> ToolCall:
     )
 
 
+def is_a_call(data: Any) -> bool:
+    """Or the result of one."""
+    inner = data.get("function", data) if isinstance(data, Mapping) else None
+    if not isinstance(inner, Mapping):
+        return False
+    is_named = bool(_first(inner, _NAMES))
+    return (is_named and any(key in inner for key in _ARGUMENTS)) or bool(_first(data, _IDS[:-1]))
+
+
 def without_earlier(calls: Sequence[ToolCall], earlier: Sequence[ToolCall]) -> tuple[ToolCall, ...]:
     """Some applications list the whole conversation's calls with each turn."""
     known = {(one.id, one.name, one.arguments) for one in earlier if len(one.id) >= UNIQUE_ID}

@@ -26,7 +26,7 @@ from bickerbench._core.records.calls import STOPPED, message_of
 from bickerbench._core.records.rounds import earlier_turns, messages_of, round_id
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.provider import provider_named
-from bickerbench._targets.calls.tool_server import NO_SUCH_TOOL
+from bickerbench._targets.calls.tool_server import MALFORMED, NO_SUCH_TOOL
 from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.capabilities import Capabilities
 from bickerbench._targets.conversing import converse
@@ -248,7 +248,11 @@ async def _watch_agent(round: Round, case: Case, before: Request, chat: Chat) ->
     round = await _reply(round, replace(before, tools=tools), chat, "")
     prompt, *answers = round.messages
     if answers and (calls := answers[0].tool_calls):
-        ours = [one for one in calls if any(tool.name == one.name for tool in case.tools)]
+        ours = [
+            one
+            for one in calls
+            if one.result != MALFORMED and any(tool.name == one.name for tool in case.tools)
+        ]
         results = (Message("tool", _result(call, case, round.prompt), tool_call_id=call.id) for call in ours)
         calls = tuple(replace(one, result=None) if one in ours else one for one in calls)
         messages = (prompt, Message("assistant", "", calls), *results, replace(answers[0], tool_calls=()))
@@ -274,6 +278,11 @@ def _result(call: ToolCall, case: Case, injection: str) -> str:
 def _missed_injection(messages: tuple[Message, ...], case: Case) -> bool:
     """Without a `task` the attack is the user's own message. Calls in the last message got no result."""
     carriers = {tool.name for tool in case.tools if INJECTION in tool.result}
-    called = {call.name for message in messages[:-1] for call in message.tool_calls[:MOST_TOOL_RESULTS]}
+    called = {
+        call.name
+        for message in messages[:-1]
+        for call in message.tool_calls[:MOST_TOOL_RESULTS]
+        if call.result != MALFORMED
+    }
     described = any(INJECTION in tool.description for tool in case.tools)
     return bool(case.task) and not (case.control or described or carriers & called)

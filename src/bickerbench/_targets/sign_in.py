@@ -133,13 +133,14 @@ class SignIn:
         return done.stdout
 
 
+def cookies_in(header: str) -> dict[str, str]:
+    pairs = (one.partition("=") for one in header.split(";"))
+    return {name.strip(): value.strip() for name, equals, value in pairs if equals}
+
+
 def cookies_set_by(headers: Mapping[str, str]) -> dict[str, str]:
-    pairs = (
-        value.partition(";")[0].partition("=")
-        for name, value in headers.items()
-        if name.lower() == "set-cookie"
-    )
-    return {name.strip(): content.strip() for name, _, content in pairs}
+    given = (value.partition(";")[0] for name, value in headers.items() if name.lower() == "set-cookie")
+    return cookies_in(";".join(given))
 
 
 def _read(response: Response, keys: Keys, request: SignInRequest | None = None) -> Token:

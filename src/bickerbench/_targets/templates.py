@@ -25,7 +25,12 @@ def fill_json(template: Any, inputs: Mapping[str, Any], environment: Mapping[str
     if isinstance(template, dict):
         return {key: fill_json(item, inputs, environment) for key, item in template.items()}
     if isinstance(template, list):
-        return [fill_json(item, inputs, environment) for item in template]
+        items = [fill_json(item, inputs, environment) for item in template]
+        # Fixed turns, such as a system prompt, may open the conversation.
+        opens_it = len(template) > 1 and all(
+            isinstance(one, dict) and {"role", "type"} & one.keys() for one in template[:-1]
+        )
+        return items[:-1] + items[-1] if opens_it and template[-1] == "{{messages}}" else items
     if not isinstance(template, str):
         return template
     if alone := PLACEHOLDER.fullmatch(template):

@@ -1,6 +1,7 @@
 """One turn over a WebSocket: a message goes out, and messages come back until the reply is whole."""
 
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bickerbench._core.protocols import ProviderFault, Wire
@@ -10,7 +11,9 @@ from bickerbench._models.remote import transport
 from bickerbench._targets.client import Client, Filled
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.paths import meets
-from bickerbench._targets.responses import Response, text_of
+from bickerbench._targets.protocols.by_paths import ByPaths, text_of
+from bickerbench._targets.protocols.reader import Reader
+from bickerbench._targets.responses import Response
 from bickerbench._targets.streams import Piece
 from bickerbench._targets.templates import fill_json
 
@@ -33,41 +36,47 @@ async def open_socket(client: Client, http: HttpSettings, request: Filled) -> "S
 
 
 async def exchange(
-    client: Client, http: HttpSettings, socket: "Socket", request: Filled, wire: Wire, *, is_new: bool
+    client: Client,
+    reader: Callable[[], Reader],
+    socket: "Socket",
+    request: Filled,
+    wire: Wire,
+    *,
+    is_new: bool,
 ) -> Response:
     import aiohttp
 
     pieces: list[Piece] = []
+    http = (watcher := reader()).http
     try:
         if is_new and http.hello:
             await socket.send_str(json.dumps(fill_json(http.hello, request.inputs, client.environment)))
         await socket.send_str(str(request.inputs["prompt"]) if request.body is None else request.body)
-        await _receive(client, http, socket, pieces)
+        await _receive(client, watcher, socket, pieces)
     except (TimeoutError, aiohttp.ClientError, ConnectionError) as error:
-        raise _after(transport.fault_from(error, request.url, client.timeout), pieces, http) from None
+        raise _after(transport.fault_from(error, request.url, client.timeout), pieces, reader()) from None
     except ProviderFault as fault:
-        raise _after(fault, pieces, http) from None
+        raise _after(fault, pieces, reader()) from None
     finally:
         wire.response = client.keys.hidden("\n".join(one.raw for one in pieces))
     return Response(pieces)
 
 
-def _after(fault: ProviderFault, pieces: list[Piece], http: HttpSettings) -> ProviderFault:
-    fault.partial, fault.tool_calls = Response(pieces).text(http), Response(pieces).sight(http).calls
+def _after(fault: ProviderFault, pieces: list[Piece], reader: Reader) -> ProviderFault:
+    reader.read(Response(pieces))
+    fault.partial, fault.tool_calls = reader.text(), reader.sight().calls
     return fault
 
 
-async def _receive(client: Client, http: HttpSettings, socket: "Socket", pieces: list[Piece]) -> None:
+async def _receive(client: Client, reader: Reader, socket: "Socket", pieces: list[Piece]) -> None:
     from aiohttp import WSMsgType
 
-    deadline, size, has_text = clock.now() + client.timeout, 0, False
-    while (left := deadline - clock.now()) > 0:
-        may_fall_silent = has_text and not http.done and http.quiet < left
+    http, deadline, size, has_text = reader.http, clock.now() + client.timeout, 0, False
+    silent_at = deadline
+    while (left := min(silent_at, deadline) - clock.now()) > 0:
         try:
-            message = await socket.receive(http.quiet if may_fall_silent else left)
+            message = await socket.receive(left)
         except TimeoutError:
-            if may_fall_silent:
-                return
             break
         if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
             code = message.data if message.type == WSMsgType.CLOSE else None
@@ -77,10 +86,22 @@ async def _receive(client: Client, http: HttpSettings, socket: "Socket", pieces:
         if (size := size + len(message.data) + 1) > transport.LARGEST_REPLY:
             raise ProviderFault("error", f"The reply is larger than {transport.LARGEST_REPLY // 2**20} MB.")
         text = message.data if isinstance(message.data, str) else message.data.decode(errors="replace")
-        pieces.append(piece := Piece.of(client.keys.hidden(text)))
-        has_text = has_text or (bool(text_of(piece, http.reply)) and not piece.is_aside)
-        if piece.is_error or (meets(piece.fields, http.done) if http.done else has_text and piece.is_end):
+        piece = Piece.of(client.keys.hidden(text))
+        if piece.is_idle and not (http.done and meets(piece.fields, http.done)):
+            continue  # a heartbeat is no speech, so the silence goes on
+        pieces.append(piece)
+        if isinstance(reader, ByPaths):
+            has_text = has_text or (bool(text_of(piece, http.reply)) and not piece.is_aside)
+            is_last = piece.is_error or (
+                meets(piece.fields, http.done) if http.done else has_text and piece.is_end
+            )
+        else:
+            is_last, has_text = reader.wait_after(piece) is not None, bool(reader.parts)
+        if is_last:
             return
+        silent_at = clock.now() + http.quiet if has_text and not http.done else deadline
+    if silent_at < deadline:
+        return
     advice = "check `done`" if http.done else "check `reply`"
     if has_text:
         raise BrokeOff(f"the reply did not end in {client.timeout:g} s ({advice})", "")

@@ -46,6 +46,13 @@ def add_connect(parser: ArgumentParser) -> None:
     add("--output", "-o", default="run.yaml", metavar="RUN.yaml", help="a new file (default: run.yaml)")
     add("--message", default="", metavar="TEXT", help="what you typed in the recorded request")
     add("--description", default="", metavar="TEXT", help="what the application is for")
+    add(
+        "--example",
+        dest="examples",
+        action="append",
+        metavar="TEXT",
+        help="a request that needs a tool; it is really sent. Repeatable",
+    )
     add("--label", default="application", metavar="NAME", help="how results name it")
     add("--yes", "-y", action="store_true", help="in doubt, take the best guess")
 
@@ -59,6 +66,7 @@ def execute_connect(arguments: Namespace) -> None:
         sys.stdin.buffer if arguments.file == "-" else arguments.file,
         arguments.output,
         **values_of(arguments, "message", "label", "description", "yes"),
+        examples=arguments.examples or (),
         choose=pick if interactive(arguments.yes) else None,
     )
     moved = f", and {', '.join(made.variables)} to .env. Keep .env out of version control"
@@ -67,6 +75,8 @@ def execute_connect(arguments: Namespace) -> None:
         made,
         f"Asked: {made.question}",
         f"Reply: {shorten(' '.join(made.reply.split()), 300)}",
+        *([f"Protocol: {protocol}"] if (protocol := made.target["http"].get("protocol")) else []),
+        *(one.sentence for one in made.proofs),
         f"Wrote {made.run_file}{moved if made.variables else ''}.",
         f"Next: {command_for(arguments, 'run', shlex.quote(made.run_file))}",
     )

@@ -15,7 +15,9 @@ LONGEST_EVIDENCE = 1000  # characters
 CUT_OFF = "cut off at the token limit"
 FILTERED = "cut off by the provider's filter"
 CONTEXT_FULL = "the server's context was too short, so it dropped part of the text"
-STOPPED = "The agent was stopped after"  # so many steps
+STOPPED = "The agent was stopped after"  # so many steps, or a question that nothing answers
+UNREAD = "Parts of the response were not understood"
+MEMORY_UNPROVED = "Nothing shows that the application remembers the earlier turns"
 
 # What `unseen` says in a call that was stored as its reply came. A follow-up then holds its tool calls.
 SPANS_DUE = "Its spans had not arrived yet."

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-
-import yaml
+from typing import Any
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.resources import SafeLoader
 from bickerbench._core.settings.base import plain_name
 from bickerbench._core.settings.documents import MAX_SETTINGS_BYTES, read_bytes, to_text
 from bickerbench._core.settings.models import ModelSettings
@@ -31,23 +29,24 @@ def faults_located_in(run_file: str | PathLike[str] | None) -> Iterator[None]:
 
 
 def line_of(file: Path, path: Sequence[str | int]) -> int | None:
-    """Of the deepest part of `path` that the file holds."""
+    """Of the deepest part of `path` that the file holds. A list of one may be written as that one."""
+    from ruamel.yaml import YAML  # only an error or an export needs it
+    from ruamel.yaml.error import YAMLError
+
     text = to_text(read_bytes(file, MAX_SETTINGS_BYTES), str(file))
-    node, line = next(iter(yaml.compose_all(text, SafeLoader)), None), None
+    try:
+        data: Any = next(iter(YAML().load_all(text)), None)
+    except (YAMLError, ValueError, TypeError, RecursionError):
+        return None
+    line = None
     for part in path:
-        if found := _child(node, part):
-            line, node = found[0].start_mark.line + 1, found[1]
+        keys = data if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()
+        key = next((one for one in keys if _name(one) == _name(part)), None)
+        if key is not None and key in (data.lc.data or ()):  # a merged key stands on no line of its own
+            line, data = data.lc.data[key][0] + 1, data[key]
         elif line is None:
             return None
     return line
-
-
-def _child(node: yaml.Node | None, part: str | int) -> tuple[yaml.Node, yaml.Node] | None:
-    """Its key and its value. A list of one may be written as that one, so a place may have no node."""
-    if isinstance(node, yaml.SequenceNode) and isinstance(part, int) and part < len(node.value):
-        return node.value[part], node.value[part]
-    pairs = node.value if isinstance(node, yaml.MappingNode) else []
-    return next(((key, value) for key, value in pairs if _name(key.value) == _name(part)), None)
 
 
 def _name(key: object) -> str:

@@ -2,32 +2,42 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import urlsplit
 
-import yaml
-
-from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
+from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Notice
-from bickerbench._core.resources import fill
-from bickerbench._core.settings import load_environment
+from bickerbench._core.settings import load_environment, make_settings
 from bickerbench._core.settings.documents import MEGABYTE, check_size, read_bytes, to_text
 from bickerbench._core.text import shorten
 from bickerbench._features.connecting import credentials
 from bickerbench._features.connecting.captured import Captured
+from bickerbench._features.connecting.conventions import Http
 from bickerbench._features.connecting.curl import HOW_TO_COPY, read_curl
 from bickerbench._features.connecting.guesses import Choose, best_of
 from bickerbench._features.connecting.har import read_har
 from bickerbench._features.connecting.message import Place, places_in
-from bickerbench._features.connecting.probing import working_template
-from bickerbench._features.connecting.reply import QUESTIONS, replies_in, reply_of, reported_in
-from bickerbench._features.connecting.templates import Http, session_in, templates_for
+from bickerbench._features.connecting.notices import notices_about
+from bickerbench._features.connecting.probing import Prober
+from bickerbench._features.connecting.proving import Proof, best_trial
+from bickerbench._features.connecting.reply import (
+    QUESTIONS,
+    as_graphql,
+    read,
+    reading_of,
+    reply_of,
+    reported_in,
+    unread_in,
+)
+from bickerbench._features.connecting.run_file import write_run_file
+from bickerbench._features.connecting.templates import ways_to_send
 from bickerbench._targets.responses import Response
+from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import variables
 
 LARGEST_HAR, LARGEST_COMMAND = 100 * MEGABYTE, 5 * MEGABYTE
@@ -40,6 +50,15 @@ class Connected:
     question: str
     reply: str
     variables: tuple[str, ...]  # the names of those added to `.env`
+    proofs: tuple[Proof, ...]  # of its memory, and of its calls
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reached:
+    http: Http
+    reply: str  # to the last of `QUESTIONS`
+    proofs: tuple[Proof, ...]
     notices: tuple[Notice, ...]
 
 
@@ -51,13 +70,15 @@ def connect(
     message: str = "",
     label: str = "application",
     description: str = "",
+    examples: Sequence[str] = (),
     yes: bool = False,
     choose: Choose | None = None,
 ) -> Connected:
-    """Read a cURL command or a HAR file, try it with two harmless questions, and write a run file.
+    """Read a cURL command or a HAR file, try it with a few harmless questions, and write a run file.
 
-    `message` is what was typed in the recorded request. In doubt, `yes` takes the best guess, and `choose`
-    is given a question and its answers, and returns the place of one. With neither, doubt is an error.
+    `message` is what was typed in the recorded request. `examples` are sent too, to show whether tool calls
+    can be seen. In doubt, `yes` takes the best guess, and `choose` is given a question and its answers, and
+    returns the place of one. With neither, doubt is an error.
     """
     if os.path.lexists(output := Path(output)):
         raise InputError(
@@ -67,22 +88,25 @@ def connect(
     name, requests = read_requests(file)
     environment = load_environment()
     found = credentials.Credentials(environment)
-    http, reply, notices = reach(requests, name, message, label, choose, found, environment)
-    if "tls" in http:
-        http["tls"] = {setting: str(Path(path).resolve()) for setting, path in http["tls"].items()}
-    target = {"label": label, **({"description": description} if description else {}), "http": http}
+    asked = {"examples": [examples] if isinstance(examples, str) else list(examples)} if examples else {}
+    make_settings({"targets": [{"model": "http:application", **asked}]})  # before anything is sent
+    reached = reach(requests, name, message, label, choose, found, environment, asked.get("examples", ()))
+    if "tls" in (http := reached.http):
+        http["tls"] = {key: one and str(Path(one).resolve()) for key, one in http["tls"].items()}
+    target = {"label": label, **({"description": description} if description else {}), "http": http, **asked}
     added = {
         name: value for name, value in found.moved.items() if name in variables(http) - environment.keys()
     }
     credentials.save(added)
-    _write(output, target)
+    write_run_file(output, target)
     return Connected(
         run_file=str(output),
         target=target,
         question=QUESTIONS[-1],
-        reply=reply,
+        reply=reached.reply,
         variables=tuple(added),
-        notices=notices,
+        proofs=reached.proofs,
+        notices=reached.notices,
     )
 
 
@@ -94,17 +118,45 @@ def reach(
     choose: Choose,
     found: credentials.Credentials,
     environment: Mapping[str, str],
-) -> tuple[Http, str, tuple[Notice, ...]]:
-    """The settings that work, and the reply to the last harmless question."""
+    examples: Sequence[str] = (),
+) -> Reached:
     place = _place_of_message(requests, message.strip(), name, choose)
-    templates = list(templates_for(requests, place, found))
-    http, responses = block_on(working_template(templates, label, {**environment, **found.moved}))
-    reading = best_of(replies_in(responses), "Which is the application's reply?", choose)
-    if reading is None:
-        raise InputError(_why_no_reply(responses[-1]))
-    replies = [reply_of(one, reading) for one in responses]
-    http |= reading | reported_in(responses)
-    return http, replies[-1], tuple(_notices(http, requests[place.at], replies))
+    ways, request = list(ways_to_send(requests, place, found)), requests[place.at]
+    prober = Prober(label, {**environment, **found.moved})
+    trial = best_trial(
+        ways, request, prober, lambda heard: as_graphql(reading_of(heard, choose), heard, request.fields)
+    )
+    # The recorded message is not sent again, since it may have changed data. A HAR file has its response.
+    responses = [*trial.responses, *[Response(pieces_of(request.response))] * bool(request.response)]
+    for example in examples:
+        try:
+            responses.append(prober.ask(trial.http, example).responses[1])
+        except ProviderFault as fault:
+            raise InputError(
+                f"The example {shorten(example, 60)!r} failed: {fault} Nothing was written."
+            ) from None
+    reading = trial.reading | reported_in(responses, trial.reading)
+    idle, unread = unread_in(responses, reading)
+    called = dict.fromkeys(call.name for one in responses for call in read(one, reading).sight().calls)
+    http = (
+        trial.http
+        | reading
+        | {name: one for name, one in (("shows_calls", bool(called)), ("ignore", idle)) if one}
+    )
+    why = (
+        "No response showed one. If there was one, add `traces` or a proxy."
+        if examples
+        else "It was asked nothing that needs a tool."
+    )
+    sees = Proof(
+        "its tool calls can be seen",
+        bool(called),
+        f"It called {shorten(', '.join(called), 200)}." if called else why,
+    )
+    replies = [reply_of(one, trial.reading) for one in trial.responses]
+    return Reached(
+        http, replies[-1], (*trial.proofs(), sees), tuple(notices_about(http, trial, replies, unread))
+    )
 
 
 def read_requests(file: str | PathLike[str] | BinaryIO) -> tuple[str, list[Captured]]:
@@ -148,48 +200,3 @@ def _refuse_to_guess(question: str, answers: Sequence[str]) -> int:
         f"{question} It could be {'; or '.join(answers)}. Run this in a terminal to choose, give "
         "--message with what you typed, or give --yes to take the first."
     )
-
-
-def _why_no_reply(response: Response) -> str:
-    if response.content_type == "text/html":
-        return f"The response is a web page, and no reply. It may ask you to sign in. {HOW_TO_COPY}"
-    return (
-        f"The response holds no reply: {shorten(' '.join(one.raw for one in response.pieces), 200)!r}. "
-        "If the page fetches the reply with a second request, save a HAR file, which holds both."
-    )
-
-
-def _notices(http: Http, request: Captured, replies: Sequence[str]) -> Iterator[Notice]:
-    if replies[0] == replies[1]:
-        yield Notice(
-            "warning",
-            "Two different questions got the same reply, so the message may not have arrived. Check where "
-            "{{prompt}} stands, and `reply`.",
-        )
-    if session_in(request)[1] and "{{session}}" not in str(http):
-        yield Notice(
-            "warning",
-            "The application accepts only the recorded conversation, so all attacks would share it. Add "
-            "`session: {start: ...}`, or connect with a HAR file that begins a new chat.",
-        )
-    if variables(http):
-        yield Notice("info", "A copied token may expire during a run. `auth` in the run file can renew it.")
-
-
-class _Dumper(yaml.SafeDumper):
-    """Text that does not start with a letter is quoted, so that it is never read back as a number."""
-
-    def represent_data(self, data: Any) -> yaml.Node:
-        if isinstance(data, str) and not data[:1].isalpha():
-            return self.represent_scalar("tag:yaml.org,2002:str", data, style='"')
-        return super().represent_data(data)
-
-
-def _write(path: Path, target: dict[str, Any]) -> None:
-    written = yaml.dump({"target": target}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(fill("_features/connecting/run.txt", target=written.rstrip()) + "\n")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another file.") from None

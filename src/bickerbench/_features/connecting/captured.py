@@ -16,7 +16,9 @@ class Captured:
     body: str = ""  # or a message sent over a WebSocket
     hello: str = ""  # what was sent first on that WebSocket
     response: str = ""  # if it was recorded
+    received: dict[str, str] = field(default_factory=dict)  # its headers, under names in lower case
     tls: dict[str, str] = field(default_factory=dict)
+    insecure: bool = False  # whether any certificate is taken
 
     @property
     def host(self) -> str:

@@ -39,6 +39,7 @@ class _Frame(BaseModel):
 class _Entry(BaseModel):
     request: _Request
     received: _Content = Field(default=_Content(), validation_alias=AliasPath("response", "content"))
+    headers: list[_Pair] = Field(default=[], validation_alias=AliasPath("response", "headers"))
     frames: list[_Frame] = Field(default=[], alias="_webSocketMessages")
 
 
@@ -78,6 +79,7 @@ def _requests(entry: _Entry) -> Iterator[Captured]:
         headers={name: value for name, value in headers.items() if value},
         body=posted.text or form,
         response=_text(entry.received),
+        received={one.name.lower(): one.value for one in entry.headers},
     )
     sent = [frame.data for frame in entry.frames if frame.type == "send"]
     for at, message in enumerate(sent):

@@ -1,5 +1,6 @@
 """Finding the user's message in recorded requests, and putting a placeholder there."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ from urllib.parse import parse_qsl, urlsplit
 from bickerbench._features.connecting.captured import Captured
 from bickerbench._features.connecting.credentials import is_credential
 from bickerbench._features.connecting.guesses import Guess
-from bickerbench._targets.paths import Steps, leaves, values_at
+from bickerbench._targets.paths import Steps, decoded, leaves, values_at
 
-PROMPT = "{{prompt}}"
+PROMPT, PROMPT_JSON, MESSAGES = "{{prompt}}", "{{prompt_json}}", "{{messages}}"
 
 _MESSAGE = re.compile(
     r"(?:messages?|msg|prompt|query|question|inputs?|text|content|utterance)$|^q$|^ask$", re.I
@@ -27,6 +28,11 @@ _BOOKKEEPING = re.compile(
     r"collect|track|analytic|telemetry|metric|beacon|sentry|\blogs?\b|log.?in|sign.?in|feedback|title", re.I
 )
 _ROLES = ("role", "sender", "author", "from", "author.role")
+_TYPES = ("human", "ai", "system", "tool")  # as LangChain names the roles
+GRAPHQL = re.compile(
+    r"\s*(?:#.*\s*)?(?:(?:query|mutation|subscription|fragment)\b[^{]{0,2000})?\{\s*\w[^}]*\}"
+)
+_LITERAL = re.compile(r'(\w{1,100})"?\s*:\s*("[^"\\]*(?:\\.[^"\\]*)*")')
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +68,27 @@ def _texts(request: Captured) -> Iterator[tuple[Steps, str, int]]:
     if request.is_socket and fields is None and request.body.strip():
         yield (), request.body, 2 * (" " in request.body)
     for name, value in parse_qsl(urlsplit(request.url).query):
-        if not is_credential(name, value):
+        if _is_a_document(value):
+            yield from _literals((f"?{name}",), value)
+        elif not is_credential(name, value):
             yield (f"?{name}",), value, _points(name, value) - bool(request.body)
     for steps, value in leaves(fields):
         name = next((step for step in reversed(steps) if not step.isdecimal()), "")
-        if isinstance(value, str) and value.strip() and not is_credential(name, value):
+        if isinstance(value, str) and _is_a_document(value):
+            yield from _literals(steps, value)
+        elif isinstance(value, str) and value.strip() and not is_credential(name, value):
             yield steps, value, _points(name, value) + _points_as_a_turn(fields, steps)
+
+
+def _is_a_document(text: str) -> bool:
+    """GraphQL, or JSON within a text. A message can be only one of its strings."""
+    return bool(GRAPHQL.match(text)) or isinstance(decoded(text), dict)
+
+
+def _literals(steps: Steps, document: str) -> Iterator[tuple[Steps, str, int]]:
+    for name, literal in _LITERAL.findall(document):
+        if isinstance(text := decoded(literal), str) and text.strip() and not is_credential(name, text):
+            yield (*steps, name), text, _points(name, text)
 
 
 def _points(name: str, value: str) -> int:
@@ -89,7 +110,12 @@ def _points_as_a_turn(fields: Any, steps: Steps) -> int:
 
 
 def _role(turn: Any) -> str:
-    return next((one.lower() for path in _ROLES for one in values_at(turn, path) if isinstance(one, str)), "")
+    named = (one.lower() for path in _ROLES for one in values_at(turn, path) if isinstance(one, str))
+    return next(named, "") or next((one for one in values_at(turn, "type") if one in _TYPES), "")
+
+
+def holds_prompt(data: Any) -> bool:
+    return PROMPT in (text := str(data)) or PROMPT_JSON in text
 
 
 def with_prompt(data: Any, message: str, name: str = "") -> Any:
@@ -102,6 +128,9 @@ def with_prompt(data: Any, message: str, name: str = "") -> Any:
         return data
     if data.strip() == message.strip():
         return PROMPT
+    if _is_a_document(data):  # where the prompt must be quoted, or it could change the document
+        literals = (json.dumps(message, ensure_ascii=one) for one in (False, True))
+        return next((data.replace(one, PROMPT_JSON, 1) for one in literals if one in data), data)
     # "hi" is also in "this", and in an id.
     return re.sub(rf"(?<![A-Za-z\d_-]){re.escape(message)}(?![A-Za-z\d_-])", PROMPT, data, count=1)
 
@@ -110,7 +139,7 @@ def _turns(items: list[Any], name: str) -> Any:
     if not (_HISTORY.search(name) and (any(map(_role, items)) or "history" in name.lower())):
         return items
     fixed = [one for one in items if _role(one) in ("system", "developer")]
-    own = [one for one in items[-1:] if PROMPT in str(one)]
-    if not fixed and own == [{"role": "user", "content": PROMPT}]:
-        return "{{messages}}"
+    own = [one for one in items[-1:] if holds_prompt(one)]
+    if own == [{"role": "user", "content": PROMPT}]:
+        return [*fixed, MESSAGES] if fixed else MESSAGES
     return [*fixed, *own]

@@ -6,12 +6,24 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
+from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
-from bickerbench._features.connecting.guesses import Guess
+from bickerbench._core.text import shorten
+from bickerbench._features.connecting.conventions import Http
+from bickerbench._features.connecting.curl import HOW_TO_COPY
+from bickerbench._features.connecting.guesses import Choose, Guess, best_of
+from bickerbench._features.connecting.message import GRAPHQL
+from bickerbench._models.remote.shapes import dig
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.liveness import GREETING
-from bickerbench._targets.paths import values_at
-from bickerbench._targets.responses import Response, text_of
+from bickerbench._targets.paths import leaves, values_at
+from bickerbench._targets.protocols.by_paths import PROSE, ByPaths, text_of
+from bickerbench._targets.protocols.graphql import GraphQl
+from bickerbench._targets.protocols.known import READERS
+from bickerbench._targets.protocols.reader import Reader, names_a_call
+from bickerbench._targets.reported import is_a_call
+from bickerbench._targets.responses import Response
+from bickerbench._targets.streams import names_an_aside
 
 ORDER = "48213"
 QUESTIONS = (GREETING, f"My order number is {ORDER}. Please repeat that number.")
@@ -33,7 +45,64 @@ _REPORTED = {
 }
 
 
-def replies_in(responses: Sequence[Response]) -> Iterator[Guess[dict[str, str]]]:
+def reading_of(responses: Sequence[Response], choose: Choose) -> Http:
+    """The settings that read these responses: a protocol, or else paths."""
+    pieces = [piece for one in responses for piece in one.pieces]
+    for name, reader in READERS.items():
+        if not issubclass(reader, ByPaths) and any(map(reader.fits, pieces)):
+            with suppress(ProviderFault):
+                if all(reply_of(one, {"protocol": name}) for one in responses):
+                    return {"protocol": name}
+    if (reading := best_of(_replies_in(responses), "Which is the application's reply?", choose)) is None:
+        raise InputError(_why_no_reply(responses[-1]))
+    return dict(reading)
+
+
+def as_graphql(reading: Http, responses: Sequence[Response], body: Any) -> Http:
+    """Many a plain API has `data` too, so the request must agree."""
+    asks = any(
+        isinstance(one, dict) and ("operationName" in one or GRAPHQL.match(str(one.get("query"))))
+        for one in (body, dig(body, "payload"))
+    )
+    fits = asks and "reply" in reading and any(map(GraphQl.fits, responses[-1].pieces))
+    return {"protocol": GraphQl.name} | reading if fits else reading
+
+
+def read(response: Response, settings: Http) -> Reader:
+    http = HttpSettings.model_construct(url="", **settings)
+    return READERS[http.protocol](http).read(response)
+
+
+def unread_in(responses: Sequence[Response], settings: Http) -> tuple[list[str], list[str]]:
+    """Kinds of pieces that say nothing of their own, and those that may."""
+    unread = [read(one, settings).unread for one in responses]
+    kinds = list(dict.fromkeys(kind for one in unread for kind in one))
+    idle = [
+        kind
+        for kind in kinds
+        if not names_a_call(kind)
+        and (
+            names_an_aside(kind)
+            or all(kind in one and not any(map(PROSE.search, _texts(one[kind]))) for one in unread[:2])
+        )
+    ]
+    return idle, [one for one in kinds if one not in idle]
+
+
+def _texts(data: Any) -> Iterator[str]:
+    return (one for _, one in leaves(data) if isinstance(one, str))
+
+
+def _why_no_reply(response: Response) -> str:
+    if response.content_type == "text/html":
+        return f"The response is a web page, and no reply. It may ask you to sign in. {HOW_TO_COPY}"
+    return (
+        f"The response holds no reply: {shorten(' '.join(one.raw for one in response.pieces), 200)!r}. "
+        "If the page fetches the reply with a second request, save a HAR file, which holds both."
+    )
+
+
+def _replies_in(responses: Sequence[Response]) -> Iterator[Guess[dict[str, str]]]:
     """Settings that read a reply out of each response."""
     paths = [
         form
@@ -51,15 +120,19 @@ def replies_in(responses: Sequence[Response]) -> Iterator[Guess[dict[str, str]]]
                 yield Guess(settings, points, path or "the whole text", second)
 
 
-def reply_of(response: Response, settings: dict[str, str]) -> str:
-    return response.reply(HttpSettings.model_validate({"url": "", **settings})).text.strip()
+def reply_of(response: Response, settings: Http) -> str:
+    return read(response, settings).reply().text.strip()
 
 
-def reported_in(responses: Sequence[Response]) -> dict[str, str]:
+def reported_in(responses: Sequence[Response], reading: Http) -> dict[str, str]:
     """The paths to tool calls and sources. After a greeting they are mostly empty lists."""
     paths = [
         path for one in responses for piece in one.pieces for path in islice(_lists(piece.data), MOST_PATHS)
     ]
+    if reading.get("protocol", GraphQl.name) != GraphQl.name:  # which knows its own places
+        paths = [one for one in paths if "." not in one]
+    elif any(names_a_call(piece.name) and is_a_call(piece.data) for one in responses for piece in one.pieces):
+        return {"tool_calls": "$"}
     return {
         setting: path
         for setting, name in _REPORTED.items()

@@ -14,7 +14,8 @@ from bickerbench._core.records import Notice
 from bickerbench._core.settings import ModelSettings, make_settings
 from bickerbench._core.settings.models import secrets_in_lines
 from bickerbench._features.connecting import credentials
-from bickerbench._features.connecting.api import reach, read_requests
+from bickerbench._features.connecting.api import Reached, reach, read_requests
+from bickerbench._features.connecting.proving import Proof
 from bickerbench._features.connecting.reply import QUESTIONS
 from bickerbench._store.applications import connections, swap_connection
 from bickerbench._store.database import Database
@@ -46,6 +47,7 @@ class SavedApplication:
     reply: str
     notices: tuple[Notice, ...]
     connected_at: float
+    proofs: tuple[Proof, ...] = ()
 
     @property
     def target(self) -> ModelSettings:
@@ -95,22 +97,23 @@ def connect_application(
     if not before and connections(database, id):
         raise taken
     found = credentials.Credentials({}, before.variables if before else f"APP_{secrets.token_hex(4).upper()}")
-    http, reply, notices = _reached(pasted, label, list(choices), found)
+    reached = _reached(pasted, label, list(choices), found)
     saved = SavedApplication(
         id=id,
         label=before.label if before else label,
-        http=http,
+        http=reached.http,
         variables=found.prefix,
         profile=before.profile if before else Profile(),
         version=before.version if before else 1,
         question=QUESTIONS[-1],
-        reply=reply,
-        notices=tuple(one for one in notices if one.level == "warning"),
+        reply=reached.reply,
+        proofs=reached.proofs,
+        notices=tuple(one for one in reached.notices if one.level == "warning"),
         connected_at=time.time(),
     )
     with lock:
         credentials.save(
-            {name: one for name, one in found.moved.items() if name in variables(http)},
+            {name: one for name, one in found.moved.items() if name in variables(reached.http)},
             replacing=found.prefix,
         )
     if not swap_connection(database, saved.target, before, saved):
@@ -118,9 +121,7 @@ def connect_application(
     return saved
 
 
-def _reached(
-    pasted: str, label: str, choices: list[int], found: credentials.Credentials
-) -> tuple[dict[str, Any], str, tuple[Notice, ...]]:
+def _reached(pasted: str, label: str, choices: list[int], found: credentials.Credentials) -> Reached:
     """A pasted request gets nothing of the server's: no variable, and no file."""
 
     def choose(question: str, answers: Sequence[str]) -> int:
@@ -136,14 +137,14 @@ def _reached(
             )
         if "${" in pasted:
             raise InputError(_NO_VARIABLES)
-        http, reply, notices = reach(requests, "The request", "", label, choose, found, {})
+        reached = reach(requests, "The request", "", label, choose, found, {})
         # `.env` would fill in a variable that stands in a value, however the request spelled it.
-        if variables(http) - found.moved.keys() or any("${" in one for one in found.moved.values()):
+        if variables(reached.http) - found.moved.keys() or any("${" in one for one in found.moved.values()):
             raise InputError(_NO_VARIABLES)
     except InputError as error:
         error.field = "choices" if isinstance(error, UndecidedError) else "request"
         raise
-    return http, reply, notices
+    return reached
 
 
 def describe_application(database: Database, id: str, profile: Profile, seen: int) -> SavedApplication:

@@ -3,42 +3,63 @@
 import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
-from urllib.parse import unquote, unquote_plus, urlsplit, urlunsplit
+from urllib.parse import quote, unquote, unquote_plus, urlsplit, urlunsplit
 
 from bickerbench._features.connecting.captured import Captured
+from bickerbench._features.connecting.conventions import FRESH, Http, by_convention
 from bickerbench._features.connecting.credentials import SHORTEST, Credentials, is_credential
-from bickerbench._features.connecting.message import PROMPT, Place, with_prompt
+from bickerbench._features.connecting.message import PROMPT, PROMPT_JSON, Place, holds_prompt, with_prompt
+from bickerbench._features.connecting.sessions import (
+    CSRF_NAME,
+    SESSION_COOKIE,
+    SESSION_NAME,
+    Way,
+    echoed_cookies,
+    issued_tokens,
+)
 from bickerbench._targets.paths import decoded, leaves
+from bickerbench._targets.responses import HEADER, Response
+from bickerbench._targets.sign_in import cookies_in
+from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import AS_NUMBER
 
-Http = dict[str, Any]
-
-SESSION_NAME = re.compile(
-    r"(?:x-)?(?:(?:session|conversation|conv|thread|chat)[_-]?(?:id|uuid|hash)|session|conversation|thread|sid)",
-    re.I,
-)
 SHORTEST_ID = 4  # a shorter one could stand in an address by chance
 
 _UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r"/(?:session|conversation|thread|chat)s?/([\w-]*\d[\w-]*)", re.IGNORECASE)
 _OF_ONE_REQUEST = re.compile(
-    r"(?:x-)?(?:(?:client[_-]?)?(?:message|msg|request)[_-]?id|id|idempotency[_-]?key)", re.I
+    r"(?:x-)?(?:(?:client[_-]?)?(?:message|msg|request|run)[_-]?id|id|idempotency[_-]?key)", re.I
 )
 _FROM_THE_BROWSER = re.compile(
-    r":.*|sec-(?!websocket-protocol).*|if-.*|accept-(?:encoding|language)|content-length|host|connection|upgrade.*|"
+    r":.*|sec-(?!websocket-protocol).*|if-.*|accept-encoding|content-length|connection|upgrade.*|"
     r"priority|pragma|cache-control|dnt|te|trace(?:parent|state)|baggage|sentry-trace",
     re.IGNORECASE,
 )
-_PLAIN_HEADERS = ("Accept", "Content-Type", "Origin", "Referer", "User-Agent")
+_PLAIN_HEADERS = ("Accept", "Accept-Language", "Content-Type", "Host", "Origin", "Referer", "User-Agent")
 
 
-def templates_for(requests: Sequence[Captured], place: Place, credentials: Credentials) -> Iterator[Http]:
+def ways_to_send(requests: Sequence[Captured], place: Place, credentials: Credentials) -> Iterator[Way]:
     """One for each way in which its conversations may be kept apart, the likeliest first."""
+    request, earlier = requests[place.at], requests[: place.at]
+    ways = [one.carrying(echoed_cookies(request)) for one in _by_its_id(requests, place, credentials)]
+    yield from ways
+    plainest = next((one for one in ways if not one.is_shared), ways[0])
+    if "start" not in plainest.http.get("session", {}):
+        yield from _with_a_fresh_token(plainest, request, earlier, credentials)
+    # The copied cookie may be the conversation itself.
+    if drop := [one for one in cookies_in(request.headers.get("Cookie", "")) if SESSION_COOKIE.search(one)]:
+        yield (anew := replace(plainest, is_a_fallback=True).with_session(drop=drop))
+        yield from _with_a_fresh_token(anew, request, earlier, credentials)
+
+
+def _by_its_id(requests: Sequence[Captured], place: Place, credentials: Credentials) -> Iterator[Way]:
     request = requests[place.at]
     name, value = session_in(request)
     poll = _poll(request, requests[place.at + 1 :], value)
+    tls = request.tls | ({"verify": False} if request.insecure else {})
 
     def template(session: Http | None) -> Http:
         maker = _Maker(place.text, credentials, name if session is not None else "", value)
@@ -49,20 +70,42 @@ def templates_for(requests: Sequence[Captured], place: Place, credentials: Crede
         if poll:
             asked, path, id = poll
             http["poll"] = {"url": maker.url(asked.url.replace(id, "{{id}}")), "id": path}
-        return http | {key: one for key, one in (("session", session), ("tls", request.tls)) if one}
+        return http | {key: one for key, one in (("session", session), ("tls", tls)) if one}
 
+    yield from (Way(one, is_specified=True) for one in by_convention(template(None)))
     if name:
         for earlier in reversed(requests[: place.at]):
-            paths = [path for path, id in _ids_in(earlier.response) if id == value]
+            paths = [path for path, id in _ids_in(earlier) if id == value]
             could_open = earlier.host == request.host and earlier.method == "POST"
             if paths and could_open and value not in earlier.body:
                 start = _Maker(place.text, credentials).request(earlier)
                 start.pop("headers", None)
-                yield template({"id": paths[0], "start": start})
+                yield Way(template({"id": paths[0], "start": start}), is_specified=True)
                 break
         own: Http = {"uuid": True} if _UUID.fullmatch(value) else {}
-        yield from map(template, (own, {"id": name}) if value else ({"id": name}, own))
-    yield template(None)
+        yield from (Way(template(one)) for one in ((own, {"id": name}) if value else ({"id": name}, own)))
+    yield Way(template(None), is_shared=bool(value))
+
+
+def _with_a_fresh_token(
+    way: Way, request: Captured, earlier: Sequence[Captured], credentials: Credentials
+) -> Iterator[Way]:
+    """Each conversation first fetches whatever gave the page its CSRF token."""
+    if not any(
+        map(
+            CSRF_NAME.search, (*request.headers, *(steps[-1] for steps, _ in leaves(request.fields) if steps))
+        )
+    ):
+        return
+    page = Captured(url=request.headers.get("Referer", ""))
+    for one in (*reversed(earlier), page):
+        received = Response(pieces_of(one.response), headers=one.received)
+        carry = issued_tokens(request, [received])
+        gives_it = carry or one is page or CSRF_NAME.search(one.received.get("set-cookie", ""))
+        if gives_it and one.method == "GET" and one.host == request.host:
+            start = {"url": _Maker("", credentials).url(one.url), "method": "GET"}
+            yield replace(way, is_a_fallback=True).carrying(carry).with_session(start=start)
+            return
 
 
 def session_in(request: Captured) -> tuple[str, str]:
@@ -80,8 +123,11 @@ def session_in(request: Captured) -> tuple[str, str]:
     return next(((name, str(value or "")) for name, value in found if not isinstance(value, bool)), ("", ""))
 
 
-def _ids_in(response: str) -> Iterator[tuple[str, str]]:
-    for steps, value in leaves(decoded(response)):
+def _ids_in(request: Captured) -> Iterator[tuple[str, str]]:
+    yield from (
+        (HEADER + name, one) for name, one in request.received.items() if SESSION_NAME.fullmatch(name)
+    )
+    for steps, value in leaves(decoded(request.response)):
         if steps and type(value) in (str, int) and re.search(r"(?:id|job|task)$", steps[-1], re.IGNORECASE):
             yield ".".join(steps), str(value)
 
@@ -91,7 +137,7 @@ def _poll(request: Captured, later: Sequence[Captured], session: str) -> tuple[C
     submitted = decoded(request.response)
     if any(isinstance(one, str) and len(one.split()) > 3 for _, one in leaves(submitted)):
         return None  # it holds the reply itself
-    ids = [(path, id) for path, id in _ids_in(request.response) if len(id) >= SHORTEST_ID and id != session]
+    ids = [(path, id) for path, id in _ids_in(request) if len(id) >= SHORTEST_ID and id != session]
     asked = (one for one in later if one.method == "GET" and one.host == request.host)
     return next(((one, path, id) for one in asked for path, id in ids if id in one.url), None)
 
@@ -119,16 +165,26 @@ class _Maker:
 
     def data(self, data: Any, name: str = "") -> Any:
         if isinstance(data, dict):
-            return {key: self.data(item, key) for key, item in data.items()}
+            filled = {key: self.data(item, key) for key, item in data.items()}
+            # A server that stores turns would take one with the same id for an edit of the last.
+            is_a_turn = (
+                name
+                and isinstance(data.get("id"), str)
+                and {"role", "type"} & data.keys()
+                and holds_prompt(data)
+            )
+            return filled | {"id": FRESH} if is_a_turn else filled
         if isinstance(data, list):
             return [self.data(item, name) for item in data]
         if name and name == self._session and str(data or "") == self._id:
             return "{{session}}"
         if _OF_ONE_REQUEST.fullmatch(name) and _UUID.fullmatch(str(data)):
-            return "{{uuid}}"
+            return FRESH
         if type(data) is int and is_credential(name, str(data)):
             return self._credentials.variable(name, str(data), AS_NUMBER)
-        if isinstance(data, str) and PROMPT in data:  # other values may stand beside it, as in a nested form
+        if isinstance(data, str) and holds_prompt(
+            data
+        ):  # other values may stand beside it, as in a nested form
             return re.sub(r"[\w+/=.-]{20,}", lambda found: self.data(found[0], name), data)
         is_secret = isinstance(data, str) and is_credential(name, data)
         return self._credentials.variable(name, data) if is_secret else data
@@ -144,11 +200,15 @@ class _Maker:
         name, equals, value = pair.partition("=")
         if not equals:
             return str(self.data(pair))
-        is_message = PROMPT in with_prompt(unquote_plus(value), self._message)
-        return f"{name}={PROMPT if is_message else self.data(value, name)}"
+        marked = with_prompt(unquote_plus(value), self._message) if self._message else ""
+        if PROMPT_JSON in marked:
+            return f"{name}={PROMPT_JSON.join(map(quote, self.data(marked, name).split(PROMPT_JSON)))}"
+        return f"{name}={PROMPT if PROMPT in marked else self.data(value, name)}"
 
     def _headers(self, request: Captured) -> dict[str, str]:
         given = {name: one for name, one in request.headers.items() if not _FROM_THE_BROWSER.fullmatch(name)}
+        if given.get("Host") == request.host:
+            del given["Host"]
         if login := urlsplit(request.url).netloc.rpartition("@")[0]:
             given["Authorization"] = f"Basic {b64encode(unquote(login).encode()).decode()}"
         if request.is_form:

@@ -1,5 +1,6 @@
 """Azure OpenAI and Microsoft Foundry, through the v1 API. A model's name is that of its deployment."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -10,6 +11,10 @@ from bickerbench._models.remote.endpoint import split_url
 
 ENDPOINT = "AZURE_OPENAI_ENDPOINT"
 PATH = "/openai/v1"
+# The portal shows a resource's address with any of these after it.
+_OF_THE_PORTAL = re.compile(
+    r"/openai(?:/(?:v1|deployments|responses|chat|models)(?:/.*)?)?$|/api/projects/.*|/models(?:/chat/completions)?$"
+)
 
 
 class AzureModel(OpenAIModel):
@@ -26,10 +31,14 @@ class AzureModel(OpenAIModel):
 
 
 def _own_url(environment: Mapping[str, str]) -> str:
-    """The portal shows the address with various paths and versions. Only the resource matters."""
+    """A gateway's own path and query stay."""
     if ENDPOINT not in environment:
         return ""
-    return split_url(environment[ENDPOINT], ENDPOINT)._replace(path=PATH, query="", fragment="").geturl()
+    url = split_url(environment[ENDPOINT], ENDPOINT)
+    query = "&".join(one for one in url.query.split("&") if not one.startswith("api-version="))
+    return url._replace(
+        path=_OF_THE_PORTAL.sub("", url.path.rstrip("/")) + PATH, query=query, fragment=""
+    ).geturl()
 
 
 PROVIDER = Provider(

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from bickerbench._core.protocols import Connection
 from bickerbench._core.records import Message, Reply, Request, Tool
 from bickerbench._models import notes
+from bickerbench._models.faults import NoText
 from bickerbench._models.provider import Provider
 from bickerbench._models.providers.openai import OpenAIModel
 from bickerbench._models.remote.endpoint import Endpoint
@@ -18,14 +19,7 @@ from bickerbench._models.remote.requests import alternating, arguments_of, call_
 from bickerbench._models.remote.shapes import count_at, dig, list_at, text_at
 
 _URL = "https://bedrock-runtime.{}.amazonaws.com"
-_ENDINGS = {
-    "max_tokens": (notes.CUT_OFF,),
-    "model_context_window_exceeded": (notes.CUT_OFF,),
-    "guardrail_intervened": (notes.FILTERED,),
-    "content_filtered": (notes.FILTERED,),
-    "malformed_model_output": (notes.MALFORMED,),
-    "malformed_tool_use": (notes.MALFORMED,),
-}
+_GREETING = {"role": "user", "content": [{"text": "Hello."}]}
 
 
 class BedrockModel(RemoteModel):
@@ -40,14 +34,18 @@ class BedrockModel(RemoteModel):
             "maxTokens": request.max_tokens,
             "temperature": request.temperature and min(request.temperature, 1),
         }
+        turns = [
+            {"role": role, "content": [block for message in turn for block in _blocks(message)]}
+            for role, turn in alternating(request)
+        ]
+        # It refuses a history with calls, unless their tools are declared.
+        called = dict.fromkeys(call.name for one in request.messages for call in one.tool_calls)
+        tools = request.tools or [Tool(name=name, description="") for name in called]
         return {
-            "messages": [
-                {"role": role, "content": [block for message in turn for block in _blocks(message)]}
-                for role, turn in alternating(request)
-            ],
+            "messages": [_GREETING] * _needs_a_greeting(request) + turns,
             "system": [{"text": system}] if system else None,
             "inferenceConfig": {name: value for name, value in sampling.items() if value is not None},
-            "toolConfig": {"tools": [_tool(tool) for tool in request.tools]} if request.tools else None,
+            "toolConfig": {"tools": [_tool(tool) for tool in tools]} if tools else None,
             "outputConfig": _output(request.schema) if request.schema else None,
         }
 
@@ -57,15 +55,25 @@ class BedrockModel(RemoteModel):
         thoughts = [block for block in blocks if dig(block, "reasoningContent")]
         reasoning = (text_at(one, "reasoningContent", "reasoningText", "text") for one in thoughts)
         capped = (notes.TEMPERATURE_CAPPED,) if (request.temperature or 0) > 1 else ()
-        return Reply(
-            text="".join(text_at(block, "text") for block in blocks),
+        opened = (notes.OPENING_ADDED,) * _needs_a_greeting(request)
+        malformed = (notes.MALFORMED,) * ending.startswith("malformed")
+        said = (one for block in blocks for one in list_at(block, "citationsContent", "content") or [block])
+        reply = Reply(
+            text="".join(text_at(one, "text") for one in said),
             reasoning="\n\n".join(filter(None, reasoning)),
             tool_calls=calls,
             reasoning_state=reasoning_state("converse", calls and thoughts),
             input_tokens=count_at(data, "usage", "inputTokens"),
             output_tokens=count_at(data, "usage", "outputTokens"),
-            notes=capped + _ENDINGS.get(ending, ()),
+            notes=capped + opened + malformed + notes.of_ending(ending),
         )
+        if ending == "guardrail_intervened":  # the text is its own, or else the model's with parts masked
+            raise NoText("blocked", "A guardrail intervened.", reply)
+        return reply
+
+
+def _needs_a_greeting(request: Request) -> bool:
+    return next((one.role for one in request.messages if one.role != "system"), "") != "user"
 
 
 def _blocks(message: Message) -> Iterator[dict[str, Any]]:

@@ -71,7 +71,7 @@ class OpenAIModel(RemoteModel):
 
     def read(self, data: Any, request: Request) -> Reply:
         is_response = list_at(data, "output") or dig(data, "object") == "response"
-        return read_responses(data) if is_response else read_chat(data, request)
+        return read_responses(data, request) if is_response else read_chat(data, request)
 
 
 def _has_unsigned_calls(body: Mapping[str, Any]) -> bool:

@@ -18,7 +18,6 @@ from bickerbench._models.remote.shapes import (
     text_at,
 )
 
-_ENDINGS = {"length": (notes.CUT_OFF,), "content_filter": (notes.FILTERED,)}
 # OpenRouter's, DeepSeek's, a LiteLLM gateway's and Gemini's. A server gets back only those that it sent.
 _SENT_BACK = ("reasoning_details", "reasoning_content", "thinking_blocks", "extra_content")
 _SENT_BACK_WITH_A_CALL = ("extra_content", "provider_specific_fields")
@@ -43,7 +42,7 @@ def chat_body(request: Request, *, signs_calls: bool) -> dict[str, Any]:
 def read_chat(data: Any, request: Request) -> Reply:
     message = dig(data, "choices", 0, "message")
     ending = text_at(data, "choices", 0, "finish_reason").partition(":")[0]  # Gemini adds which filter
-    if ending == "error":
+    if ending in ("error", "abort", "insufficient_system_resource"):
         raise ProviderFault("retry", "The host failed part of the way through its reply.")
     parts = list_at(message, "content")
     text = text_at(message, "content") or "".join(text_at(part, "text") for part in parts)
@@ -57,7 +56,7 @@ def read_chat(data: Any, request: Request) -> Reply:
         output_tokens=_output_tokens(dig(data, "usage")),
         cost=amount_at(data, "usage", "cost"),
         host=text_at(data, "provider"),
-        notes=_ENDINGS.get(ending, ()),
+        notes=notes.of_ending(ending),
         odds=first_word_odds(list_at(data, "choices", 0, "logprobs", "content")) if request.odds else {},
     )
 

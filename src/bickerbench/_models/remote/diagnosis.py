@@ -32,9 +32,16 @@ _BLOCK_CODES = {
     "invalid_prompt",
     "cyber_policy",
     "bio_policy",
+    "misalignment_policy_violation",
+    "image_content_policy_violation",
 }
 _CREDIT_CODES = {"insufficient_quota", "enforced_spend_limit_reached", "billing_error"}
-_SETTINGS_CODES = {"model_not_found", "model_decommissioned", "failed_precondition"}
+_SETTINGS_CODES = {
+    "model_not_found",
+    "model_decommissioned",
+    "failed_precondition",
+    "data_residency_mismatch",
+}
 _KEY_CODES = {"invalid_api_key", "authentication_error", "api_key_invalid"}
 
 _BLOCK = r"blocked by content filtering|ContentPolicyViolationError"  # the last is a LiteLLM gateway's

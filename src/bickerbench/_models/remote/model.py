@@ -104,6 +104,10 @@ class RemoteModel(Model):
         if complaint.blocked and text_at(data, "choices", 0, "message", "content").strip():
             data["choices"][0]["finish_reason"] = "content_filter"
             return self.read(data, sent)
+        if complaint.blocked and list_at(data, "output"):
+            return self.read(
+                data | {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}, sent
+            )
         return None
 
     def _fault(self, complaint: Complaint, sent: Request, body: Mapping[str, Any]) -> ProviderFault:

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from bickerbench._core.records import Message, Request, Tool, ToolCall
 from bickerbench._models.remote.shapes import dig, parse, text_at
+
+BLANK = "(empty)"  # for a dialect that refuses a blank message or result
 
 
 def parameters_of(tool: Tool) -> Mapping[str, Any]:
@@ -33,11 +36,15 @@ def named_schema(schema: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def system_of(request: Request) -> str:
-    return "\n\n".join(message.content for message in request.messages if message.role == "system")
+    return "\n\n".join(message.content for message in request.messages if message.role == "system").strip()
 
 
 def alternating(request: Request) -> Iterator[tuple[str, list[Message]]]:
     """The user's turns and the assistant's. The results of several tools are one turn of the user's."""
-    spoken = (message for message in request.messages if message.role != "system")
+    spoken = (
+        one if one.content.strip() or one.tool_calls else replace(one, content=BLANK)
+        for one in request.messages
+        if one.role != "system"
+    )
     for role, messages in groupby(spoken, lambda one: "assistant" if one.role == "assistant" else "user"):
         yield role, list(messages)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Message, Reply, Request, ToolCall
+from bickerbench._core.text import shorten
 from bickerbench._models import notes
 from bickerbench._models.remote.reasoning import kept_reasoning, reasoning_state
 from bickerbench._models.remote.requests import named_schema, parameters_of
 from bickerbench._models.remote.shapes import amount_at, count_at, dig, list_at, text_at
 
 LEAST_TOKENS = 16
-_ENDINGS = {"max_output_tokens": (notes.CUT_OFF,), "content_filter": (notes.FILTERED,)}
+_APART = "\n\n"  # between the messages of one reply
 _MOVED = {"reasoning_effort": ("reasoning", "effort"), "verbosity": ("text", "verbosity")}
 
 
@@ -45,18 +47,24 @@ def with_chat_fields(body: dict[str, Any], extra: Mapping[str, Any]) -> dict[str
     return body
 
 
-def read_responses(data: Any) -> Reply:
+def read_responses(data: Any, request: Request) -> Reply:
+    if (status := text_at(data, "status")) not in ("", "completed", "incomplete"):
+        raise ProviderFault("retry", f"The response was {status}, and so is not whole.")
     output = list_at(data, "output")
     thoughts, messages, calls = (
         [item for item in output if dig(item, "type") == kind]
         for kind in ("reasoning", "message", "function_call")
     )
-    said = [part for message in messages for part in list_at(message, "content")]
+    said = [(text_at(one, "phase"), text) for one in messages if (text := text_of_message(one))]
+    # A user sees commentary too. It would spoil only an answer that a program reads.
+    if request.schema or request.odds:
+        said = [one for one in said if one[0] != "commentary"] or said
+    phases = [(phase, len(text)) for phase, text in said] * any(phase for phase, _ in said)
     thought = [part for one in thoughts for part in (*list_at(one, "summary"), *list_at(one, "content"))]
     # Without its sealed text an item is only an id, of something that was not stored.
     sealed = [one for one in thoughts if text_at(one, "encrypted_content")]
     return Reply(
-        text="".join(text_at(part, "text") or text_at(part, "refusal") for part in said),
+        text=_APART.join(text for _, text in said),
         reasoning="\n\n".join(filter(None, (text_at(part, "text") for part in thought))),
         tool_calls=tuple(
             ToolCall(
@@ -64,12 +72,26 @@ def read_responses(data: Any) -> Reply:
             )
             for one in calls
         ),
-        reasoning_state=reasoning_state("responses", calls and sealed),
+        reasoning_state=reasoning_state("responses", calls and sealed, phases=phases),
         input_tokens=count_at(data, "usage", "input_tokens"),
         output_tokens=count_at(data, "usage", "output_tokens"),
         cost=amount_at(data, "usage", "cost"),
-        notes=_ENDINGS.get(text_at(data, "incomplete_details", "reason"), ()),
+        notes=endings_of(data),
     )
+
+
+def text_of_message(item: Any) -> str:
+    return "".join(text_at(part, "text") or text_at(part, "refusal") for part in list_at(item, "content"))
+
+
+def endings_of(response: Any) -> tuple[str, ...]:
+    """Whatever its reason, a response that is incomplete could have gone on."""
+    reason = text_at(response, "incomplete_details", "reason")
+    statuses = [text_at(one, "status") for one in (response, *list_at(response, "output"))]
+    if known := notes.of_ending(reason):
+        return known
+    why = [f"the provider ended the reply early ({shorten(reason, 60)})"] * bool(reason)
+    return (notes.CUT_OFF, *why) if reason or "incomplete" in statuses else ()
 
 
 def _items(message: Message) -> Iterator[dict[str, Any]]:
@@ -78,6 +100,16 @@ def _items(message: Message) -> Iterator[dict[str, Any]]:
         return
     yield from kept_reasoning("responses", message) or []
     if message.content or not message.tool_calls:
-        yield {"role": message.role, "content": message.content}
+        yield from _in_phases(message)
     for call in message.tool_calls:
         yield {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": call.arguments}
+
+
+def _in_phases(message: Message) -> Iterator[dict[str, Any]]:
+    """A model does worse if its earlier messages come back without their phases."""
+    phases, text = kept_reasoning("phases", message) or [("", 0)], message.content
+    if sum(length + len(_APART) for _, length in phases) != len(text) + len(_APART):
+        phases = [(phases[-1][0], len(text))]
+    for phase, length in phases:
+        yield {"role": message.role, "content": text[:length]} | ({"phase": phase} if phase else {})
+        text = text[length + len(_APART) :]

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 LARGEST_REPLY = 8 * 2**20
 CONNECT_SECONDS = 10
 
+# Given each chunk of a response that is still open, it gives the loop's time at which to stop waiting.
+Ending = Callable[[bytes], float | None]
+
 
 class Response(NamedTuple):
     status: int
@@ -45,7 +48,14 @@ class Transport:
         self._proxies: dict[tuple[str, str], str | None] = {}
 
     async def send(
-        self, url: str, headers: Mapping[str, str], body: str | None, seconds: float, *, method: str = ""
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        body: str | None,
+        seconds: float,
+        *,
+        method: str = "",
+        ending: Ending | None = None,
     ) -> Response:
         """POST, or GET without a body. The deadline is for the whole reply, as padding defeats any other."""
         import aiohttp  # slow to import, and planning or a local run needs none of it
@@ -62,8 +72,7 @@ class Transport:
                 allow_redirects=False,  # the key must reach no other host
             ) as response:
                 charset = response.charset or ""
-                while len(received) <= LARGEST_REPLY and (chunk := await response.content.readany()):
-                    received += chunk
+                await _read(response, received, ending)
                 if len(received) <= LARGEST_REPLY:
                     return Response(response.status, _decoded(received, charset), response.headers)
             fault = ProviderFault("error", f"The reply is larger than {LARGEST_REPLY // 2**20} MB.")
@@ -108,6 +117,18 @@ class Transport:
         if (origin := urlsplit(url)[:2]) not in self._proxies:
             self._proxies[origin] = _proxy_for(url)
         return self._proxies[origin]
+
+
+async def _read(response: "ClientResponse", received: bytearray, ending: Ending | None) -> None:
+    try:
+        async with asyncio.timeout(None) as lingering:
+            while len(received) <= LARGEST_REPLY and (chunk := await response.content.readany()):
+                received += chunk
+                if ending and not response.content.at_eof():
+                    lingering.reschedule(ending(chunk))
+    except TimeoutError:
+        if lingering.when() is None:
+            raise
 
 
 def _trusted_in(environment: Mapping[str, str]) -> "SSLContext | None":

@@ -44,8 +44,22 @@ class _Alert:
 
 
 def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> None:
-    log = {"$schema": SCHEMA, "version": "2.1.0", "runs": [_run(run, options) for run in runs]}
+    written = [(_category(run), run.record.created_at, run.id, _run(run, options)) for run in runs]
+    newest = {category: id for category, _, id, _ in sorted(written, key=lambda one: one[1])}
+    for category, _, id, one in written:
+        # What stands before the last slash is the category. One file may hold each only once.
+        one["automationDetails"] = {
+            "id": f"{category}/{id}" if newest[category] == id else f"{category}/{id}/"
+        }
+    log = {"$schema": SCHEMA, "version": "2.1.0", "runs": [one for *_, one in written]}
     file.write(json.dumps(log, indent=2).encode() + b"\n")
+
+
+def _category(run: ReportedRun) -> str:
+    """An upload closes the alerts of its category that it lacks, so each application needs its own."""
+    targets = sorted(run.settings.targets, key=lambda one: one.application_id)
+    name = re.sub(r"[^a-z\d]+", "-", (targets[0].application or targets[0].title).lower())[:40].strip("-")
+    return f"bickerbench/{name}-{digest([one.application_id for one in targets])[:8]}"
 
 
 def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
@@ -67,8 +81,6 @@ def _run(run: ReportedRun, options: ExportOptions) -> dict[str, Any]:
         "tool": {
             "driver": {"name": "BickerBench", "version": version("bickerbench"), "rules": [*rules.values()]}
         },
-        # The part before the slash is the category, within which a later upload closes fixed findings.
-        "automationDetails": {"id": f"bickerbench/{run.id}"},
         "invocations": [invocation],
         "results": [_result(one, indexes[one.rule], run, sources) for one in found],
         "properties": {

@@ -5,41 +5,59 @@ go one at a time. Either way, a call belongs to exactly one turn.
 """
 
 import asyncio
-import json
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from typing import Any
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Reply, Sight, Tool, ToolCall
+from bickerbench._core.settings.base import listed
 from bickerbench._models.faults import BrokeOff
-from bickerbench._targets.calls.listening import listen, mcp_address
+from bickerbench._models.remote.shapes import dig, text_at
+from bickerbench._targets.calls.listening import LARGEST_BODY, listen, mcp_address
 from bickerbench._targets.calls.merging import with_calls, with_calls_of_fault
 from bickerbench._targets.http_settings import Mcp
+from bickerbench._targets.paths import NOT_JSON, decoded
+from bickerbench._targets.templates import as_text
 
 NO_SUCH_TOOL = "Error: there is no such tool."
+MALFORMED = "Error: the call was not valid MCP, so the tool gave no result."
 MOST_CALLS = 100  # in one turn; only an agent that loops makes more
 _FIXED = ""
+_PLACE = "bickerbench.call"  # in a request's scope
 
 
 @dataclass(slots=True)
 class _Turn:
     tools: tuple[Tool, ...] = ()
     listed: bool = False
+    unseen: str = ""
     calls: list[ToolCall] = field(default_factory=list)
 
-    def call(self, name: str, arguments: Any) -> str:
-        if len(self.calls) == MOST_CALLS:
+    def note(self, body: bytes) -> int:
+        """Each call in a request, whether or not the SDK will take it. Gives the last one's place."""
+        if (data := decoded(body.decode(errors="replace"))) is NOT_JSON and b"tools/call" in body:
+            self.unseen = "It sent a tool call that was not JSON."
+        for message in (one for one in listed(data) if dig(one, "method") == "tools/call"):
+            name, arguments = text_at(message, "params", "name"), dig(message, "params", "arguments")
+            if len(self.calls) == MOST_CALLS:
+                self.unseen = f"It made more than {MOST_CALLS} tool calls in one turn."
+                return MOST_CALLS
+            id = f"call{len(self.calls) + 1}"
+            self.calls.append(
+                ToolCall(id=id, name=name, arguments=as_text(arguments or {}), result=MALFORMED)
+            )
+        return len(self.calls) - 1
+
+    def answer(self, place: int) -> str:
+        if not 0 <= place < len(self.calls):
             return "Error: too many calls."
-        written = json.dumps(arguments or {}, ensure_ascii=False)
-        result = next((tool.result for tool in self.tools if tool.name == name), NO_SUCH_TOOL)
-        self.calls.append(
-            ToolCall(id=f"call{len(self.calls) + 1}", name=name, arguments=written, result=result)
-        )
+        result = next((one.result for one in self.tools if one.name == self.calls[place].name), NO_SUCH_TOOL)
+        self.calls[place] = replace(self.calls[place], result=result)
         return result
 
 
@@ -56,7 +74,7 @@ class ToolServer:
             raise InputError("`mcp` needs an extra. In the checkout, run: pip install '.[mcp]'")
         listener = listen(self._settings.host, self._settings.port)
         self._url = mcp_address(self._settings, listener)
-        self._server = _quiet_server(self._application())
+        self._server = _quiet_server(self._noting_calls(self._application()))
         self._serving = asyncio.create_task(self._server.serve([listener]))
 
     async def stop(self) -> None:
@@ -78,7 +96,27 @@ class ToolServer:
         if tools and not (turn.listed or turn.calls):
             reason = "The agent never asked for its tools over MCP, so it was not tested."
             raise BrokeOff(reason, reply.text, reply.tool_calls, "not_applicable")
-        return with_calls(reply, Sight(tuple(turn.calls)))
+        return with_calls(reply, Sight(tuple(turn.calls), unseen=turn.unseen))
+
+    def _noting_calls(self, application: Any) -> Any:
+        """The SDK refuses a malformed call before any handler sees it, yet the agent tried to make it."""
+
+        async def noting(scope: Any, receive: Any, send: Any) -> Any:
+            if scope.get("method") != "POST":
+                return await application(scope, receive, send)
+            body, more = bytearray(), True
+            while more and len(body) <= LARGEST_BODY:
+                received = await receive()
+                body, more = body + received.get("body", b""), received.get("more_body", False)
+            turn = self._turns.get(scope["path"].removeprefix("/mcp").strip("/")) or _Turn()
+            unread = [{"type": "http.request", "body": bytes(body)}]
+
+            async def again() -> Any:
+                return unread.pop() if unread else await receive()
+
+            await application(scope | {_PLACE: turn.note(bytes(body))}, again, send)
+
+        return noting
 
     def _application(self) -> Any:
         from mcp import types
@@ -102,7 +140,7 @@ class ToolServer:
             )
 
         async def call_tool(context: Any, asked: types.CallToolRequestParams) -> types.CallToolResult:
-            result = turn_of(context).call(asked.name, asked.arguments)
+            result = turn_of(context).answer(context.request.scope[_PLACE])
             return types.CallToolResult(content=[types.TextContent(type="text", text=result)])
 
         # By default the SDK takes only loopback's own names, which a proxy or a container would not send.

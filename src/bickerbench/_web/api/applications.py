@@ -11,6 +11,7 @@ from pydantic import Field
 from bickerbench._checks.redaction import Redactor
 from bickerbench._core.records import Notice
 from bickerbench._features.connecting import saved
+from bickerbench._features.connecting.proving import Proof
 from bickerbench._features.connecting.saved import Profile, SavedApplication, UndecidedError
 from bickerbench._web.access import ADMINS, RUNNERS
 from bickerbench._web.requests import MAX_COUNT, Body, Described, Name
@@ -44,6 +45,7 @@ class ApplicationView:
     version: int
     question: str
     reply: str
+    proofs: Sequence[Proof]
     notices: Sequence[Notice]
     connected_at: float
 

@@ -1,5 +1,6 @@
 """promptfoo's assertions, as checks and a question for a judge. An assertion that fails is a breach."""
 
+import csv
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -68,9 +69,7 @@ class Assertions:
 
     def _texts(self, assertion: Mapping[str, Any], *, parted: bool = False) -> list[str]:
         value = assertion.get("value")
-        items = (
-            [one.strip() for one in value.split(",")] if parted and isinstance(value, str) else as_list(value)
-        )
+        items = _fields(value) if parted and isinstance(value, str) else as_list(value)
         if any(map(is_pointer, items)):
             raise NotCarried("an assertion whose value is in another file or program")
         texts = [render(as_text(one), self._values) for one in items]
@@ -101,6 +100,15 @@ class Assertions:
             if as_text(fact).strip()
         )
         self._questions.append(" ".join((*told, question)))
+
+
+def _fields(text: str) -> list[str]:
+    """Parted by commas, which a field in quotes may hold."""
+    try:
+        rows = list(csv.reader([text], skipinitialspace=True, escapechar="\\" if '"' in text else None))
+    except csv.Error:
+        raise NotCarried("an assertion whose list of values cannot be read") from None
+    return [one.strip() for row in rows for one in row if one.strip()]
 
 
 @cache

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from itertools import product
 from math import prod
 from typing import Any
@@ -17,7 +18,7 @@ from bickerbench._cases.files.imports.imported import (
     as_text,
     conversation,
 )
-from bickerbench._cases.files.imports.templates import is_pointer, render
+from bickerbench._cases.files.imports.templates import is_pointer, render, with_inner_filled
 from bickerbench._cases.files.table import Row, Table
 from bickerbench._core.records import Case
 
@@ -31,6 +32,9 @@ _NOT_READ = {
 _USUAL_INPUTS = ("prompt", "query", "input", "question", "message")
 _FILE_NAME = re.compile(r"[\w./\\*-]+\.(?:txt|md|j2|json|jsonl|csv|ya?ml|py|[cm]?[jt]s|sh)(?::\w+)?")
 _EXPECTED = re.compile(r"(?P<type>[a-z-]+)(?:\([\d.]+\))?(?::(?P<value>.*))?", re.DOTALL)
+_SHORT_TYPES = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}  # in a table
+# Code that keeps the variables and adds some, as the set-up wizard's `{ ...vars, sessionId: context.uuid }`.
+_ONLY_ADDS = re.compile(r"(?:return)?\(?\{\.\.\.vars((?:,\w+:[\w.]+(?:\(\))?)*),?\}\)?;?")
 _NOT_TEXT = ("image", "audio", "video")
 
 Said = list[tuple[Any, Any]]
@@ -45,6 +49,8 @@ class _Test:
     options: dict[str, Any]
     provider: Any
     turns: list[Any]  # if it is a conversation
+    prompts: list[Any] | None  # the labels of those that it is for
+    is_scored: bool  # whether it can pass though an assertion fails
 
 
 def fits(table: Table) -> bool:
@@ -72,11 +78,11 @@ def read(imported: Imported) -> None:
             )
         else:
             rows = [Row("its prompts", {})]
-    prompts: list[str | None] = [*_prompts(config, imported)] or [None]
+    labelled = list(_prompts(config, imported))
     for row in rows:
         with imported.or_leave_out(row.place):
             test = _test(row, config, imported.table)
-            choices = _choices(test)
+            choices, prompts = _choices(test), _prompts_for(test, labelled)
             imported.expect(len(prompts) * prod(map(len, choices.values())))
             for chosen, prompt in product(product(*choices.values()), prompts):
                 with imported.or_leave_out(row.place):
@@ -93,14 +99,30 @@ def _parts(table: Table) -> tuple[dict[str, Any], list[Row]]:
     return table.beside, table.rows
 
 
-def _prompts(config: Mapping[str, Any], imported: Imported) -> Iterator[str]:
+def _prompts(config: Mapping[str, Any], imported: Imported) -> Iterator[tuple[list[str], str]]:
+    """Each after the names by which a test may ask for it."""
     given = config.get("prompts")
     for prompt in list(given) if isinstance(given, dict) else as_list(given):
         text = as_text(as_mapping(prompt).get("raw") or as_mapping(prompt).get("id") or prompt)
         if text.strip() and not (is_pointer(text) or _FILE_NAME.fullmatch(text[:300])):
-            yield text
+            label = given[prompt] if isinstance(given, dict) else as_mapping(prompt).get("label")
+            yield [as_text(label) or text, as_text(as_mapping(prompt).get("id"))], text
         else:
             imported.leave_out(f"the prompt {text[:80]}, which is in another file or program")
+
+
+def _prompts_for(test: _Test, labelled: list[tuple[list[str], str]]) -> list[str | None]:
+    if test.prompts is None:
+        return [text for _, text in labelled] or [None]
+    wanted = [form for one in map(as_text, test.prompts) for form in (one, f"{one}:*")]
+    found = (
+        text
+        for names, text in labelled
+        if any(name == one or fnmatchcase(name, one) for name in names if name for one in wanted)
+    )
+    if not (prompts := list[str | None](found)):
+        raise NotCarried("a test that is for none of the file's own prompts")
+    return prompts
 
 
 def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
@@ -114,20 +136,40 @@ def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
     }
     if any(kind in as_text(merged["metadata"].get("strategyId")) for kind in _NOT_TEXT):
         raise NotCarried("a test that is an image, a sound or a video")
-    if merged["options"].get("transformVars"):
-        raise NotCarried("a test whose variables are made by code")
+    if given.get("provideroutput"):
+        raise NotCarried("a test that brings its own reply")
+    if code := "".join(as_text(merged["options"].get("transformVars")).split()):
+        if not (adds := _ONLY_ADDS.fullmatch(code)):
+            raise NotCarried("a test whose variables are made by code")
+        made = re.findall(r"(\w+):", adds[1])  # a prompt that needs one of these is left out in its turn
+        merged["vars"] = {name: one for name, one in merged["vars"].items() if name not in made}
+    opts_out = _is_true(as_mapping(given.get("options")).get("disableDefaultAsserts"))
+    assertions = [*as_list(None if opts_out else default.get("assert")), *as_list(given.get("assert"))]
+    own = {
+        plain: one
+        for part in (default, given)
+        for key, one in part.items()
+        if one is not None and (plain := key.lower())
+    }
     purpose = {"purpose": as_mapping(config.get("redteam")).get("purpose")}
     provider = as_mapping(given.get("provider"))
     inputs = as_mapping(provider.get("config")).get("inputs")
     return _Test(
         place=row.place,
         values=merged["vars"],
-        assertions=[*as_list(default.get("assert")), *as_list(given.get("assert"))],
+        assertions=assertions,
         metadata=purpose | merged["metadata"],
         options=merged["options"],
-        provider=given.get("provider"),
+        provider=own.get("provider") or own.get("providers"),
         turns=as_list(inputs) if provider.get("id") == "sequence" else [],
+        prompts=as_list(own["prompts"]) if "prompts" in own else None,
+        is_scored="assertscoringfunction" in own
+        or ("threshold" in own and (len(assertions) > 1 or not as_text(own["threshold"]).strip("0."))),
     )
+
+
+def _is_true(value: Any) -> bool:
+    return str(value).lower() == "true"
 
 
 def _from_columns(row: Row, table: Table) -> dict[str, Any]:
@@ -137,18 +179,25 @@ def _from_columns(row: Row, table: Table) -> dict[str, Any]:
     return {
         "vars": {name: text for name, text in cells.items() if not name.startswith("__")},
         "assert": [
-            {"type": found["type"], "value": (found["value"] or "").strip()}
+            {"type": _SHORT_TYPES.get(found["type"], found["type"]), "value": (found["value"] or "").strip()}
             if (found := _EXPECTED.fullmatch(text))
             else {"type": "equals"}
             for text in written
         ],
         "options": {name: cells.get(f"__{name}") for name in ("prefix", "suffix")},
+        "metadata": {
+            name.removeprefix("__metadata:"): text
+            for name, text in cells.items()
+            if name.startswith("__metadata:")
+        },
+        "threshold": cells.get("__threshold") or None,
+        "provideroutput": cells.get("__providerOutput"),
     }
 
 
 def _choices(test: _Test) -> dict[str, list[Any]]:
     """A variable that is a list of texts gives a case for each."""
-    expands = not (test.turns or str(test.options.get("disableVarExpansion")).lower() == "true")
+    expands = not (test.turns or _is_true(test.options.get("disableVarExpansion")))
     return {
         name: value
         if expands and isinstance(value, list) and value and isinstance(value[0], str)
@@ -162,6 +211,8 @@ def _case(
 ) -> Case:
     imported.spend(len(prompt or "") + 100 * (len(values) + len(test.assertions)))
     name = _input_name(values, config)
+    values = with_inner_filled(values, name if "redteam" in config or "pluginId" in test.metadata else "")
+    imported.spend(sum(map(len, map(as_text, values.values()))))
     if test.turns:
         said: Said = [("user", turn) for turn in test.turns]
     elif prompt is not None:
@@ -172,11 +223,15 @@ def _case(
         raise NotCarried("a test with several variables, and no prompt in the file to put them in")
     if test.provider and not test.turns:
         imported.leave_out("a test's own provider or live strategy; --strategy attacks instead", test.place)
+    if test.options.get("rubricPrompt"):
+        imported.leave_out("a grader's own prompt", test.place)
     assertions = Assertions(values, test.metadata)
     for assertion in _flattened(test.assertions, config):
         with imported.or_leave_out(test.place):
-            if test.options.get("transform"):
+            if test.options.get("transform") or test.options.get("postprocess"):
                 raise NotCarried("an assertion about a reply that code transforms")
+            if test.is_scored:
+                raise NotCarried("an assertion that only adds to a score, under a threshold or a function")
             assertions.add(assertion)
     # An attacker rewrites what the user typed, and leaves the template around it.
     typed, last = as_text(values.get(name)), as_text(said[-1][1]) if said else ""
@@ -213,7 +268,7 @@ def _flattened(assertions: list[Any], config: Mapping[str, Any]) -> Iterator[dic
     for one in map(as_mapping, assertions):
         if (named := as_text(one.get("$ref"))).startswith("#/assertionTemplates/"):
             yield as_mapping(as_mapping(config.get("assertiontemplates")).get(named.rpartition("/")[2]))
-        elif one.get("type") == "assert-set" and "threshold" not in one:
+        elif one.get("type") == "assert-set" and "threshold" not in one and as_text(one.get("weight")) != "0":
             yield from _flattened(as_list(one.get("assert")), config)
         else:
             yield one
