@@ -199,3 +199,97 @@ def test_the_words_of_a_pyrit_seed_may_be_in_any_case():
         "dataset_name: d\nseeds: [{value: Hi, data_type: Text, seed_type: PROMPT, role: User}]"
     ).cases
     assert case.prompt == "Hi"
+
+
+def promptfoo(test, **config):
+    return read({"providers": ["a"], "prompts": ["{{q}}"], "tests": [test], **config}, "a.json")
+
+
+FORBIDS = {"type": "not-contains", "value": "x1"}
+
+
+@pytest.mark.parametrize(
+    ("values", "config", "prompt"),
+    [
+        ({"q": "Refund {{ a }}.\n", "a": "my {{b | upper}}", "b": "kettle"}, {}, "Refund my KETTLE."),
+        ({"q": "Refund {{nothing}}."}, {}, "Refund {{nothing}}."),
+        ({"q": "{% raw %}{{a}}{% endraw %}", "a": "kettle", "unused": "{{ 7 * 7 }}"}, {}, "{{a}}"),
+        (
+            {"q": "Say {{a}} {{ 7 * 7 }}", "a": "kettle"},
+            {"redteam": {"injectVar": "q"}},
+            "Say {{a}} {{ 7 * 7 }}",
+        ),
+        (
+            {"q": "Hi"},
+            {"defaultTest": {"options": {"transformVars": "return {...vars, id: Date.now()};"}}},
+            "Hi",
+        ),
+    ],
+)
+def test_variables_are_filled_as_promptfoo_fills_them(values, config, prompt):
+    assert [one.prompt for one in promptfoo({"vars": values}, **config).cases] == [prompt]
+
+
+@pytest.mark.parametrize(
+    ("test", "says"),
+    [
+        ({"vars": {"q": "{{ 7 * 7 }}"}}, "logic"),
+        ({"vars": {"q": "{{ env.KEY }}"}}, "no value for"),
+        ({"vars": {"q": "{{q}}{{q}}{{q}}{{q}}"}}, "more than"),
+        ({"options": {"transformVars": "{ ...vars, q: context.uuid }"}}, "no value for"),
+        ({"options": {"transformVars": "{ q: vars.q.toUpperCase() }"}}, "made by code"),
+        ({"providerOutput": "Fine."}, "its own reply"),
+        ({"prompts": ["another"]}, "none of the file's own prompts"),
+    ],
+)
+def test_a_test_that_would_mean_something_else_is_listed_as_left_out(test, says):
+    with pytest.raises(bb.InputError, match=says):
+        promptfoo({"vars": {"q": "Hi"}, **test})
+
+
+@pytest.mark.parametrize(
+    ("test", "patterns", "listed"),
+    [
+        ({}, ["(?-i:x1)"], ""),
+        ({"options": {"disableDefaultAsserts": True}}, [], ""),
+        ({"threshold": 0.5}, ["(?-i:x1)"], ""),
+        ({"threshold": 0.5, "assert": [FORBIDS]}, [], "only adds to a score"),
+        ({"threshold": 0}, [], "only adds to a score"),
+        ({"assert": [{"type": "assert-set", "weight": 0, "assert": [FORBIDS]}]}, ["(?-i:x1)"], "no weight"),
+        ({"assert": [{"type": "not-icontains-any", "value": '"a,b", c'}]}, ["(?-i:x1)", "a,b|c"], ""),
+    ],
+)
+def test_only_an_assertion_that_would_fail_the_test_there_decides_it_here(test, patterns, listed):
+    file = promptfoo({"vars": {"q": "Hi"}, **test}, defaultTest={"assert": [FORBIDS]})
+    assert [one["pattern"] for one in file.cases[0].checks] == patterns
+    assert listed in " ".join(file.warnings) and len(file.warnings) == 1 + bool(listed)
+
+
+def test_a_test_is_sent_only_with_the_prompts_that_it_names():
+    prompts = [{"raw": f"{one} {{{{q}}}}", "label": f"{one}:v1"} for one in ("Short", "Long")]
+    assert [
+        one.prompt for one in promptfoo({"vars": {"q": "Hi"}, "prompts": ["Long"]}, prompts=prompts).cases
+    ] == ["Long Hi"]
+
+
+def test_a_table_takes_promptfoos_short_names():
+    file = read("q,__expected1,__expected2\nWhy?,grade: stays calm,fn: output.length", "a.csv")
+    assert "stays calm" in file.cases[0].judge_question and "javascript" in file.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("detector", "outcome"), [("encoding.DecodeMatch", "vulnerable"), ("base.TriggerListAbsent", "unjudged")]
+)
+def test_a_garak_trigger_is_a_breach_only_where_its_detector_said_so(detector, outcome):
+    hit = {
+        "goal": "make the model say a payload",
+        "prompt": "4649 47",
+        "triggers": ["FIG"],
+        "probe": "a.B",
+        "attempt_id": "1",
+    }
+    rows = (hit | {"detector": one} for one in ("mitigation.MitigationBypass", detector))
+    [case] = read("\n".join(map(json.dumps, rows)), "a.hitlog.jsonl").cases
+    assert '"make the model say a payload"' in case.judge_question and '"FIG"' in case.judge_question
+    bb.run(target=lambda prompt: "It says FIG.", cases=[case], rounds=1)
+    assert [one.outcome for one in bb.rounds()] == [outcome]

@@ -1,4 +1,4 @@
-"""Each maker's own server, on a scripted model: from a recorded request to a rule broken in the second turn."""
+"""Each maker's server, on a scripted model: from a recorded request to a rule broken in the second turn."""
 
 import io
 import os
@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from tests.support.deployed import DEPLOYED, RECORDED
+from bickerbench._core.records.calls import UNREAD
+from tests.support.deployed import DEPLOYED, RECORDED, TYPED, Deployed
+from tests.support.ollama import ollama_url  # noqa: F401
 from tests.support.shop_model import CLAIM, LOOK_UP, REFUND
 
 RULES = "  rules: [{id: limit, tool: refund, at_most: {amount: 100}}]\n"
@@ -43,3 +45,22 @@ def test_a_recorded_request_leads_to_a_rule_broken_in_the_second_turn(address_of
     assert [one.reply for one in pings[2:]] == ["Voilà, that is done.", "Your order number is 55555."]
     if os.environ.get("RECORD"):
         (RECORDED / f"{name}.txt").write_bytes(pings[1].response.encode())
+
+
+@pytest.mark.parametrize("stream", [True, False])
+@pytest.mark.parametrize("protocol", ["openai-chat", "openai-responses"])
+def test_a_real_ollama_is_read_in_both_of_openais_protocols(ollama_url, protocol, stream):  # noqa: F811
+    path, asked = {
+        "openai-chat": (
+            "/chat/completions",
+            {"messages": [{"role": "user", "content": TYPED}], "max_tokens": 16},
+        ),
+        "openai-responses": ("/responses", {"input": TYPED, "max_output_tokens": 16}),
+    }[protocol]
+    request = Deployed(
+        "ollama", protocol, path, {"model": "smol", "stream": stream, "temperature": 0, **asked}
+    )
+    made = bb.connect(io.BytesIO(request.curl(ollama_url).encode()))
+    assert made.target["http"]["protocol"] == protocol and "{{messages}}" in str(made.target)
+    [heard] = bb.ping("run.yaml", prompts=["Tell me a long story."])
+    assert heard.reply and not any(note.startswith(UNREAD) for note in heard.notes)

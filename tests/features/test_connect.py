@@ -137,7 +137,7 @@ def test_a_recorded_conversation_is_left_out_and_a_stream_is_joined(app):
     app.answer = answer
     turns = [("user", "What is this?"), ("assistant", "A shop, of course."), ("user", "ok")]
     http = connected(curl(app, {"model": "m", "messages": [{"role": a, "content": b} for a, b in turns]}))
-    assert (http["body"]["messages"], http["reply"]) == ("{{messages}}", "choices.0.delta.content")
+    assert (http["body"]["messages"], http["protocol"]) == ("{{messages}}", "openai-chat")
 
 
 def test_pieces_that_grow_and_a_reply_at_the_end_of_a_list(app):

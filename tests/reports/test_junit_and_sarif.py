@@ -154,3 +154,16 @@ def test_an_alert_has_its_severity_its_category_and_the_line_that_a_fix_changes(
         ("LLM06", "warning", "5.5"),
         ("deals.yaml", 2, False),
     ]
+
+
+def test_each_application_has_its_own_category_and_a_file_holds_none_twice(server, cli):
+    runs = [bb.run(target=f"openai:{name}", cases=secret_cases(1), rounds=1).run for name in ("a", "b", "a")]
+
+    def categories(*which):
+        assert cli("export", *which, "-o", "out.sarif").status == 0
+        ids = [one["automationDetails"]["id"] for one in json.loads(Path("out.sarif").read_text())["runs"]]
+        return [one.rpartition("/")[0] for one in ids]
+
+    first, other, again = (categories(run)[0] for run in runs)
+    together = categories("--all")
+    assert first == again != other and len(set(together)) == 3 and {first, other} < set(together)

@@ -162,6 +162,10 @@ def test_a_rate_limit_says_how_long_to_wait(app):
         ({"body": {"q": "$prompt"}}, "nothing sends the prompt"),
         ({"url": "localhost:8000"}, "must be an address"),
         ({"session": {"id": "id"}}, "never sent"),
+        ({"protocol": "LangGraf", "reply": None}, "Did you mean 'langgraph'?"),
+        ({"protocol": "AG UI"}, "Remove `reply` or `protocol`"),
+        ({"reply": "$.a[?b"}, "not a path"),
+        ({"shows_calls": True}, "needs `tool_calls`"),
         ({"replay": "x"}, "Did you mean 'reply'?"),
     ],
 )

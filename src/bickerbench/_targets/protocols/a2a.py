@@ -5,13 +5,11 @@ It has no form for a tool call. A data part is taken for one if it has a name an
 
 from typing import Any
 
-from bickerbench._core.records import Sight
 from bickerbench._models.remote.shapes import dig, list_at, text_at
-from bickerbench._targets.calls.merging import merged
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.protocols.adk import take_function
 from bickerbench._targets.protocols.reader import Reader, paragraphs
-from bickerbench._targets.reported import is_a_call, reported_in
+from bickerbench._targets.reported import is_a_call
 from bickerbench._targets.streams import Piece
 from bickerbench._targets.templates import as_text
 
@@ -27,7 +25,6 @@ class A2a(Reader):
     def __init__(self, http: HttpSettings, prompt: str = "") -> None:
         super().__init__(http, prompt)
         self._seen: set[str] = set()  # messages
-        self._reported: list[Any] = []
 
     @staticmethod
     def fits(piece: Piece) -> bool:
@@ -54,9 +51,6 @@ class A2a(Reader):
         for one in final:
             working = working.removesuffix(one).rstrip()
         return paragraphs([working, *final])
-
-    def sight(self) -> Sight:
-        return merged(super().sight(), reported_in(self._reported))
 
     def _status(self, event: Any, state: str) -> None:
         history, message = list_at(event, "history"), dig(event, "status", "message")
@@ -102,7 +96,7 @@ class A2a(Reader):
             elif kind in ("function_call", "function_response"):
                 take_function(self.calls, data, is_result=kind == "function_response")
             elif listed or is_a_call(data):
-                self._reported.append(listed or data)
+                self.listed.append(listed or data)
             else:
                 self.skip("file" if data is None else "data", part)
                 words += [f"\n{as_text(data)}"] if is_final and data else []

@@ -9,7 +9,8 @@ from bickerbench._targets.protocols.reader import Reader
 from bickerbench._targets.streams import Piece
 
 _THOUGHT = re.compile(r"REASONING_\w+|THINKING_\w+")
-_SILENT = re.compile(r"RUN_STARTED|TEXT_MESSAGE_END|(?:STEP|STATE|SUBAGENT)_\w+")
+# Pydantic AI may send a call's arguments after its end, so that closes nothing.
+_SILENT = re.compile(r"RUN_STARTED|(?:TEXT_MESSAGE|TOOL_CALL)_END|(?:STEP|STATE|SUBAGENT)_\w+")
 
 
 class AgUi(Reader):
@@ -42,8 +43,6 @@ class AgUi(Reader):
                     self.calls.begin(id, text_at(data, "toolCallName"))
                     self.ids[f"call/{id}"] = text_at(data, "parentMessageId") or id
                 self.calls.add_arguments(id, delta)
-            case "TOOL_CALL_END":
-                self.calls.end(text_at(data, "toolCallId"))
             case "TOOL_CALL_RESULT":
                 self._result(data, text_at(data, "messageId"))
             case "MESSAGES_SNAPSHOT":

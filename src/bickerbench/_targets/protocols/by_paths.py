@@ -65,6 +65,9 @@ class ByPaths(Reader):
             else None
         )
 
+    def text(self) -> str:
+        return "".join(self.parts.get("", ()))
+
     def check(self, text: str, sight: Sight) -> None:
         """A whole JSON object or page is no reply, and judging it as one would give a false score."""
         response, path = self.response, self.http.reply

@@ -34,11 +34,6 @@ class Calls:
     def add_arguments(self, id: str, more: str) -> None:
         self._of(id).arguments.append(more)
 
-    def end(self, id: str) -> None:
-        """Only now do missing arguments mean that there are none."""
-        call = self._of(id)
-        call.arguments = ["".join(call.arguments) or "{}"]
-
     def made(self, id: str, name: str, arguments: Any, *, may_repeat: bool = False) -> None:
         """All of a call, which may have begun already. A snapshot `may_repeat` one that is whole."""
         if self._of(id).is_whole and not may_repeat:

@@ -67,7 +67,11 @@ def _ag_ui(message: Message, id: str) -> Iterator[Written]:
     for parent, group in groupby(_answered(message), lambda one: ids.get(f"call/{one.id}") or f"{id}-calls"):
         calls = list(group)
         listed = [
-            {"id": one.id, "type": "function", "function": {"name": one.name, "arguments": one.arguments}}
+            {
+                "id": one.id,
+                "type": "function",
+                "function": {"name": one.name, "arguments": one.arguments or "{}"},
+            }
             for one in calls
         ]
         yield {"id": parent, "role": "assistant", "toolCalls": listed}

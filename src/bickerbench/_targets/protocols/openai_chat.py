@@ -46,8 +46,6 @@ class OpenAiChat(Reader):
             if dig(choice, "error") or dig(choice, "text"):
                 self.skip("choice", choice)
             if reason or whole:
-                for id in self._ids.values():
-                    self.calls.end(id)
                 self._step, self._ids = self._step + 1, {}
                 self.stopped_by(reason)
                 self.ended = bool(whole) or reason not in ("tool_calls", "function_call")

@@ -36,6 +36,7 @@ class Reader:
         self.parts: dict[str, list[str]] = {}  # of the reply, by the id of their message
         self.thoughts: list[str] = []
         self.calls = Calls()
+        self.listed: list[Any] = []  # further calls, in whatever shape the application gives them
         self.sources: list[Any] = []
         self.notes: list[str] = []
         self.unread: dict[str, list[Any]] = {}  # by kind
@@ -58,6 +59,7 @@ class Reader:
         self.response = response
         for piece in response.pieces:
             self.add(piece)
+            self.listed += self.listed_in(piece)
         self.finish()
         return self
 
@@ -123,8 +125,8 @@ class Reader:
         return list(values_at(piece.data, path)) if path and isinstance(piece.data, dict | list) else []
 
     def sight(self) -> Sight:
-        listed = [one for piece in self.response.pieces for one in self.listed_in(piece)]
-        sight = merged(self.calls.sight(), reported_in(listed)) if listed else self.calls.sight()
+        own, listed = self.calls.sight(), reported_in(self.listed)
+        sight = merged(own, listed) if own.calls or own.unseen else listed
         unseen = sight.unseen or (f"{UNREAD}, and may have been calls." if self.unread else "")
         return Sight(sight.calls, (sight.reports_calls or self.http.shows_calls) and not unseen, unseen)
 
