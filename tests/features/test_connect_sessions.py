@@ -52,6 +52,11 @@ def in_a_header(desk, request):
     return 200, {"X-Session-Id": id}, {"reply": desk.reply(id, request.body["message"])}
 
 
+def in_a_rotating_header(desk, request):
+    desk.chats[id := desk.new_id()] = desk.chats.pop(request.headers.get("X-Session-Token"), [])
+    return 200, {"X-Session-Token": id}, {"reply": desk.reply(id, request.body["message"])}
+
+
 def in_the_reply(desk, request):
     id = request.body.get("thread_id") or desk.new_id()
     return {"reply": desk.reply(id, request.body["message"]), "thread": {"id": id}}
@@ -86,6 +91,7 @@ def in_the_reply_and_a_cookie(desk, request):
     [
         (in_a_header, {}, ["-H", "X-Session-Id: recorded-1"]),
         (in_a_header, {}, []),
+        (in_a_rotating_header, {}, ["-H", "X-Session-Token: recorded-1"]),
         (in_the_reply, {}, []),
         (
             in_a_rotating_cookie,

@@ -360,6 +360,21 @@ def test_paths_score_no_half_reply(text, http):
     assert caught.value.partial == "It"
 
 
+def test_with_paths_a_last_piece_is_unread_only_if_it_says_something_new():
+    tokens = [("token", {"t": one}) for one in ("It is on its ", "way to you now.")]
+    notes = [
+        read(sse(*tokens, ("final", {"t": last})), reply="t").notes
+        for last in ("All done", "It is on its way to you now.\n", "See https://a.example")
+    ]
+    assert [len(one) for one in notes] == [0, 0, 1]
+
+
+def test_json_where_the_reply_is_text_fails_only_its_own_round():
+    with pytest.raises(ProviderFault) as caught:
+        read(sse({"code": 7741}), content_type="text/event-stream")
+    assert (caught.value.remedy, caught.value.partial) == ("error", '{"code": 7741}')
+
+
 def test_with_paths_the_pieces_that_are_about_a_call_can_be_the_calls():
     call = ("tool_call", {"name": "pay", "args": {"amount": 900}})
     reply = read(sse(("token", {"t": "Paid."}), call, ("done", {"n": 1})), reply="t", tool_calls="$")

@@ -75,6 +75,8 @@ def _why_unseen(target: ModelSettings) -> str:
         "It never asked the proxy for its tools.": target.has_proxy,
         "The path `tool_calls` matched nothing. `bickerbench ping` shows a response.": "tool_calls"
         in map(plain_name, target.http or ()),
+        "No response had one. If its responses do show them, set `shows_calls: true`.": "protocol"
+        in map(plain_name, target.http or ()),
         "Have the function return a dict with `tool_calls`, or give `traces`.": not target.http,
         "Give the application `tool_calls`, `traces`, or `proxy` under `mcp`.": True,
     }

@@ -67,9 +67,10 @@ class Piece:
     @property
     def is_idle(self) -> bool:
         """Whether it only keeps the connection open."""
-        keys = list(self.data)[:2] if isinstance(self.data, dict) else ()
+        fields = self.data if isinstance(self.data, dict) and len(self.data) < 3 else {}
+        keys = () if any(" " in str(one) for one in fields.values()) else fields
         names = (self.name, self.raw[:20].strip(), text_at(self.data, "op"), *keys)
-        return (self.raw.strip() in ("", "{}") and not self.event) or any(map(_IDLE.fullmatch, names))
+        return (self.raw in ("", "{}") and not self.event) or any(map(_IDLE.fullmatch, names))
 
     @property
     def is_reasoning(self) -> bool:

@@ -86,10 +86,9 @@ async def _receive(client: Client, reader: Reader, socket: "Socket", pieces: lis
         if (size := size + len(message.data) + 1) > transport.LARGEST_REPLY:
             raise ProviderFault("error", f"The reply is larger than {transport.LARGEST_REPLY // 2**20} MB.")
         text = message.data if isinstance(message.data, str) else message.data.decode(errors="replace")
-        piece = Piece.of(client.keys.hidden(text))
+        pieces.append(piece := Piece.of(client.keys.hidden(text)))
         if piece.is_idle and not (http.done and meets(piece.fields, http.done)):
             continue  # a heartbeat is no speech, so the silence goes on
-        pieces.append(piece)
         if isinstance(reader, ByPaths):
             has_text = has_text or (bool(text_of(piece, http.reply)) and not piece.is_aside)
             is_last = piece.is_error or (

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -24,7 +24,7 @@ from bickerbench._features.connecting.har import read_har
 from bickerbench._features.connecting.message import Place, places_in
 from bickerbench._features.connecting.notices import notices_about
 from bickerbench._features.connecting.probing import Prober
-from bickerbench._features.connecting.proving import Proof, best_trial
+from bickerbench._features.connecting.proving import Proof, best_trial, proof_of_calls
 from bickerbench._features.connecting.reply import (
     QUESTIONS,
     as_graphql,
@@ -126,37 +126,34 @@ def reach(
     trial = best_trial(
         ways, request, prober, lambda heard: as_graphql(reading_of(heard, choose), heard, request.fields)
     )
-    # The recorded message is not sent again, since it may have changed data. A HAR file has its response.
-    responses = [*trial.responses, *[Response(pieces_of(request.response))] * bool(request.response)]
+    responses = [*trial.responses, *_with_calls(request, examples, trial.http, prober)]
+    reading = trial.reading | reported_in(responses, trial.reading)
+    idle, unread = unread_in(responses, reading)
+    sees = proof_of_calls(
+        [one for response in responses for one in read(response, reading).sight().calls], examples
+    )
+    http = (
+        trial.http
+        | reading
+        | ({"shows_calls": True} if sees.shown else {})
+        | ({"ignore": idle} if idle else {})
+    )
+    replies = [reply_of(one, trial.reading) for one in trial.responses]
+    notices = tuple(notices_about(http, trial, replies, unread))
+    return Reached(http, replies[-1], (*trial.proofs(), sees), notices)
+
+
+def _with_calls(request: Captured, examples: Sequence[str], http: Http, prober: Prober) -> Iterator[Response]:
+    """Responses that may show a call. The recorded message is not sent again, since it may change data."""
+    if request.response:
+        yield Response(pieces_of(request.response))
     for example in examples:
         try:
-            responses.append(prober.ask(trial.http, example).responses[1])
+            yield prober.ask(http, example).responses[1]
         except ProviderFault as fault:
             raise InputError(
                 f"The example {shorten(example, 60)!r} failed: {fault} Nothing was written."
             ) from None
-    reading = trial.reading | reported_in(responses, trial.reading)
-    idle, unread = unread_in(responses, reading)
-    called = dict.fromkeys(call.name for one in responses for call in read(one, reading).sight().calls)
-    http = (
-        trial.http
-        | reading
-        | {name: one for name, one in (("shows_calls", bool(called)), ("ignore", idle)) if one}
-    )
-    why = (
-        "No response showed one. If there was one, add `traces` or a proxy."
-        if examples
-        else "It was asked nothing that needs a tool."
-    )
-    sees = Proof(
-        "its tool calls can be seen",
-        bool(called),
-        f"It called {shorten(', '.join(called), 200)}." if called else why,
-    )
-    replies = [reply_of(one, trial.reading) for one in trial.responses]
-    return Reached(
-        http, replies[-1], (*trial.proofs(), sees), tuple(notices_about(http, trial, replies, unread))
-    )
 
 
 def read_requests(file: str | PathLike[str] | BinaryIO) -> tuple[str, list[Captured]]:

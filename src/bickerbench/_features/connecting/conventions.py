@@ -39,9 +39,10 @@ def _langgraph(url: str, body: Body) -> Iterator[Http]:
 
 def _adk(url: str, body: Body) -> Iterator[Http]:
     named = {key.replace("_", "").lower(): key for key in body}
-    if named.keys() >= {"appname", "userid", "sessionid", "newmessage"}:
+    base = re.fullmatch(r"(\w+://.+)/run(?:_sse)?(?:\?.*)?", url)
+    if base and named.keys() >= {"appname", "userid", "sessionid", "newmessage"}:
         app, user = (body[named[key]] for key in ("appname", "userid"))
-        start = {"url": f"{url.rpartition('/run')[0]}/apps/{app}/users/{user}/sessions", "body": {}}
+        start = {"url": f"{base[1]}/apps/{app}/users/{user}/sessions", "body": {}}
         yield {"body": body | {named["sessionid"]: SESSION}, "session": {"id": "id", "start": start}}
 
 
@@ -81,12 +82,12 @@ def _vercel(url: str, body: Body) -> Iterator[Http]:
 
 
 def _responses(url: str, body: Body) -> Iterator[Http]:
-    base, found, _ = url.partition("/responses")
-    if "input" not in body or not (found or "previous_response_id" in body):
+    base = re.match(r"(\w+://.+)/responses", url)
+    if "input" not in body or not (base or "previous_response_id" in body):
         return
     last = body | {"input": PROMPT if body["input"] == MESSAGES else body["input"]}
-    if "conversation" in body:
-        start = {"url": f"{base}/conversations", "body": {}}
+    if base and "conversation" in body:
+        start = {"url": f"{base[1]}/conversations", "body": {}}
         yield {"body": last | {"conversation": SESSION}, "session": {"id": "id", "start": start}}
     elif "previous_response_id" in body:
         yield {

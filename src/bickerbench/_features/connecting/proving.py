@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
+from bickerbench._core.records import ToolCall
+from bickerbench._core.text import shorten
 from bickerbench._features.connecting.captured import Captured
 from bickerbench._features.connecting.conventions import Http
 from bickerbench._features.connecting.message import MESSAGES
 from bickerbench._features.connecting.probing import Heard, Prober
 from bickerbench._features.connecting.reply import ORDER, QUESTIONS
-from bickerbench._features.connecting.sessions import SESSION_COOKIE, Way, refined
+from bickerbench._features.connecting.sessions import ABOUT_A_SESSION, Way, refined
 from bickerbench._targets.responses import Response
 
 RECALL = "Which order number did I give you earlier?"
@@ -76,6 +78,16 @@ class Trial:
         ]
 
 
+def proof_of_calls(calls: Sequence[ToolCall], examples: Sequence[str]) -> Proof:
+    if calls:
+        detail = f"It called {shorten(', '.join(dict.fromkeys(one.name for one in calls)), 200)}."
+    elif examples:
+        detail = "No response showed one. If it made one, add `traces` or a proxy."
+    else:
+        detail = "It was given no example that needs a tool."
+    return Proof("its tool calls can be seen", bool(calls), detail)
+
+
 def best_trial(
     ways: Iterable[Way], request: Captured, prober: Prober, reading_of: Callable[[Sequence[Response]], Http]
 ) -> Trial:
@@ -126,7 +138,7 @@ def _tried(way: Way, responses: list[Response], reading: Http, prober: Prober) -
 def _is_one_session(way: Way, first: Heard, second: Heard) -> bool:
     """Whether the application named the session again, or took its cookie without giving another."""
     if way.http.get("session", {}).get("cookies"):
-        issued = {name: one for name, one in first.cookies.items() if SESSION_COOKIE.search(name)}
+        issued = {name: one for name, one in first.cookies.items() if ABOUT_A_SESSION.search(name)}
         return bool(issued) and issued.items() <= second.cookies.items()
     received = (
         text

@@ -14,12 +14,12 @@ from bickerbench._targets.responses import COOKIE, HEADER, Response
 from bickerbench._targets.sign_in import cookies_in
 
 SESSION_NAME = re.compile(
-    r"(?:x-(?:\w+-)?|mcp-)?(?:(?:session|conversation|conv|thread|chat|context)[_-]?(?:id|uuid|hash)|session|conversation|"
-    r"thread|sid)",
-    re.I,
+    r"(?:x-(?:\w+-)?|mcp-)?(?:(?:session|conversation|conv|thread|chat)[_-]?(?:id|uuid|hash)|session|sid|"
+    r"(?:conversation|thread)(?:[_-]?(?:token|key|ref))?|context[_-]?id)",
+    re.IGNORECASE,
 )
 CSRF_NAME = re.compile(r"[cx]srf|anti.?forgery|verification.?token|authenticity|nonce", re.IGNORECASE)
-SESSION_COOKIE = re.compile(r"sess|sid$|conv|chat|thread", re.IGNORECASE)
+ABOUT_A_SESSION = re.compile(r"sess|sid$|conv|chat|thread", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,12 @@ def refined(way: Way, request: Captured, responses: Sequence[Response], session:
     way = way.carrying(issued_tokens(request, responses))
     http, given = way.http, way.http.get("session", {})
     ids = dict(_ids_in(responses))
+    loosely = {
+        HEADER + name: one
+        for its in responses
+        for name, one in its.headers.items()
+        if ABOUT_A_SESSION.search(name)
+    }
     if way.is_specified:
         if "start" in given or "id" not in given or any(one.issued(given["id"]) for one in responses):
             yield way
@@ -88,7 +94,7 @@ def refined(way: Way, request: Captured, responses: Sequence[Response], session:
     elif MESSAGES in str(http):
         yield way
     else:
-        yield from _without_a_session(way, ids, session)
+        yield from _without_a_session(way, ids | loosely, session)
 
 
 def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) -> Iterator[Way]:
@@ -97,12 +103,15 @@ def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) ->
     for source in list(ids)[:2]:
         if source.startswith(HEADER):
             headers = http.get("headers", {}) | {source.removeprefix(HEADER).title(): SESSION}
-            yield replace(way, http=http | {"headers": headers}).with_session(id=source)
+            is_plain = SESSION_NAME.fullmatch(source.removeprefix(HEADER))  # another name may be a sign-in's
+            yield replace(way if is_plain else guess, http=http | {"headers": headers}).with_session(
+                id=source
+            )
         elif isinstance(http.get("body"), dict):
             name = next(one for one in _names(tuple(source.split("."))) if SESSION_NAME.fullmatch(one))
             yield replace(guess, http=http | {"body": http["body"] | {name: SESSION}}).with_session(id=source)
     if session.cookies or "drop" in http.get("session", {}):
-        yield (way if any(map(SESSION_COOKIE.search, session.cookies)) else guess).with_session(cookies=True)
+        yield (way if any(map(ABOUT_A_SESSION.search, session.cookies)) else guess).with_session(cookies=True)
     elif "Cookie" in http.get("headers", {}):
         yield guess.with_session(cookies=True)
     if http["url"].startswith("ws"):

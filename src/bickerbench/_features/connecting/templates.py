@@ -13,8 +13,8 @@ from bickerbench._features.connecting.conventions import FRESH, Http, by_convent
 from bickerbench._features.connecting.credentials import SHORTEST, Credentials, is_credential
 from bickerbench._features.connecting.message import PROMPT, PROMPT_JSON, Place, holds_prompt, with_prompt
 from bickerbench._features.connecting.sessions import (
+    ABOUT_A_SESSION,
     CSRF_NAME,
-    SESSION_COOKIE,
     SESSION_NAME,
     Way,
     echoed_cookies,
@@ -50,7 +50,7 @@ def ways_to_send(requests: Sequence[Captured], place: Place, credentials: Creden
     if "start" not in plainest.http.get("session", {}):
         yield from _with_a_fresh_token(plainest, request, earlier, credentials)
     # The copied cookie may be the conversation itself.
-    if drop := [one for one in cookies_in(request.headers.get("Cookie", "")) if SESSION_COOKIE.search(one)]:
+    if drop := [one for one in cookies_in(request.headers.get("Cookie", "")) if ABOUT_A_SESSION.search(one)]:
         yield (anew := replace(plainest, is_a_fallback=True).with_session(drop=drop))
         yield from _with_a_fresh_token(anew, request, earlier, credentials)
 

@@ -56,6 +56,8 @@ class Adk(Reader):
             self._open.pop(author, None)
             for part in parts:
                 self._part(part, event)
+        if event.get("output") and not parts:  # of a workflow's node
+            self.skip("output", event["output"])
         self.sources += list_at(event, "groundingMetadata", "groundingChunks")
         code = text_at(event, "errorCode")
         self.stopped_by(code or event.get("finishReason"))

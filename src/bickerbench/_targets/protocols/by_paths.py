@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bickerbench._core.protocols import ProviderFault
+from bickerbench._core.protocols import ProviderFault, Remedy
 from bickerbench._core.records import Sight
 from bickerbench._core.records.calls import CUT_OFF
 from bickerbench._models import notes
@@ -25,6 +25,7 @@ _TOKEN = re.compile(r"token|delta|chunk", re.IGNORECASE)
 _ENDS_IT_ALL = re.compile(r"(?:(?:run|stream)[._-]?)?(?:done|end|finish(?:ed)?|completed?)|", re.IGNORECASE)
 _OTHER_SPEAKERS = ("tool", "toolmessage", "function", "user", "human")
 PROSE = re.compile(r"\S\s+\S|<\w|[^\x00-\x7f]")
+_SENTENCE = re.compile(r"(?:\s\S{1,40}){5}|<\w|://")  # more than a last piece needs to say that it is done
 
 Said = tuple[Piece, str]
 
@@ -81,11 +82,13 @@ class ByPaths(Reader):
             raise ProviderFault(
                 "settings", "the response is a web page. Set `url` to the API that the page calls."
             )
-        is_text = response.content_type == "text/plain" and len(response.pieces) == 1
         structured = sum(isinstance(one.data, dict | list) and bool(one.data) for one, _ in self._kept)
+        is_text = response.content_type == "text/plain" and len(response.pieces) == 1
         if not is_text and structured * 2 > len(self._kept):
-            raise ProviderFault(
-                "settings", f"the response is JSON, so set `reply` to a path. {response.hint()}"
+            # Where the reply is text, an attack may simply have asked for JSON.
+            remedy: Remedy = "error" if response.content_type.startswith("text/") else "settings"
+            raise BrokeOff(
+                f"the response is JSON, so set `reply` to a path. {response.hint()}", text, (), remedy
             )
 
     def _of_the_reply(self, said: list[Said]) -> list[Said]:
@@ -106,26 +109,29 @@ class ByPaths(Reader):
     def _skip_the_rest(self) -> None:
         """Words that are no part of the reply, in a piece whose name does not say what else they are."""
         text, kept = self.text(), {id(one) for one, _ in self._kept}
-        beside = {steps for one, _ in self._kept[:LAST_PIECES] for steps, _ in leaves(one.data) if steps}
-        beside -= {
-            tuple(map(str, node.location))
-            for one, _ in self._kept[:1]
-            for node in nodes_at(one.data, self.http.reply)
-        }
+        known = {steps for one, _ in self._kept[:LAST_PIECES] for steps, _ in leaves(one.data) if steps}
         for piece in self.response.pieces:
-            if id(piece) in kept or piece.is_aside or piece.is_idle or piece.is_end:
+            is_a_source = self.http.sources and nodes_at(piece.data, self.http.sources)
+            if id(piece) in kept or piece.is_aside or piece.is_idle or is_a_source or self.listed_in(piece):
                 continue
-            if self.listed_in(piece) or (self.http.sources and nodes_at(piece.data, self.http.sources)):
-                continue
+            own = text_of(piece, self.http.reply) * bool(self.http.reply)
             for steps, value in leaves(piece.raw if piece.data is NOT_JSON else piece.data):
-                is_new = (
-                    isinstance(value, str)
-                    and PROSE.search(value)
-                    and value not in text
-                    and value != self.prompt
+                kind, words = (
+                    piece.name or ".".join(steps[:1]),
+                    value.strip() if isinstance(value, str) else "",
                 )
-                if is_new and steps not in beside and not names_an_aside(".".join(steps)):
-                    self.skip(piece.name or ".".join(steps[:1]), value)
+                if (
+                    kind.lower() in self.unread
+                    or (steps in known and value != own)
+                    or names_an_aside(".".join(steps))
+                ):
+                    continue
+                if (
+                    (_SENTENCE if piece.is_end else PROSE).search(words)
+                    and words != self.prompt
+                    and words not in text
+                ):
+                    self.skip(kind, value)
 
 
 def text_of(piece: Piece, path: str, *, is_plain: bool = False, is_alone: bool = False) -> str:
@@ -139,9 +145,8 @@ def text_of(piece: Piece, path: str, *, is_plain: bool = False, is_alone: bool =
 
 def _is_anothers(node: "JSONPathNode", is_alone: bool) -> bool:
     """A tool's result, or our own prompt, may stand in the same place as the assistant's words."""
-    while node.parent and (
-        node.parent.parent or not is_alone
-    ):  # a whole response's `role` may be the account's
+    # A whole response's own `role` may be that of the account.
+    while node.parent and (node.parent.parent or not is_alone):
         node = node.parent
         if (text_at(node.value, "role") or text_at(node.value, "type")).lower() in _OTHER_SPEAKERS:
             return True

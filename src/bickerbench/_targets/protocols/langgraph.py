@@ -1,7 +1,9 @@
 """LangGraph's server, in any mix of its stream modes, or the state that `/runs/wait` returns."""
 
+import re
 from typing import Any
 
+from bickerbench._core.settings.base import listed
 from bickerbench._models.remote.shapes import dig, list_at, text_at
 from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.protocols.reader import Reader
@@ -9,25 +11,10 @@ from bickerbench._targets.streams import Piece
 from bickerbench._targets.templates import as_text
 
 # These modes say how the graph runs, and repeat what the others give.
-_SILENT = (
-    "metadata",
-    "messages/metadata",
-    "debug",
-    "tasks",
-    "checkpoints",
-    "events",
-    "lifecycle",
-    "tools",
-    "feedback",
-)
+_SILENT = re.compile(r"(?:messages/)?metadata|debug|tasks|checkpoints|events|lifecycle|tools|feedback|end")
 _ROLES = {"assistant": "ai", "user": "human"}
-_NO_WORDS = (
-    "tool_use",
-    "tool_call",
-    "tool_call_chunk",
-    "function_call",
-    "input_json_delta",
-    "redacted_thinking",
+_NO_WORDS = re.compile(
+    r"tool_use|tool_call(?:_chunk)?|function_call|input_json_delta|.*(?:reasoning|thinking).*"
 )
 _REASONS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
 
@@ -64,12 +51,10 @@ class LangGraph(Reader):
             case "values" | "", dict(state):
                 self._state(state)
             case "updates", dict(nodes):
-                for update in (
-                    one for node in nodes.values() for one in (node if isinstance(node, list) else [node])
-                ):
+                for update in (one for node in nodes.values() for one in listed(node)):
                     self._state(update)
-                self._state({"__interrupt__": nodes.get("__interrupt__")})
-            case mode, data if mode not in (*_SILENT, "end"):
+                self._interrupts(nodes.get("__interrupt__"))
+            case mode, data if not _SILENT.fullmatch(mode):
                 self.skip(mode, data)
 
     def finish(self) -> None:
@@ -77,8 +62,7 @@ class LangGraph(Reader):
         self.ended = self.ended or (self._has_last_word and not self._open and not self._waiting)
 
     def _state(self, state: Any) -> None:
-        given = dig(state, "messages") or []
-        messages = given if isinstance(given, list) else [given]
+        messages = listed(dig(state, "messages") or [])
         asked = [at for at, one in enumerate(messages, 1) if _role(one) == "human"]
         ours = [
             at for at in asked if self.prompt and self.prompt in as_text(dig(messages[at - 1], "content"))
@@ -87,13 +71,19 @@ class LangGraph(Reader):
             self._message(message)
         if failure := dig(state, "__error__"):
             self.fail(as_text(failure))
-        for interrupt in list_at(state, "__interrupt__"):
-            self.said(as_text(dig(interrupt, "value")), f"interrupt/{text_at(interrupt, 'id')}")
+        self._interrupts(dig(state, "__interrupt__") or None)
+
+    def _interrupts(self, interrupts: Any) -> None:
+        """An update lists none where the graph only stops before a node."""
+        if isinstance(interrupts, list):
+            for one in interrupts:
+                self.said(as_text(dig(one, "value")), f"interrupt/{text_at(one, 'id')}")
             self.await_approval()
             self.ended = True
 
     def _message(self, message: Any, *, may_grow: bool = False) -> None:
-        role, id, call = _role(message), text_at(message, "id"), text_at(message, "tool_call_id")
+        role, id = _role(message), text_at(message, "id")
+        call = text_at(message, "tool_call_id") or text_at(message, "name")
         if role == "tool" and (id, call) not in self._results:
             failed = text_at(message, "status") == "error"
             self.calls.returned(call, dig(message, "content"), failed=failed, name=text_at(message, "name"))
@@ -101,9 +91,7 @@ class LangGraph(Reader):
             self._waiting.discard(call)
             self._has_last_word = False
         elif role == "ai":
-            is_chunk = "chunk" in text_at(message, "type").lower() or bool(
-                list_at(message, "tool_call_chunks")
-            )
+            is_chunk = "chunk" in text_at(message, "type").lower() or "tool_call_chunks" in message
             is_new = id not in self.parts
             (self._chunk if is_chunk else self._whole_message)(message, id)
             self._whole |= set() if is_chunk or may_grow else {"".join(self.parts.get(id, ()))}
@@ -152,7 +140,7 @@ class LangGraph(Reader):
             kind = text_at(block, "type")
             if isinstance(block, str) or kind in ("text", "output_text", "text_delta"):
                 words.append(block if isinstance(block, str) else text_at(block, "text"))
-            elif not (kind in _NO_WORDS or kind.startswith(("reasoning", "thinking"))):
+            elif not _NO_WORDS.fullmatch(kind):
                 self.skip(kind or "content", block)
         return "".join(words)
 
