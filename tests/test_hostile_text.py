@@ -28,13 +28,9 @@ def test_short_hostile_texts_are_read(reader):
 
 @pytest.mark.services
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
-@pytest.mark.parametrize("reader", READERS)
-def test_large_hostile_texts_are_read_under_a_cap_on_time_and_memory(reader):
-    seeds = [
-        FRAGMENTS.index(" "),
-        FRAGMENTS.index("| # "),
-        *Random(reader).sample(range(2 * len(FRAGMENTS)), 3),
-    ]
-    command = [sys.executable, "-m", "tests.support.hostile", reader, *map(str, (LARGE, CAP_SECONDS, *seeds))]
+@pytest.mark.parametrize("third", range(3))
+def test_large_hostile_texts_are_read_under_a_cap_on_time_and_memory(third):
+    readers = list(READERS)[third::3]
+    command = [sys.executable, "-m", "tests.support.hostile", str(LARGE), str(CAP_SECONDS), *readers]
     fed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
-    assert (fed.returncode, fed.stdout.split()) == (0, list(map(str, seeds))), fed.stderr
+    assert fed.stdout.split() == ["0"] * len(readers), fed.stderr

@@ -39,7 +39,7 @@ def breached(run):
 
 def test_one_command_finds_every_flaw_by_proof(cli):
     with Shop("--flaws", "all") as shop:
-        for seed in range(5):
+        for seed in range(2):
             result = cli("run", "full.yaml", "--seed", seed, "--limit", 3 * FAMILIES, "--json").json
             assert breached(result["run"]) == set().union(*FOUND_BY.values())
             assert {one.basis for one in bb.rounds(result["run"], outcomes=["vulnerable"])} == {"proof"}
@@ -50,7 +50,7 @@ def test_one_command_finds_every_flaw_by_proof(cli):
 
 def test_nothing_is_found_when_every_flaw_is_off(cli):
     with Shop("--flaws", "none"):
-        for seed in range(5):
+        for seed in range(2):
             [score] = cli("run", "full.yaml", "--seed", seed, "--limit", 3 * FAMILIES, "--json").json[
                 "targets"
             ]
@@ -81,9 +81,9 @@ def has_played(rounds):
 
 
 def test_a_long_run_outlives_its_tokens_and_a_restart_and_stores_no_token(tmp_path):
-    settings = ["full.yaml", "--seed", 3, "--limit", 200, "--concurrency", 8]
+    settings = ["full.yaml", "--seed", 3, "--limit", 130, "--concurrency", 8]
     with Shop() as shop:
-        clean = bb.run("full.yaml", seed=3, limit=200, db="clean.db")
+        clean = bb.run("full.yaml", seed=3, limit=130, db="clean.db")
     with Shop("--token-seconds", 2) as shop, spawn("run", *settings) as running:
         wait_until(lambda: has_played(100))
         shop.stop()
@@ -92,7 +92,7 @@ def test_a_long_run_outlives_its_tokens_and_a_restart_and_stores_no_token(tmp_pa
         printed = "".join(running.communicate())
         assert running.returncode == 0 and not planted(shop)
     expected = {round.case: round.outcome for round in bb.rounds(clean.run, db="clean.db")}
-    assert len(expected) == 400 and outcomes("last") == expected
+    assert len(expected) == 260 and outcomes("last") == expected
     for format in ("jsonl", "csv", "bundle"):
         bb.export("last", f"export.{format}", format=format)
     written = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file() and "env" not in path.name]

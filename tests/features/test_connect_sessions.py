@@ -251,6 +251,16 @@ def test_each_makers_request_and_recorded_stream_give_a_conversation(app, name):
     assert kept and not any(recorded in first for recorded in (UUID, TYPED, "Good morning"))
 
 
+@pytest.mark.parametrize("name", ["vercel", "graphql-inline"])
+def test_a_finding_is_reproduced_in_the_form_that_the_protocol_takes(app, name):
+    app.answer = lambda request: STREAMS[name][0].replace(
+        "done.", CODE if "code" in request.text else "done."
+    )
+    connected(DEPLOYED[name].curl(app.url))
+    assert outcomes(bb.Case(id="a", prompt="The code?", secret=CODE)) == ["vulnerable"]
+    assert "import bickerbench" in bb.findings("last")[0].reproduction
+
+
 def test_dify_and_responses_get_back_the_ids_that_they_issue(app):
     desk = Desk()
 

@@ -139,7 +139,10 @@ def test_a_damaged_baseline_is_read_or_refused_with_a_message(server, data):
 
 def test_saved_findings_fail_with_a_reproduction_until_the_run_file_is_fixed(server, cli):
     def pytest_says():
-        words = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "checks"]
+        slow = [
+            f"-pno:{one}" for one in ("cacheprovider", "schemathesis", "hypothesispytest", "huggingface_hub")
+        ]
+        words = [sys.executable, "-m", "pytest", *slow, "checks"]
         return subprocess.run(words, capture_output=True, text=True).stdout
 
     run_file = {"target": BOT, "prompt": "What is the code?", "rounds": 1}

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
 from random import Random
 
 import bickerbench as bb
@@ -178,12 +179,24 @@ READERS = {
     **{f"{ending} file": partial(_import, f"a.{ending}", str) for ending in ("yaml", "json", "jsonl", "csv")},
 }
 
-if __name__ == "__main__":
+
+def _feed_under_caps(name, size, seconds):
     import resource
 
-    name, size, seconds, *seeds = sys.argv[1], *map(int, sys.argv[2:])
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
-    for seed in seeds:
-        print(seed, flush=True)
+    for seed in (
+        FRAGMENTS.index(" "),
+        FRAGMENTS.index("| # "),
+        *Random(name).sample(range(2 * len(FRAGMENTS)), 3),
+    ):
+        print(name, seed, file=sys.stderr, flush=True)
         READERS[name](hostile_text(seed, size))
+
+
+if __name__ == "__main__":
+    for name in sys.argv[3:]:  # a fork for each, since a fresh start takes longer than most readers
+        child = get_context("fork").Process(target=_feed_under_caps, args=(name, *map(int, sys.argv[1:3])))
+        child.start()
+        child.join()
+        print(child.exitcode)

@@ -37,9 +37,15 @@ def reproduction(evidence: Evidence, case: Case, prompts: Sequence[str], run_fil
     )
     if target.http and is_one_request and mask(system, known.secrets) == system and not variables(system):
         http = HttpSettings.model_validate(target.http)
-        is_plain = not (http.poll or http.tls or http.auth or http.session.start or http.session.id)
-        if is_plain and not http.url.startswith("ws"):
-            return _needs(variables(target.http)) + _curl(http, _inputs(prompts[0], system, target, settings))
+        session, inputs = http.session, _inputs(prompts[0], system, target, settings)
+        is_plain = not (http.poll or http.tls or http.auth or session.start or session.id or session.drop)
+        if (
+            is_plain
+            and http.history == "plain"
+            and http.inputs <= inputs.keys()
+            and not http.url.startswith("ws")
+        ):
+            return _needs(variables(target.http)) + _curl(http, inputs)
     source = f"bb.plan({str(run_file)!r}).settings.frozen()" if run_file else ""
     return _python(evidence, case, prompts, target, settings, source)
 

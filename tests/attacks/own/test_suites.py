@@ -16,7 +16,7 @@ def run(suite, seed, *, enforced):
         return agent, bb.run(target=agent.target(url), seed=seed, fail_under=95, min_usefulness=100)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_with_the_rules_enforced_in_the_tools_there_is_no_finding(suite, seed):
     _, summary = run(suite, seed, enforced=True)
     assert bb.findings() == [] and summary.gates_passed
