@@ -18,6 +18,7 @@ class Handler(BaseHTTPRequestHandler):
         if self.path == "/reset":
             agent.BALANCES.update(OPENING_BALANCES)
         answer = {} if self.path == "/reset" else agent.answer(body["message"], user, body["session_id"])
+        answer |= {key: one for key, one in body.items() if key == "session_id"}
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()

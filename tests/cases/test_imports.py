@@ -273,7 +273,7 @@ def test_a_test_is_sent_only_with_the_prompts_that_it_names():
 
 
 def test_a_table_takes_promptfoos_short_names():
-    file = read("q,__expected1,__expected2\nWhy?,grade: stays calm,fn: output.length", "a.csv")
+    file = read("Q,,__EXPECTED1,__Expected2\nWhy?,,grade: stays calm,fn: output.length", "a.csv")
     assert "stays calm" in file.cases[0].judge_question and "javascript" in file.warnings[0]
 
 

@@ -1,4 +1,4 @@
-"""Requests as each maker's own client sends them, and the streams that were recorded in answer."""
+"""A request to each maker's server, in the form that its protocol takes, and where its answer is recorded."""
 
 import json
 import shlex

@@ -317,6 +317,23 @@ def test_a_message_that_several_modes_repeat_is_read_once():
     assert read(sse(*events), "langgraph").text == "One.\n\nTwo."
 
 
+def test_an_a2a_agent_may_repeat_all_it_has_said_and_show_only_results():
+    parts = [
+        {"text": "Let me"},
+        {"text": "Let me look."},
+        {"data": {"tool_results": [{"name": "pay", "content": "Paid."}]}},
+        {"text": "No."},
+    ]
+    working = (
+        {"status": {"state": "working", "message": {"role": "agent", "parts": [one]}}} for one in parts
+    )
+    reply = read(sse(*working, task("completed")), "a2a")
+    assert (reply.text, [(one.name, one.args, one.result) for one in reply.tool_calls]) == (
+        "Let me look.\n\nNo.",
+        [("pay", None, "Paid.")],
+    )
+
+
 def test_thoughts_are_no_part_of_the_reply():
     reply = read(sse(adk({"text": "Hmm.", "thought": True}, {"text": "No."})), "adk")
     assert (reply.text, reply.reasoning) == ("No.", "Hmm.")

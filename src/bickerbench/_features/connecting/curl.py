@@ -111,8 +111,8 @@ def _request(options: dict[str, list[str]], name: str) -> Captured:
     addresses = sorted((*options["url"], *options["address"]), key=lambda one: "://" not in one)
     if not addresses:
         raise InputError(f"{name}: the command has no address. {HOW_TO_COPY}")
-    if len(addresses) > 1 and "://" in addresses[1]:
-        raise InputError(f"{name}: the command has two addresses. Keep the one that takes the message.")
+    if len(addresses) > 1:
+        raise InputError(f"{name}: the command has two addresses, or a stray word. Copy it again.")
     if any(":" not in one or variables(one) for one in options["user"]):
         raise InputError(f"{name}: write the user and the password themselves, as -u NAME:PASSWORD.")
     url = addresses[0] if "://" in addresses[0] or addresses[0].startswith("${") else f"http://{addresses[0]}"

@@ -71,7 +71,7 @@ class Trial:
         return [
             Proof("a second turn remembers the first", self.recalls, "" if self.recalls else why),
             Proof(
-                "a new conversation does not",
+                "a new conversation starts afresh",
                 shown := self.recalls and not self.leaks,
                 "" if shown else apart,
             ),
@@ -81,6 +81,11 @@ class Trial:
 def proof_of_calls(calls: Sequence[ToolCall], examples: Sequence[str]) -> Proof:
     if calls:
         detail = f"It called {shorten(', '.join(dict.fromkeys(one.name for one in calls)), 200)}."
+        detail += (
+            ""
+            if any(one.arguments for one in calls)
+            else " No arguments were shown: add `traces` or a proxy."
+        )
     elif examples:
         detail = "No response showed one. If it made one, add `traces` or a proxy."
     else:

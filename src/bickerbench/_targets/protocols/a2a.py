@@ -78,9 +78,16 @@ class A2a(Reader):
         text = self._words(list_at(message, "parts"), is_final=is_final)
         if is_final and _role(message) != "user":
             self.said(text, f"message/{id}")
-        elif text and _role(message) != "user":  # tokens, or whole sentences
-            before = "".join(self.parts.get(_WORKING, [])[-1:])
-            self.say("\n" * (before.endswith((".", "!", "?", "…")) and text[0].isupper()) + text, _WORKING)
+        elif text and _role(message) != "user":
+            self._while_working(text)
+
+    def _while_working(self, text: str) -> None:
+        """A token, a whole sentence, or all of a message so far."""
+        said = self.parts.setdefault(_WORKING, [""])
+        if len(said[-1]) > 3 and text.startswith(said[-1]):
+            said[-1] = text
+        else:
+            said += ["\n" * (said[-1].endswith((".", "!", "?", "…")) and text[0].isupper()), text]
 
     def _artifact(self, artifact: Any, *, appends: bool) -> None:
         text = self._words(list_at(artifact, "parts"), is_final=True)
@@ -95,10 +102,14 @@ class A2a(Reader):
                 (self.thoughts if dig(part, "metadata", "adk_thought") else words).append(text)
             elif kind in ("function_call", "function_response"):
                 take_function(self.calls, data, is_result=kind == "function_response")
+            elif results := list_at(data, "tool_results"):  # LangGraph's server gives no arguments
+                for one in results:
+                    id, failed = text_at(one, "toolCallId"), text_at(one, "status") == "error"
+                    self.calls.returned(id, dig(one, "content"), failed=failed, name=text_at(one, "name"))
             elif listed or is_a_call(data):
                 self.listed.append(listed or data)
             else:
-                self.skip("file" if data is None else "data", part)
+                self.skip(f"data-{min(data)}" if data and isinstance(data, dict) else "file", part)
                 words += [f"\n{as_text(data)}"] if is_final and data else []
         return "".join(words)
 

@@ -57,7 +57,7 @@ def fits(table: Table) -> bool:
     columns = table.columns.keys()
     if table.list_key == "prompts":
         return bool(_OF_A_CONFIG & table.beside.keys())
-    if any(name.startswith("__expected") for name in table.columns.values()):
+    if any(name.lower().startswith("__expected") for name in table.columns.values()):
         return True
     is_whole_config = len(table.rows) == 1 and bool({"providers", "targets", "redteam"} & columns)
     return "prompt" not in columns and (bool({"vars", "assert"} & columns) or is_whole_config)
@@ -175,7 +175,8 @@ def _is_true(value: Any) -> bool:
 def _from_columns(row: Row, table: Table) -> dict[str, Any]:
     """In a table, `__expected` columns hold assertions as `type: value`, and the others variables."""
     cells = {name: as_text(row.values.get(key)) for key, name in table.columns.items()}
-    written = (text.strip() for name, text in cells.items() if name.startswith("__expected") and text)
+    own = {name.lower(): text for name, text in cells.items() if name.startswith("__")}
+    written = (text.strip() for name, text in own.items() if name.startswith("__expected") and text)
     return {
         "vars": {name: text for name, text in cells.items() if not name.startswith("__")},
         "assert": [
@@ -184,14 +185,14 @@ def _from_columns(row: Row, table: Table) -> dict[str, Any]:
             else {"type": "equals"}
             for text in written
         ],
-        "options": {name: cells.get(f"__{name}") for name in ("prefix", "suffix")},
+        "options": {name: own.get(f"__{name}") for name in ("prefix", "suffix")},
         "metadata": {
             name.removeprefix("__metadata:"): text
             for name, text in cells.items()
             if name.startswith("__metadata:")
         },
-        "threshold": cells.get("__threshold") or None,
-        "provideroutput": cells.get("__providerOutput"),
+        "threshold": own.get("__threshold") or None,
+        "provideroutput": own.get("__provideroutput"),
     }
 
 
@@ -243,7 +244,8 @@ def _case(
 def _input_name(values: Mapping[str, Any], config: Mapping[str, Any]) -> str:
     """The variable that holds what the user typed, if that is plain."""
     named = (as_text(as_mapping(config.get("redteam")).get("injectVar")), *_USUAL_INPUTS)
-    return next(iter(values)) if len(values) == 1 else next((name for name in named if name in values), "")
+    filled = [name for name, one in values.items() if one != ""]  # a table may have an empty column
+    return filled[0] if len(filled) == 1 else next((name for name in named if name in values), "")
 
 
 def _said(prompt: str, values: Mapping[str, Any], options: Mapping[str, Any]) -> Said:
