@@ -92,6 +92,7 @@ def in_the_reply_and_a_cookie(desk, request):
         (in_a_header, {}, ["-H", "X-Session-Id: recorded-1"]),
         (in_a_header, {}, []),
         (in_a_rotating_header, {}, ["-H", "X-Session-Token: recorded-1"]),
+        (in_a_header, {"messages": [{"role": "user", "content": TYPED}]}, []),
         (in_the_reply, {}, []),
         (
             in_a_rotating_cookie,

@@ -98,7 +98,8 @@ async def _receive(client: Client, reader: Reader, socket: "Socket", pieces: lis
             is_last, has_text = reader.wait_after(piece) is not None, bool(reader.parts)
         if is_last:
             return
-        silent_at = clock.now() + http.quiet if has_text and not http.done else deadline
+        ends_in_silence = has_text and not http.done and not reader.marks_its_end
+        silent_at = clock.now() + http.quiet if ends_in_silence else deadline
     if silent_at < deadline:
         return
     advice = "check `done`" if http.done else "check `reply`"

@@ -118,9 +118,11 @@ def best_trial(
             except ProviderFault as fault:
                 faults.append(fault)
                 continue
-            if not trial.leaks and (trial.recalls or trial.joins):
+            if trial.recalls and not trial.leaks:
                 return trial
             trials += [trial] if trial.recalls or not one.is_a_guess else []
+        if any(one.joins and not one.leaks for one in trials):
+            break
     if not trials:
         raise _why_not(faults, answered)
     return max(trials, key=lambda one: one.rank)

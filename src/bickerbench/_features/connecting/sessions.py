@@ -44,15 +44,12 @@ def echoed_cookies(request: Captured) -> dict[str, str]:
         unquote(value).strip('"'): name
         for name, value in cookies_in(request.headers.get("Cookie", "")).items()
     }
-    named = next(
-        (name for name in cookies.values() if CSRF_NAME.search(name) and "token" in name.lower()), ""
-    )
+    # Django masks the token that its page holds, and takes the cookie's own value just as well.
+    of_django = "csrftoken" if "csrftoken" in cookies.values() else ""
     return {
         name: COOKIE + cookie
         for name, value in _sent(request).items()
-        # Django masks the token that its page holds, and takes the cookie's own value just as well.
-        if CSRF_NAME.search(name)
-        and (cookie := cookies.get(unquote(value)) or named * (named == "csrftoken"))
+        if CSRF_NAME.search(name) and (cookie := cookies.get(unquote(value), of_django))
     }
 
 
@@ -91,10 +88,10 @@ def refined(way: Way, request: Captured, responses: Sequence[Response], session:
         source = next((one for one in ids if session.id not in ids.values()), "")
         if source or "id" not in given:
             yield way.with_session(id=source)
-    elif MESSAGES in str(http):
-        yield way
     else:
-        yield from _without_a_session(way, ids | loosely, session)
+        others = list(_without_a_session(way, ids | loosely, session))
+        # An application that is sent the history may still read only its last turn.
+        yield from [way, *others] if MESSAGES in str(http) else [*others, way]
 
 
 def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) -> Iterator[Way]:
@@ -116,7 +113,6 @@ def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) ->
         yield guess.with_session(cookies=True)
     if http["url"].startswith("ws"):
         yield guess.with_session(socket=True)
-    yield way
 
 
 def _ids_in(responses: Sequence[Response]) -> Iterator[tuple[str, str | int]]:

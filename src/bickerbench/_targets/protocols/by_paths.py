@@ -32,6 +32,7 @@ Said = tuple[Piece, str]
 
 class ByPaths(Reader):
     name = ""
+    marks_its_end = False
 
     def add(self, piece: Piece) -> None:
         if piece.is_error or piece.event == CUT:
