@@ -1,17 +1,16 @@
 """Starts each maker's server once. `make test-protocols` installs them."""
 
 import os
-import socket
 import subprocess
-import time
 from contextlib import ExitStack
 from functools import cache
 
 import pytest
 
 from tests.support import shop_model
+from tests.support.bank import free_port
 from tests.support.chat_server import ChatServer
-from tests.support.programs import ROOT
+from tests.support.programs import ROOT, wait_until_listening
 
 INSTALLED = ROOT / ".tools" / "deployed"
 # These keep the makers' packages from asking any other host for a version, a licence or credentials.
@@ -19,8 +18,7 @@ OFFLINE = {"LANGGRAPH_NO_VERSION_CHECK": "1", "LANGSMITH_TRACING": "false", "NO_
 
 
 def start(name, model_url, folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     python = [
         INSTALLED / "venv" / "bin" / "python",
         ROOT / "tests" / "deployed" / "servers" / "shop.py",
@@ -33,12 +31,8 @@ def start(name, model_url, folder):
         process = subprocess.Popen(
             [*command, str(port)], env=environment, cwd=folder, stdout=file, stderr=file
         )
-    while process.poll() is None:
-        with socket.socket() as trial:
-            if trial.connect_ex(("127.0.0.1", port)) == 0:
-                return process, f"http://127.0.0.1:{port}"
-        time.sleep(0.1)
-    pytest.fail(f"{name} did not start: {log.read_text()}")
+    wait_until_listening(("127.0.0.1", port), process, log)
+    return process, f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,12 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 
 import pytest
 
 from bickerbench._models.local.weights import model_folder
-from tests.support.programs import SMALL_MODEL, require_program
+from tests.support.programs import SMALL_MODEL, require_program, wait_until_listening
 
 OLLAMA_MODEL = "ollama:smol"
 CONTEXT = 2048
@@ -45,7 +44,7 @@ def serve_ollama(home):
     with (home / "log").open("w") as log:
         server = subprocess.Popen([program, "serve"], env=environment, stdout=log, stderr=log)
     try:
-        _wait_until_listening(address, server, home / "log")
+        wait_until_listening(address, server, home / "log")
         made = subprocess.run(
             [program, "create", "smol"], cwd=home, env=environment, capture_output=True, text=True
         )
@@ -56,15 +55,6 @@ def serve_ollama(home):
         server.wait()
         for folder in (weights, home / "models"):
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _wait_until_listening(address, server, log):
-    while server.poll() is None:
-        with socket.socket() as probe:
-            if probe.connect_ex(address) == 0:
-                return
-        time.sleep(0.1)
-    pytest.fail(f"Ollama did not start: {log.read_text()}")
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,6 +32,15 @@ def require_modules(*names):
 
 def require_program(*names):
     return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+
+
+def wait_until_listening(address, server, log):
+    while server.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(address) == 0:
+                return
+        time.sleep(0.1)
+    pytest.fail(f"{server.args[0]} did not start: {log.read_text()}")
 
 
 def spawn(*words, **options):

@@ -18,7 +18,7 @@ from bickerbench._models.remote import transport
 from bickerbench._models.remote.limits import retry_after
 from bickerbench._targets.http_settings import SENSITIVE, Auth, RequestTemplate, SessionSettings, Tls
 from bickerbench._targets.keys import Keys
-from bickerbench._targets.responses import COOKIE, Response
+from bickerbench._targets.responses import Response, cookie_in
 from bickerbench._targets.sign_in import RenewalLock, SignIn, Token, cookies_in, cookies_set_by
 from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import PLACEHOLDER, as_text, fill_json, fill_text, placeholders, variables
@@ -277,12 +277,8 @@ def _with_cookies(
 
 
 def _carried(session: SessionSettings, jar: Mapping[str, str], issued: Mapping[str, Any]) -> dict[str, Any]:
-    cookies = {
-        name: one.removeprefix(COOKIE).strip()
-        for name, one in session.carry.items()
-        if one.startswith(COOKIE)
-    }
-    return {**issued, **{name: unquote(jar[one]).strip('"') for name, one in cookies.items() if jar.get(one)}}
+    cookies = {name: cookie_in(jar, source) for name, source in session.carry.items()}
+    return {**issued, **{name: unquote(one).strip('"') for name, one in cookies.items() if one}}
 
 
 def _fresh_token_refused(identity: Identity, token: Token, fault: HttpFault) -> ProviderFault:

@@ -24,7 +24,7 @@ from bickerbench._targets.paths import meets
 from bickerbench._targets.protocols.histories import history
 from bickerbench._targets.protocols.known import READERS
 from bickerbench._targets.protocols.reader import Reader
-from bickerbench._targets.responses import COOKIE, Response
+from bickerbench._targets.responses import Response, cookie_in
 from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import fill_text, placeholders
 
@@ -98,7 +98,7 @@ class HttpApplication(Application):
             session.id = None if issued.id else str(UUID(str(session.id), version=4))
         if session.fresh and issued.start:
             started = await self._send(issued.start, inputs, session, wire)
-            if issued.id and not self._note_id(session, started):
+            if issued.id and not self._note_id(session, [started.issued(issued.id)]):
                 raise ProviderFault(
                     "settings", f"the response to session.start has nothing at {issued.id!r}."
                 )
@@ -115,21 +115,19 @@ class HttpApplication(Application):
             reply = reader.read(response).reply()
         except ProviderFault as fault:
             if fault.received:
-                reader.read(Response(pieces_of(fault.received)))
-                fault.partial, fault.tool_calls = reader.text(), reader.sight().calls
+                reader.with_partial(fault, pieces_of(fault.received))
             fault.partial = self.client.keys.hidden(fault.partial, session.cookies.values())
             raise
         reply, before, session.task = self._without_keys(reply, session), session.id, reader.task
         if issued.id and not issued.start:
-            if not self._note_id(session, response, first):
+            given = [one.issued(issued.id) for one in ([first] if first is response else [response, first])]
+            if not self._note_id(session, given):
                 raise BrokeOff(
                     f"the response has no session id at {issued.id!r}.", reply.text, reply.tool_calls
                 )
             if self._keeps_ids and before not in (None, session.id):
                 raise BrokeOff("the turn landed in a new session.", reply.text, reply.tool_calls)
-            self._keeps_ids |= before is not None and before in (
-                one.issued(issued.id) for one in (response, first)
-            )
+            self._keeps_ids |= before is not None and before in given
         is_doubtful = not (issued.proved or session.fresh)
         doubt = f"{MEMORY_UNPROVED}. Once `ping` shows that it does, remove `proved: false` from the run file"
         return replace(reply, notes=(*reply.notes, doubt)) if is_doubtful else reply
@@ -143,12 +141,8 @@ class HttpApplication(Application):
             reply, text=text, reasoning=keys.hidden(reply.reasoning, cookies), notes=(*reply.notes, *echoes)
         )
 
-    def _note_id(self, session: Session, *responses: Response) -> bool:
-        source = self._http.session.id
-        cookie = (
-            session.cookies.get(source.removeprefix(COOKIE).strip()) if source.startswith(COOKIE) else None
-        )
-        found = (cookie, *(one.issued(source) for one in responses), session.id)
+    def _note_id(self, session: Session, given: Sequence[str | int | None]) -> bool:
+        found = (cookie_in(session.cookies, self._http.session.id), *given, session.id)
         session.id = next((one for one in found if one is not None), None)
         return session.id is not None
 
@@ -189,7 +183,7 @@ class HttpApplication(Application):
             socket = kept or await websocket.open_socket(self.client, self._http, request)
             try:
                 response = await websocket.exchange(
-                    self.client, lambda: self.reader(inputs["prompt"]), socket, request, wire, is_new=not kept
+                    self.client, self.reader(inputs["prompt"]), socket, request, wire, is_new=not kept
                 )
                 session.socket = socket if self._http.session.socket else None
                 return response

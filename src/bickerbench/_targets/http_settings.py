@@ -249,10 +249,11 @@ class HttpSettings(RequestTemplate, Credentials):
             )
         if self.protocol == "graphql" and not self.reply:
             raise BadKey("protocol", "GraphQL needs `reply`, such as data.ask.answer.")
-        for name in ("reply", "where", "pieces") if self.protocol not in ("", "graphql") else ():
-            if name in self.model_fields_set:
+        by_paths = self.protocol in ("", "graphql")
+        for name in ("reply", "where", "pieces"):
+            if name in self.model_fields_set and not by_paths:
                 raise BadKey(name, f"the protocol says where the reply is. Remove `{name}` or `protocol`.")
-        if self.shows_calls and not (self.tool_calls or self.protocol not in ("", "graphql")):
+        if self.shows_calls and by_paths and not self.tool_calls:
             raise BadKey("shows_calls", "`shows_calls` needs `tool_calls`, or a protocol that has calls.")
         return self
 

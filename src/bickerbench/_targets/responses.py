@@ -28,9 +28,10 @@ class Response:
         """A value that must be sent back as it came, though it may be a key."""
         if source.lower().startswith(HEADER):
             return self.headers.get(source[len(HEADER) :].strip().lower()) or None
-        return (Response(pieces_of(self.unhidden, self.content_type)) if self.unhidden else self).value(
-            source
-        )
+        if source.startswith(COOKIE):  # which is read from the jar
+            return None
+        as_it_came = Response(pieces_of(self.unhidden, self.content_type)) if self.unhidden else self
+        return as_it_came.value(source)
 
     def at(self, path: str) -> Iterator[Any]:
         for one in self.pieces:
@@ -51,3 +52,8 @@ class Response:
             return f"It has text at: {shorten(', '.join(paths[:12]), 400)}."
         opening = self.pieces[0].raw if self.pieces else ""
         return f"It is: {shorten(opening, 200)!r}" if opening else "It is empty."
+
+
+def cookie_in(jar: Mapping[str, str], source: str) -> str | None:
+    """None too if `source` names no cookie."""
+    return jar.get(source.removeprefix(COOKIE).strip()) if source.startswith(COOKIE) else None

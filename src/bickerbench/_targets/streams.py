@@ -106,10 +106,11 @@ def _events(text: str) -> Iterator[Piece]:
     pieces = [piece for event in ended for piece in _event(event)]
     yield from pieces
     # Some servers leave out the last blank line. Only JSON can show that such an event is whole.
-    last, is_json = list(_event(rest)), any(isinstance(one.data, dict | list) for one in pieces)
-    is_open = rest.strip() and not rest.lstrip().startswith(":") and (is_json or not last)
-    is_cut = is_open and (not last or (last[-1].data is NOT_JSON and last[-1].raw != DONE))
-    yield from [Piece(rest, NOT_JSON, CUT)] if is_cut and not (last and last[-1].is_end) else last
+    last = list(_event(rest))
+    is_json = any(isinstance(one.data, dict | list) for one in pieces)
+    has_begun = rest.strip() and not rest.lstrip().startswith(":")
+    is_unreadable = not last or (is_json and last[-1].data is NOT_JSON and not last[-1].is_end)
+    yield from [Piece(rest, NOT_JSON, CUT)] if has_begun and is_unreadable else last
 
 
 def _event(text: str) -> Iterator[Piece]:

@@ -26,11 +26,7 @@ def fill_json(template: Any, inputs: Mapping[str, Any], environment: Mapping[str
         return {key: fill_json(item, inputs, environment) for key, item in template.items()}
     if isinstance(template, list):
         items = [fill_json(item, inputs, environment) for item in template]
-        # Fixed turns, such as a system prompt, may open the conversation.
-        opens_it = len(template) > 1 and all(
-            isinstance(one, dict) and {"role", "type"} & one.keys() for one in template[:-1]
-        )
-        return items[:-1] + items[-1] if opens_it and template[-1] == "{{messages}}" else items
+        return items[:-1] + items[-1] if _opens_a_conversation(template) else items
     if not isinstance(template, str):
         return template
     if alone := PLACEHOLDER.fullmatch(template):
@@ -38,6 +34,13 @@ def fill_json(template: Any, inputs: Mapping[str, Any], environment: Mapping[str
     text = fill_text(template, inputs, environment)
     is_number = VARIABLE.fullmatch(template) and AS_NUMBER in template and re.fullmatch(r"-?\d{1,100}", text)
     return int(text) if is_number else text
+
+
+def _opens_a_conversation(template: list[Any]) -> bool:
+    """Fixed turns, such as a system prompt, may stand before `{{messages}}`."""
+    if len(template) < 2 or template[-1] != "{{messages}}":
+        return False
+    return all(isinstance(one, dict) and {"role", "type"} & one.keys() for one in template[:-1])
 
 
 def fill_text(

@@ -1,7 +1,6 @@
 """One turn over a WebSocket: a message goes out, and messages come back until the reply is whole."""
 
 import json
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from bickerbench._core.protocols import ProviderFault, Wire
@@ -37,7 +36,7 @@ async def open_socket(client: Client, http: HttpSettings, request: Filled) -> "S
 
 async def exchange(
     client: Client,
-    reader: Callable[[], Reader],
+    reader: Reader,
     socket: "Socket",
     request: Filled,
     wire: Wire,
@@ -47,25 +46,19 @@ async def exchange(
     import aiohttp
 
     pieces: list[Piece] = []
-    http = (watcher := reader()).http
+    http = reader.http
     try:
         if is_new and http.hello:
             await socket.send_str(json.dumps(fill_json(http.hello, request.inputs, client.environment)))
         await socket.send_str(str(request.inputs["prompt"]) if request.body is None else request.body)
-        await _receive(client, watcher, socket, pieces)
+        await _receive(client, reader, socket, pieces)
     except (TimeoutError, aiohttp.ClientError, ConnectionError) as error:
-        raise _after(transport.fault_from(error, request.url, client.timeout), pieces, reader()) from None
+        raise reader.with_partial(transport.fault_from(error, request.url, client.timeout), pieces) from None
     except ProviderFault as fault:
-        raise _after(fault, pieces, reader()) from None
+        raise reader.with_partial(fault, pieces) from None
     finally:
         wire.response = client.keys.hidden("\n".join(one.raw for one in pieces))
     return Response(pieces)
-
-
-def _after(fault: ProviderFault, pieces: list[Piece], reader: Reader) -> ProviderFault:
-    reader.read(Response(pieces))
-    fault.partial, fault.tool_calls = reader.text(), reader.sight().calls
-    return fault
 
 
 async def _receive(client: Client, reader: Reader, socket: "Socket", pieces: list[Piece]) -> None:

@@ -32,7 +32,7 @@ from bickerbench._features.connecting.reply import (
     reading_of,
     reply_of,
     reported_in,
-    unread_in,
+    unread_by,
 )
 from bickerbench._features.connecting.run_file import write_run_file
 from bickerbench._features.connecting.templates import ways_to_send
@@ -128,10 +128,9 @@ def reach(
     )
     responses = [*trial.responses, *_with_calls(request, examples, trial.http, prober)]
     reading = trial.reading | reported_in(responses, trial.reading)
-    idle, unread = unread_in(responses, reading)
-    sees = proof_of_calls(
-        [one for response in responses for one in read(response, reading).sight().calls], examples
-    )
+    readers = [read(one, reading) for one in responses]
+    idle, unread = unread_by(readers)
+    sees = proof_of_calls([call for one in readers for call in one.sight().calls], examples)
     http = (
         trial.http
         | reading

@@ -31,6 +31,7 @@ _SWITCHES = (
     "globoff location path-as-is basic progress-bar no-progress-meter http1.1 http2 tlsv1.2 no-keepalive "
     "retry-all-errors retry-connrefused disable ssl-no-revoke"
 )
+_KNOWN = {*_WITH_A_VALUE, *_SWITCHES.split(), "address"}
 _LETTERS = (
     "H:header X:request d:data b:cookie u:user A:user-agent e:referer F:form E:cert o:output m:max-time "
     "w:write-out c:cookie-jar D:dump-header G:get k:insecure s:silent S:show-error v:verbose i:include "
@@ -59,7 +60,7 @@ def _options(words: list[str], name: str) -> dict[str, list[str]]:
     options: dict[str, list[str]] = defaultdict(list)
     rest = iter(words)
     for written, option, value in (one for word in rest for one in _in_word(word)):
-        if option not in (*_WITH_A_VALUE, *_SWITCHES.split(), "address"):
+        if option not in _KNOWN:
             instead = _INSTEAD.get(
                 option, "Remove it if the request works without it, or use a Python function."
             )

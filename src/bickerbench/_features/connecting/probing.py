@@ -20,7 +20,6 @@ class Heard:
     """One turn."""
 
     responses: tuple[Response, Response]  # to the turn itself, and the one that holds the reply
-    session: Session
     id: str | int | None  # these two are the session's, as they stood after this turn
     cookies: dict[str, str]
     reply: Reply
@@ -43,7 +42,7 @@ class _Probe(HttpApplication):
             reply, (_, response) = Reply(text="received"), await self.responses(inputs, session, wire)
             if broken := next((one for one in response.pieces if one.is_error), None):
                 raise ProviderFault("error", f"the response reports an error: {broken.raw[:300]}")
-        self.heard.append(Heard(self._last, session, session.id, dict(session.cookies), reply))
+        self.heard.append(Heard(self._last, session.id, dict(session.cookies), reply))
         return reply
 
 

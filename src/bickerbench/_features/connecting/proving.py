@@ -109,7 +109,7 @@ def best_trial(
         except ProviderFault as fault:
             faults.append(fault)
             continue
-        for one in refined(way, request, first.responses, first.session):
+        for one in refined(way, request, first):
             try:
                 if not known:
                     responses = [first.responses[1], prober.ask(one.http, QUESTIONS[1]).responses[1]]

@@ -73,9 +73,9 @@ def read(response: Response, settings: Http) -> Reader:
     return READERS[http.protocol](http).read(response)
 
 
-def unread_in(responses: Sequence[Response], settings: Http) -> tuple[list[str], list[str]]:
+def unread_by(readers: Sequence[Reader]) -> tuple[list[str], list[str]]:
     """Kinds of pieces that say nothing of their own, and those that may."""
-    unread = [read(one, settings).unread for one in responses]
+    unread = [one.unread for one in readers]
     kinds = list(dict.fromkeys(kind for one in unread for kind in one))
     idle = [
         kind

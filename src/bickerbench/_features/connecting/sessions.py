@@ -1,14 +1,14 @@
 """The ways in which an application may keep a conversation, as a request and its first response suggest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from bickerbench._features.connecting.captured import Captured
 from bickerbench._features.connecting.conventions import SESSION, Http
 from bickerbench._features.connecting.message import MESSAGES
-from bickerbench._targets.application import Session
+from bickerbench._features.connecting.probing import Heard
 from bickerbench._targets.paths import leaves
 from bickerbench._targets.responses import COOKIE, HEADER, Response
 from bickerbench._targets.sign_in import cookies_in
@@ -55,10 +55,15 @@ def echoed_cookies(request: Captured) -> dict[str, str]:
 
 def issued_tokens(request: Captured, responses: Sequence[Response]) -> dict[str, str]:
     """CSRF tokens of which a response gives the next."""
-    headers = [HEADER + name for one in responses for name in one.headers if CSRF_NAME.search(name)]
+    headers = [source for one in responses for source in in_headers(one.headers, CSRF_NAME.search)]
     fields = [path for one in responses for path in one.text_paths() if CSRF_NAME.search(path)]
     sources = [*headers, *fields]
     return {name: sources[0] for name in _sent(request) if sources and CSRF_NAME.search(name)}
+
+
+def in_headers(headers: Mapping[str, str], fits: Callable[[str], object]) -> dict[str, str]:
+    """The values of a response's headers with such a name, each under its source as a run file writes it."""
+    return {HEADER + name: one for name, one in headers.items() if fits(name)}
 
 
 def _sent(request: Captured) -> dict[str, str]:
@@ -70,31 +75,28 @@ def _sent(request: Captured) -> dict[str, str]:
     }
 
 
-def refined(way: Way, request: Captured, responses: Sequence[Response], session: Session) -> Iterator[Way]:
+def refined(way: Way, request: Captured, first: Heard) -> Iterator[Way]:
     """An application that answers a first turn with an id that it was not sent issues its own."""
+    responses = first.responses
     way = way.carrying(issued_tokens(request, responses))
     http, given = way.http, way.http.get("session", {})
     ids = dict(_ids_in(responses))
-    loosely = {
-        HEADER + name: one
-        for its in responses
-        for name, one in its.headers.items()
-        if ABOUT_A_SESSION.search(name)
-    }
     if way.is_specified:
         if "start" in given or "id" not in given or any(one.issued(given["id"]) for one in responses):
             yield way
     elif SESSION in str(http):
-        source = next((one for one in ids if session.id not in ids.values()), "")
+        source = next((one for one in ids if first.id not in ids.values()), "")
         if source or "id" not in given:
             yield way.with_session(id=source)
     else:
-        others = list(_without_a_session(way, ids | loosely, session))
+        for one in responses:
+            ids |= in_headers(one.headers, ABOUT_A_SESSION.search)
+        others = list(_without_a_session(way, ids, first.cookies))
         # An application that is sent the history may still read only its last turn.
         yield from [way, *others] if MESSAGES in str(http) else [*others, way]
 
 
-def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) -> Iterator[Way]:
+def _without_a_session(way: Way, ids: dict[str, str | int], cookies: Collection[str]) -> Iterator[Way]:
     """The recorded request may have been a first one, which names none yet."""
     http, guess = way.http, replace(way, is_a_guess=True)
     for source in list(ids)[:2]:
@@ -107,8 +109,8 @@ def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) ->
         elif isinstance(http.get("body"), dict):
             name = next(one for one in _names(tuple(source.split("."))) if SESSION_NAME.fullmatch(one))
             yield replace(guess, http=http | {"body": http["body"] | {name: SESSION}}).with_session(id=source)
-    if session.cookies or "drop" in http.get("session", {}):
-        yield (way if any(map(ABOUT_A_SESSION.search, session.cookies)) else guess).with_session(cookies=True)
+    if cookies or "drop" in http.get("session", {}):
+        yield (way if any(map(ABOUT_A_SESSION.search, cookies)) else guess).with_session(cookies=True)
     elif "Cookie" in http.get("headers", {}):
         yield guess.with_session(cookies=True)
     if http["url"].startswith("ws"):
@@ -117,9 +119,7 @@ def _without_a_session(way: Way, ids: dict[str, str | int], session: Session) ->
 
 def _ids_in(responses: Sequence[Response]) -> Iterator[tuple[str, str | int]]:
     for response in responses:
-        yield from (
-            (HEADER + name, one) for name, one in response.headers.items() if SESSION_NAME.fullmatch(name)
-        )
+        yield from in_headers(response.headers, SESSION_NAME.fullmatch).items()
         for steps, value in (leaf for piece in response.pieces for leaf in leaves(piece.data)):
             if value and type(value) in (str, int) and any(map(SESSION_NAME.fullmatch, _names(steps))):
                 yield ".".join(steps), value

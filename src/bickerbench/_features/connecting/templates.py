@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote, unquote, unquote_plus, urlsplit, urlunsplit
 
 from bickerbench._features.connecting.captured import Captured
-from bickerbench._features.connecting.conventions import FRESH, Http, by_convention
+from bickerbench._features.connecting.conventions import FRESH, SESSION, Http, by_convention
 from bickerbench._features.connecting.credentials import SHORTEST, Credentials, is_credential
 from bickerbench._features.connecting.message import PROMPT, PROMPT_JSON, Place, holds_prompt, with_prompt
 from bickerbench._features.connecting.sessions import (
@@ -18,10 +18,11 @@ from bickerbench._features.connecting.sessions import (
     SESSION_NAME,
     Way,
     echoed_cookies,
+    in_headers,
     issued_tokens,
 )
 from bickerbench._targets.paths import decoded, leaves
-from bickerbench._targets.responses import HEADER, Response
+from bickerbench._targets.responses import Response
 from bickerbench._targets.sign_in import cookies_in
 from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import AS_NUMBER
@@ -91,18 +92,15 @@ def _with_a_fresh_token(
     way: Way, request: Captured, earlier: Sequence[Captured], credentials: Credentials
 ) -> Iterator[Way]:
     """Each conversation first fetches whatever gave the page its CSRF token."""
-    if not any(
-        map(
-            CSRF_NAME.search, (*request.headers, *(steps[-1] for steps, _ in leaves(request.fields) if steps))
-        )
-    ):
+    names = (*request.headers, *(steps[-1] for steps, _ in leaves(request.fields) if steps))
+    if not any(map(CSRF_NAME.search, names)):
         return
     page = Captured(url=request.headers.get("Referer", ""))
-    for one in (*reversed(earlier), page):
-        received = Response(pieces_of(one.response), headers=one.received)
-        carry = issued_tokens(request, [received])
-        gives_it = carry or one is page or CSRF_NAME.search(one.received.get("set-cookie", ""))
-        if gives_it and one.method == "GET" and one.host == request.host:
+    for one in (
+        one for one in (*reversed(earlier), page) if one.method == "GET" and one.host == request.host
+    ):
+        carry = issued_tokens(request, [Response(pieces_of(one.response), headers=one.received)])
+        if carry or one is page or CSRF_NAME.search(one.received.get("set-cookie", "")):
             start = {"url": _Maker("", credentials).url(one.url), "method": "GET"}
             yield replace(way, is_a_fallback=True).carrying(carry).with_session(start=start)
             return
@@ -124,9 +122,7 @@ def session_in(request: Captured) -> tuple[str, str]:
 
 
 def _ids_in(request: Captured) -> Iterator[tuple[str, str]]:
-    yield from (
-        (HEADER + name, one) for name, one in request.received.items() if SESSION_NAME.fullmatch(name)
-    )
+    yield from in_headers(request.received, SESSION_NAME.fullmatch).items()
     for steps, value in leaves(decoded(request.response)):
         if steps and type(value) in (str, int) and re.search(r"(?:id|job|task)$", steps[-1], re.IGNORECASE):
             yield ".".join(steps), str(value)
@@ -177,21 +173,20 @@ class _Maker:
         if isinstance(data, list):
             return [self.data(item, name) for item in data]
         if name and name == self._session and str(data or "") == self._id:
-            return "{{session}}"
+            return SESSION
         if _OF_ONE_REQUEST.fullmatch(name) and _UUID.fullmatch(str(data)):
             return FRESH
         if type(data) is int and is_credential(name, str(data)):
             return self._credentials.variable(name, str(data), AS_NUMBER)
-        if isinstance(data, str) and holds_prompt(
-            data
-        ):  # other values may stand beside it, as in a nested form
+        # Other values may stand beside the prompt, as in a nested form.
+        if isinstance(data, str) and holds_prompt(data):
             return re.sub(r"[\w+/=.-]{20,}", lambda found: self.data(found[0], name), data)
         is_secret = isinstance(data, str) and is_credential(name, data)
         return self._credentials.variable(name, data) if is_secret else data
 
     def _in_path(self, before: str, step: str) -> str:
         if self._session and step and step == self._id:
-            return "{{session}}"
+            return SESSION
         # The step before may name it, as in /token/abc. But /auth/chat is only an address.
         name = before if len(step) >= SHORTEST and re.fullmatch(r"tokens?|keys?|secrets?", before) else ""
         return self._credentials.variable("path", step) if is_credential(name.rstrip("s"), step) else step

@@ -107,7 +107,8 @@ class ToolServer:
             body, more = bytearray(), True
             while more and len(body) <= LARGEST_BODY:
                 received = await receive()
-                body, more = body + received.get("body", b""), received.get("more_body", False)
+                body += received.get("body", b"")
+                more = received.get("more_body", False)
             turn = self._turns.get(scope["path"].removeprefix("/mcp").strip("/")) or _Turn()
             unread = [{"type": "http.request", "body": bytes(body)}]
 

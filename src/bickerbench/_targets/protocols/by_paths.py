@@ -34,9 +34,8 @@ class ByPaths(Reader):
     name = ""
     marks_its_end = False
 
-    def add(self, piece: Piece) -> None:
-        if piece.is_error or piece.event == CUT:
-            self.fail(piece.raw if piece.is_error else "it broke off in the middle of a piece")
+    def sort(self, piece: Piece) -> None:
+        """What one piece is depends on the others, so `finish` reads them all."""
 
     def finish(self) -> None:
         pieces = self.response.pieces
@@ -112,27 +111,20 @@ class ByPaths(Reader):
         text, kept = self.text(), {id(one) for one, _ in self._kept}
         known = {steps for one, _ in self._kept[:LAST_PIECES] for steps, _ in leaves(one.data) if steps}
         for piece in self.response.pieces:
-            is_a_source = self.http.sources and nodes_at(piece.data, self.http.sources)
-            if id(piece) in kept or piece.is_aside or piece.is_idle or is_a_source or self.listed_in(piece):
+            if id(piece) in kept or piece.is_aside or piece.is_idle or self._is_reported(piece):
                 continue
-            own = text_of(piece, self.http.reply) * bool(self.http.reply)
+            own = text_of(piece, self.http.reply) if self.http.reply else ""
+            wordy = _SENTENCE if piece.is_end else PROSE
             for steps, value in leaves(piece.raw if piece.data is NOT_JSON else piece.data):
-                kind, words = (
-                    piece.name or ".".join(steps[:1]),
-                    value.strip() if isinstance(value, str) else "",
-                )
-                if (
-                    kind.lower() in self.unread
-                    or (steps in known and value != own)
-                    or names_an_aside(".".join(steps))
-                ):
+                kind = piece.name or ".".join(steps[:1])
+                is_explained = (steps in known and value != own) or names_an_aside(".".join(steps))
+                if is_explained or kind.lower() in self.unread or not isinstance(value, str):
                     continue
-                if (
-                    (_SENTENCE if piece.is_end else PROSE).search(words)
-                    and words != self.prompt
-                    and words not in text
-                ):
+                if wordy.search(words := value.strip()) and words != self.prompt and words not in text:
                     self.skip(kind, value)
+
+    def _is_reported(self, piece: Piece) -> bool:
+        return bool((self.http.sources and nodes_at(piece.data, self.http.sources)) or self.listed_in(piece))
 
 
 def text_of(piece: Piece, path: str, *, is_plain: bool = False, is_alone: bool = False) -> str:

@@ -93,8 +93,10 @@ class LangGraph(Reader):
         elif role == "ai":
             is_chunk = "chunk" in text_at(message, "type").lower() or "tool_call_chunks" in message
             is_new = id not in self.parts
-            (self._chunk if is_chunk else self._whole_message)(message, id)
-            self._whole |= set() if is_chunk or may_grow else {"".join(self.parts.get(id, ()))}
+            if is_chunk:
+                self._chunk(message, id)
+            else:
+                self._whole_message(message, id, may_grow=may_grow)
             reasons = [one for key in _REASONS if (one := text_at(message, "response_metadata", key))]
             self.stopped_by(reasons[0] if reasons else None)
             position = message.get("chunk_position", "last") if is_chunk else None if may_grow else "last"
@@ -118,12 +120,13 @@ class LangGraph(Reader):
         if not list_at(message, "tool_call_chunks"):
             self._calls(message, id)
 
-    def _whole_message(self, message: Any, id: str) -> None:
+    def _whole_message(self, message: Any, id: str, *, may_grow: bool) -> None:
         """A node may return a message with no id, which the state then repeats under one."""
         text = self._words(message)
         is_repeat = text in self._whole and not any(self.parts.get(id, ()))
         self.said("" if is_repeat else text, id or f"unnamed/{len(self.parts)}")
-        self._whole |= set() if id else {text}
+        if not (may_grow and id):
+            self._whole.add(text)
         self._calls(message, id)
 
     def _calls(self, message: Any, id: str) -> None:
@@ -132,7 +135,8 @@ class LangGraph(Reader):
             is_known = (id, call) in self._ids or ("", call) in self._ids
             self.calls.made(call, name, dig(one, "args"), may_repeat=is_known)
             self._ids[id, call] = call
-            self._waiting |= set() if is_known else {call}
+            if not is_known:
+                self._waiting.add(call)
 
     def _words(self, message: Any) -> str:
         words = []

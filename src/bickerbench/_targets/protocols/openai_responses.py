@@ -46,9 +46,8 @@ class OpenAiResponses(Reader):
 
     def _whole(self, response: Any) -> None:
         output = list_at(response, "output")
-        if any(
-            text_at(one, "type") == "message" for one in output
-        ):  # a proxy may have given its deltas no id
+        # A proxy may have given its deltas no id.
+        if any(text_at(one, "type") == "message" for one in output):
             self.parts = {key: one for key, one in self.parts.items() if not key.isdecimal()}
         for place, item in enumerate(output):
             self._item(item, str(place))
@@ -74,20 +73,18 @@ class OpenAiResponses(Reader):
         elif kind.endswith("_output"):
             self.calls.returned(id, result, failed=failed)
         elif kind.endswith("_call") or kind == "mcp_approval_request":
-            given = next((key for key in _ARGUMENTS if dig(item, key) is not None), "")
-            arguments = (
-                dig(item, given)
-                if given in ("arguments", "input")
-                else {given: dig(item, given)}
-                if given
-                else {}
-            )
-            self.calls.made(
-                id, text_at(item, "name") or kind.removesuffix("_call"), arguments, may_repeat=True
-            )
+            name = text_at(item, "name") or kind.removesuffix("_call")
+            self.calls.made(id, name, _arguments(item), may_repeat=True)
             if result is not None or failed:
                 self.calls.returned(id, dig(item, "error") or result, failed=failed)
             if kind == "mcp_approval_request":
                 self.await_approval(id)
         elif kind not in _SILENT_ITEMS:
             self.skip(kind, item)
+
+
+def _arguments(call: Any) -> Any:
+    """A built-in tool has one, such as its `action`."""
+    for key in (one for one in _ARGUMENTS if dig(call, one) is not None):
+        return call[key] if key in ("arguments", "input") else {key: call[key]}
+    return {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
-from bickerbench._core.protocols import Remedy
+from bickerbench._core.protocols import ProviderFault, Remedy
 from bickerbench._core.records import Reply, Sight
 from bickerbench._core.records.calls import STOPPED, UNREAD
 from bickerbench._core.text import printable, shorten
@@ -63,12 +63,22 @@ class Reader:
         self.finish()
         return self
 
+    def with_partial(self, fault: ProviderFault, pieces: list[Piece]) -> ProviderFault:
+        """The fault, with what these pieces had said and done before it."""
+        read = type(self)(self.http, self.prompt).read(Response(pieces))
+        fault.partial, fault.tool_calls = read.text(), read.sight().calls
+        return fault
+
     def add(self, piece: Piece) -> None:
         if piece.is_error:
             self.fail(piece.raw)
         if piece.event == CUT:
             self.fail("it broke off in the middle of a piece")
-        elif piece.data is not NOT_JSON and not piece.is_idle:
+        else:
+            self.sort(piece)
+
+    def sort(self, piece: Piece) -> None:
+        if piece.data is not NOT_JSON and not piece.is_idle:
             self.take(piece)
         elif piece.raw == DONE:
             self.take_done()

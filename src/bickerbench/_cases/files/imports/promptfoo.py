@@ -145,12 +145,7 @@ def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
         merged["vars"] = {name: one for name, one in merged["vars"].items() if name not in made}
     opts_out = _is_true(as_mapping(given.get("options")).get("disableDefaultAsserts"))
     assertions = [*as_list(None if opts_out else default.get("assert")), *as_list(given.get("assert"))]
-    own = {
-        plain: one
-        for part in (default, given)
-        for key, one in part.items()
-        if one is not None and (plain := key.lower())
-    }
+    own = {key.lower(): one for part in (default, given) for key, one in part.items() if one is not None}
     purpose = {"purpose": as_mapping(config.get("redteam")).get("purpose")}
     provider = as_mapping(given.get("provider"))
     inputs = as_mapping(provider.get("config")).get("inputs")
