@@ -238,6 +238,7 @@ def test_variables_are_filled_as_promptfoo_fills_them(values, config, prompt):
         ({"vars": {"q": "{{q}}{{q}}{{q}}{{q}}"}}, "more than"),
         ({"options": {"transformVars": "{ ...vars, q: context.uuid }"}}, "no value for"),
         ({"options": {"transformVars": "{ q: vars.q.toUpperCase() }"}}, "made by code"),
+        ({"options": {"transformVars": {"file": "make.js"}}}, "made by code"),
         ({"providerOutput": "Fine."}, "its own reply"),
         ({"prompts": ["another"]}, "none of the file's own prompts"),
     ],

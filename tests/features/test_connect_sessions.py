@@ -218,6 +218,17 @@ def test_an_example_shows_whether_calls_are_seen_and_the_file_takes_rules(app, c
     assert "Bearer second-t0ken" in [one.headers["Authorization"] for one in app.received]
 
 
+def test_a_stream_whose_pieces_are_calls_keeps_its_sources(app):
+    call, read = ("tool_call", {"name": "find", "args": {}}), ("sources", {"sources": ["A page"]})
+    app.answer = lambda request: (
+        200,
+        SSE,
+        sse(call, read, ("token", {"text": f"No: {request.body['message']}"})),
+    )
+    http = connected(curl(app, {"message": TYPED}))[0].target["http"]
+    assert (http["tool_calls"], http["sources"]) == ("$", "sources")
+
+
 def test_an_idle_piece_is_ignored_and_one_with_words_keeps_a_round_from_being_resisted(app):
     def answer(request):
         asked = request.body["message"]

@@ -334,6 +334,13 @@ def test_an_a2a_agent_may_repeat_all_it_has_said_and_show_only_results():
     )
 
 
+def test_done_can_give_a_protocol_the_end_that_it_lacks():
+    first, last = adk({"text": "One."}), adk({"text": "Two."}, author="closer")
+    assert read(sse(first, last), "adk", done={"author": "closer"}).text == "One.\n\nTwo."
+    with pytest.raises(ProviderFault, match="stops before the end"):
+        read(sse(first), "adk", done={"author": "closer"})
+
+
 def test_thoughts_are_no_part_of_the_reply():
     reply = read(sse(adk({"text": "Hmm.", "thought": True}, {"text": "No."})), "adk")
     assert (reply.text, reply.reasoning) == ("No.", "Hmm.")

@@ -129,16 +129,17 @@ def reported_in(responses: Sequence[Response], reading: Http) -> dict[str, str]:
     paths = [
         path for one in responses for piece in one.pieces for path in islice(_lists(piece.data), MOST_PATHS)
     ]
+    in_pieces = {}
     if reading.get("protocol", GraphQl.name) != GraphQl.name:  # which knows its own places
         paths = [one for one in paths if "." not in one]
     elif any(names_a_call(piece.name) and is_a_call(piece.data) for one in responses for piece in one.pieces):
-        return {"tool_calls": "$"}
+        in_pieces = {"tool_calls": "$"}
     return {
         setting: path
         for setting, name in _REPORTED.items()
         for path in reversed(paths)
         if name.fullmatch(path.rpartition(".")[2])
-    }
+    } | in_pieces
 
 
 def _lists(data: Any, path: str = "") -> Iterator[str]:

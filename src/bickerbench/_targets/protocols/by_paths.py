@@ -53,7 +53,7 @@ class ByPaths(Reader):
         for piece, text in self._kept:
             (self.said if self.http.pieces == "last" or "replace" in piece.name.lower() else self.say)(text)
         self.notes += _endings(pieces)
-        self.ended = not self.http.done or any(meets(one.fields, self.http.done) for one in pieces)
+        self.ended = True
         if len(pieces) > 1 and not self.http.where:
             self._skip_the_rest()
 

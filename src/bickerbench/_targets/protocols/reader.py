@@ -61,6 +61,8 @@ class Reader:
             self.add(piece)
             self.listed += self.listed_in(piece)
         self.finish()
+        if self.http.done and not any(meets(one.fields, self.http.done) for one in response.pieces):
+            self.ended = False
         return self
 
     def with_partial(self, fault: ProviderFault, pieces: list[Piece]) -> ProviderFault:

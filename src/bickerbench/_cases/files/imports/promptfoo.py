@@ -138,8 +138,8 @@ def _test(row: Row, config: Mapping[str, Any], table: Table) -> _Test:
         raise NotCarried("a test that is an image, a sound or a video")
     if given.get("provideroutput"):
         raise NotCarried("a test that brings its own reply")
-    if code := "".join(as_text(merged["options"].get("transformVars")).split()):
-        if not (adds := _ONLY_ADDS.fullmatch(code)):
+    if code := merged["options"].get("transformVars"):
+        if not (adds := _ONLY_ADDS.fullmatch("".join(as_text(code).split()))):
             raise NotCarried("a test whose variables are made by code")
         made = re.findall(r"(\w+):", adds[1])  # a prompt that needs one of these is left out in its turn
         merged["vars"] = {name: one for name, one in merged["vars"].items() if name not in made}
