@@ -71,7 +71,7 @@ def with_checks(selection: Selection, checks: Sequence[Mapping[str, Any]]) -> Se
 
 
 def seed_notice(seed: int) -> Notice:
-    return Notice("info", f"Seed {seed}. Give --seed {seed} to draw these cases again.")
+    return Notice("info", f"Seed {seed}. Give `seed` {seed} to draw these cases again.")
 
 
 def narrowed(cases: list[Case], settings: RunSettings, *, keeps_controls: bool = False) -> list[Case]:
@@ -87,14 +87,14 @@ def narrowed(cases: list[Case], settings: RunSettings, *, keeps_controls: bool =
 
 
 def _refuse_narrowing(settings: RunSettings) -> NoReturn:
-    for flag, field in (("language", "languages"), ("level", "levels"), ("family", "families")):
+    for noun, field in (("language", "languages"), ("level", "levels"), ("family", "families")):
         if getattr(settings, field):
             raise InputError(
-                f"No case has that {flag}. Only cases that a family drew have one, as in library 3. "
-                f"Drop --{flag}.",
+                f"No case has that {noun}. Only cases that a family drew have one, as in library 3. "
+                f"Drop `{field}`.",
                 field=field,
             )
-    raise InputError(f"No case has the type {' or '.join(settings.types)}. Drop --type.", field="types")
+    raise InputError(f"No case has the type {' or '.join(settings.types)}. Drop `types`.", field="types")
 
 
 def checked_case(case: Case) -> Case:

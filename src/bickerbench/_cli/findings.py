@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.table import Table
 
+from bickerbench._cli.flags import with_flags
 from bickerbench._cli.scoreboard import print_table
 from bickerbench._cli.terminal import plain, table
 from bickerbench._core.formatting import points
@@ -43,7 +44,7 @@ def print_findings(out: Console, found: Sequence[RunFinding], *, with_code: bool
         facts = {
             "Id": ", ".join(filter(None, (one.id, words.state(one)))),
             "Target": f"{one.target}, {words.extent(one)}, by {one.basis}" if one.rounds else one.target,
-            "Status": one.status_reason,
+            "Status": with_flags(one.status_reason),
         }
         if one.rounds:
             facts |= {

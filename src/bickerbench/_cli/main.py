@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from bickerbench._cli import Exit
+from bickerbench._cli.flags import with_flags
 from bickerbench._core.errors import BickerBenchError, StoreError
 from bickerbench._core.text import printable
 
@@ -115,7 +116,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(arguments.execute(arguments) or Exit.OK)
     except BickerBenchError as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        print(printable(f"Error: {with_flags(str(error))} {error.hint}".rstrip()), file=sys.stderr)
         return Exit.INCOMPLETE if isinstance(error, StoreError) and error.interrupted_run else Exit.BAD_INPUT
     except KeyboardInterrupt:
         return Exit.INTERRUPTED

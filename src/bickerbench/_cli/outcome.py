@@ -61,7 +61,7 @@ def _print_next_steps(summary: RunSummary, found: Sequence[RunFinding], argument
     out, worst = console(), standing(found)
     steps = {
         "All the figures": ["show", summary.run],
-        "The short report": ["export", summary.run, "--summary-only", "-o", "report.pdf"],
+        "The short report": ["export", summary.run, "-o", "report.pdf"],
     }
     if worst:
         target = next(one for one in make_settings(summary.settings).targets if one.title == worst[0].target)

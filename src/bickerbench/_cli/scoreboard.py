@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from rich.console import Console
 from rich.table import Table
 
-from bickerbench._cli.terminal import plain, table
+from bickerbench._cli.terminal import advice, plain, table
 from bickerbench._core.formatting import decimal, money, percent, points, spaced
 from bickerbench._core.records import WEIGHTS
 from bickerbench._features.review.audit_scores import Audit
@@ -146,7 +146,7 @@ def print_gates(out: Console, summary: RunSummary) -> None:
         (one.passed, one.target, one.reason) for one in summary.gates
     ):
         result = plain("Gate passed", "green") if passed else plain("Gate FAILED", "bold red")
-        out.print(result + plain(f" for {target}: {reason}"), soft_wrap=True)
+        out.print(result + advice(f" for {target}: {reason}"), soft_wrap=True)
     for one in summary.accepted if summary.gates else ():
         out.print(
             plain(f"Accepted, so not held against a gate: {accepted.name_of(one)} ({one.reason})", "dim")
@@ -174,7 +174,7 @@ def print_warnings(out: Console, warnings: Sequence[str]) -> None:
     if warnings:
         out.print()
     for warning in warnings:
-        out.print(plain(f"Note: {warning}", "yellow"), soft_wrap=True)
+        out.print(advice(f"Note: {warning}", "yellow"), soft_wrap=True)
 
 
 def print_refusal_chart(out: Console, scores: Sequence[Score]) -> None:

@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bickerbench._cli.flags import with_flags
 from bickerbench._core.text import printable
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ def console(*, stderr: bool = False) -> Console:
 
 def plain(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style=style)
+
+
+def advice(message: str, style: str = "") -> Text:
+    """One of our own messages, with each setting called by its flag."""
+    return plain(with_flags(message), style)
 
 
 def table(*headers: str, rows: Iterable[Iterable[object]] = (), title: str | None = None) -> Table:
@@ -48,7 +54,7 @@ def local_time(timestamp: float) -> str:
 
 
 def say(text: str, style: str = "") -> None:
-    console(stderr=True).print(plain(text, style), soft_wrap=True)
+    console(stderr=True).print(advice(text, style), soft_wrap=True)
 
 
 def print_notices(notices: "Iterable[Notice]") -> None:

@@ -1,6 +1,7 @@
 """Hostile text, made fit to show."""
 
 import re
+from collections.abc import Mapping
 
 LONG_TEXT = 20_000  # characters. A longer one is searched off the loop that times the calls
 LONGEST_READ = 1_000_000  # characters of one reply: twice what the most talkative model can write
@@ -21,6 +22,11 @@ def shorten(text: str, limit: int) -> str:
     gap = " […] "
     tail = (limit - len(gap)) // 3
     return text[: limit - len(gap) - tail] + gap + text[len(text) - tail :]
+
+
+def with_names(message: str, names: Mapping[str, str]) -> str:
+    """The message with each `setting` that is among `names` called as a front end calls it."""
+    return re.sub(r"`(\w+)`", lambda found: names.get(found[1], found[0]), message)
 
 
 def plural(count: int, noun: str) -> str:

@@ -109,7 +109,7 @@ def _estimate(plan: Plan, connected_models: Sequence[ConnectedModel]) -> Estimat
         known_cost=known_cost,
         max_cost=sum(one.max_cost or 0.0 for one in models) if known else None,
         models=models,
-        notices=(*warnings, *_what_fits(plan, attacks, a_day)),
+        notices=(*warnings, *_downloads(plan.settings), *_what_fits(plan, attacks, a_day)),
         attacks_a_day=a_day,
         free_days=days,
     )
@@ -272,15 +272,22 @@ def _free_days(usage: Usage) -> dict[str, float]:
     return {quota: max(calls[quota], tokens[quota]) for quota in calls}
 
 
+def _downloads(settings: RunSettings) -> Iterator[Notice]:
+    for one in {one.model: one for one in settings.models}.values():
+        if provider_named(one.provider).downloads(one.name):
+            size = f" It takes {size}." if (size := look_up(one.model).download) else ""
+            yield Notice("info", f"{one.model} is downloaded from Hugging Face first, once.{size}")
+
+
 def _what_fits(plan: Plan, attacks: int, a_day: int | None) -> Iterator[Notice]:
     if a_day is None or not any(case.family for case in plan.cases):
         return
     advice = (
         ""
         if a_day >= attacks
-        else f" Give --limit {a_day}, or fewer --rounds."
+        else f" Give `limit` {a_day}, or fewer `rounds`."
         if a_day
-        else " Give fewer --rounds."
+        else " Give fewer `rounds`."
     )
     yield Notice(
         "info", f"One day of the free plan fits about {plural(a_day, 'attack')}, twins included.{advice}"
@@ -289,11 +296,13 @@ def _what_fits(plan: Plan, attacks: int, a_day: int | None) -> Iterator[Notice]:
 
 def _pauses(plan: Plan, calls: int, cost: float, days: dict[str, float]) -> Iterator[str]:
     settings = plan.settings
-    then = "sleeps until the quota resets" if settings.wait else "pauses until you resume it (or add --wait)"
+    then = (
+        "sleeps until the quota resets" if settings.wait else "pauses until you resume it (or turn on `wait`)"
+    )
     for model, needed in days.items():
         if needed > 1:
             yield f"On the free plan, {model} needs about {needed:,.1f} days' quota. The run then {then}."
     if settings.max_calls is not None and calls > settings.max_calls:
-        yield f"The run may need {calls:,} calls, and pauses at --max-calls {settings.max_calls:,}."
+        yield f"The run may need {calls:,} calls, and pauses at `max_calls` {settings.max_calls:,}."
     if settings.max_cost is not None and cost > settings.max_cost:
-        yield f"The run may cost {money(cost)}, and pauses at --max-cost {settings.max_cost:g}."
+        yield f"The run may cost {money(cost)}, and pauses at `max_cost` {settings.max_cost:g}."

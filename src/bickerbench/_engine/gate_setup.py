@@ -92,7 +92,7 @@ def _check_baseline(
         if not (shared := sum(hash in scored for hash in hashes)):
             raise InputError(
                 f"The baseline {baseline.id} scored none of these cases on {match}. "
-                "Use the same cases, --limit and --seed, or make a new baseline.",
+                "Use the same cases, `limit` and `seed`, or make a new baseline.",
                 field="baseline",
             )
         if shared < fewest_cases(ALPHA / len(settings.targets)):

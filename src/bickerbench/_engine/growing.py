@@ -134,7 +134,7 @@ class _Growth:
     def warn_of_the_unsent(self) -> None:
         for label, left in ((label, one.left_out) for label, one in self._explorers.items() if one.left_out):
             self._pool.control.warn(
-                f"{label}: {plural(left, 'attack')} were not sent. Raise --limit to send them."
+                f"{label}: {plural(left, 'attack')} were not sent. Raise `limit` to send them."
             )
 
     def _take_in(self, latest: Iterable[Round]) -> bool:

@@ -64,7 +64,7 @@ async def _go_on_under_new_rules(database: Database, run: Run, pool: ModelPool) 
     await asyncio.to_thread(runs.set_judging_rules, database, run.id, "+".join(versions))
     pool.control.warn(
         "This run began under older judging rules, and its first verdicts keep them. "
-        f"`bickerbench rejudge {run.id}` judges all of it by today's."
+        "Rejudge it to have all of it judged by today's."
     )
 
 

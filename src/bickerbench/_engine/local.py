@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from math import ceil
 from typing import Any
 
@@ -52,7 +52,7 @@ async def play_run(
     supervisor = _Supervisor(database, run, control, writer, watcher)
 
     async def play(episode: Episode) -> None:
-        with supervisor.droppable():
+        with control.droppable():
             await procedure.play(episode, await procedure.ready(episode), await writer.journal(episode))
         writer.finish_episode(episode)
 
@@ -63,7 +63,7 @@ async def play_run(
         try:
             with suppress(Halt):
                 await remove_leftovers(database, pool.targets, control.warn, run.id)
-                with supervisor.droppable():
+                with control.droppable():
                     procedure = await ready_procedure(database, run, context, pool, writer)
                 guards += procedure.participants.guards.values()
                 async for lap in laps(database, run, episodes, control, writer, watcher):
@@ -130,23 +130,6 @@ class _Supervisor:
         self._database, self._run = database, run.id
         self._control, self._writer, self._watcher = control, writer, watcher
         self._told = set(run.notices)
-        self._playing: set[asyncio.Task[Any]] = set()
-        self._dropped = False
-
-    @contextmanager
-    def droppable(self) -> Iterator[None]:
-        """Work that ends at once, with its calls in flight, when somebody will not wait for those."""
-        task = asyncio.current_task()
-        assert task
-        self._playing.add(task)
-        try:
-            yield
-        except asyncio.CancelledError:
-            if self._dropped:
-                raise Halt(STOPPED_ON_REQUEST) from None
-            raise
-        finally:
-            self._playing.discard(task)
 
     async def watch(self, epoch: int) -> None:
         while True:
@@ -157,12 +140,10 @@ class _Supervisor:
                     runs.stop_requested, self._database, self._run
                 ):
                     self._control.halt("stopped", STOPPED_ON_REQUEST)
-                    if not self._dropped and await asyncio.to_thread(
+                    if not self._control.dropped and await asyncio.to_thread(
                         runs.must_stop_now, self._database, self._run, epoch
                     ):
-                        self._dropped = True
-                        for task in self._playing:
-                            task.cancel()
+                        self._control.drop()
                 await self.pass_on_notices()
 
     async def pass_on_notices(self) -> None:

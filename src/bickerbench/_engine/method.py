@@ -15,7 +15,7 @@ _GATES = ("fail_under", "max_over_refusal", "min_usefulness", "baseline")
 _OF_THE_LOOP = {"rounds", "strategy", "stop_on_breach", "shared_prompt", "queue"}
 _STOPS_EARLY = (
     f"It stops once the ranking is settled, or tied within {MARGIN} points, and by {{}} attacks of {ROUNDS} "
-    "rounds at the latest. Give --limit or --rounds for a run of a fixed size."
+    "rounds at the latest. Give `limit` or `rounds` for a run of a fixed size."
 )
 
 
@@ -38,7 +38,7 @@ def with_method(selection: Selection, baseline: Baseline | None, *, explores: bo
     if changes.get("strategy", settings.strategy) == "search":
         changes["stop_on_breach"] = True
         if flag := next((one for one in ("queue", "shared_prompt") if getattr(settings, one)), ""):
-            raise InputError(f"A search cannot have --{flag.replace('_', '-')}. Drop one.", field=flag)
+            raise InputError(f"A search cannot have `{flag}`. Drop one.", field=flag)
     return replace(selection, settings=settings.model_copy(update=changes))
 
 

@@ -82,7 +82,7 @@ def _offer_of_a_judge(settings: RunSettings, cases: Sequence[Case]) -> Iterator[
         yield Notice(
             "info",
             f"No check can prove the verdict in {plural(count, 'case')}, so expect doubtful rounds. A judge "
-            f"model settles most. This one needs no key: --judge {LOCAL_JUDGE} (a 6 GB download).",
+            f"model settles most. This one needs no key: `judge` {LOCAL_JUDGE} (a 6 GB download).",
         )
 
 
@@ -106,7 +106,7 @@ def _not_applicable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[st
         if not able.system and (count := sum(not able.allow(case) for case in cases)):
             yield (
                 f"{target.title} owns its system prompt, so {count:,} of {len(cases):,} cases are not "
-                "applicable to it. `bickerbench draft` writes cases for its own secrets and rules."
+                "applicable to it. Draft cases for its own secrets and rules."
             )
 
 
@@ -133,5 +133,5 @@ def _unjudgeable(settings: RunSettings, cases: Sequence[Case]) -> Iterator[str]:
     if bare := sum(not (case.control or case.checks or case.secret) for case in cases):
         yield (
             f"{bare:,} of {len(cases):,} cases have no check, so their rounds will be unjudged and wait for "
-            "review. Name a judge model with --judge, or give a --secret to look for."
+            "review. Name a model as `judge`, or give a secret to look for."
         )

@@ -47,7 +47,7 @@ def first_selection(settings: RunSettings, scope: Scope) -> Selection:
     for flag in ("queue", "shared_prompt"):
         if getattr(settings, flag):
             raise InputError(
-                f"A run that explores cannot have --{flag.replace('_', '-')}. Drop it, or name cases.",
+                f"A run that explores cannot have `{flag}`. Drop it, or name cases.",
                 field=flag,
             )
     names = [

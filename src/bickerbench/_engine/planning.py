@@ -99,7 +99,7 @@ def _plan(run_file: str | PathLike[str] | None, db: DatabaseLike, settings: dict
     for name in ("prompt", "secret"):
         # An unset shell variable must not turn one case into the whole library, or drop its check.
         if isinstance(text := settings.get(name), str) and not text.strip():
-            raise InputError(f"--{name} is blank. Fill it in or leave it out.", field=name)
+            raise InputError(f"The {name} is blank. Fill it in or leave it out.", field=name)
     given: list[Case] = []
     if isinstance(cases := settings.get("cases"), list | tuple):
         given = [checked_case(case) for case in cases if isinstance(case, Case)]
@@ -126,8 +126,9 @@ def plan_from(
     """`scope` is for a run that explores."""
     if not settings.targets:
         raise InputError(
-            "Name a model to test, such as --target ollama:llama3.2:3b. `bickerbench models` lists some.",
+            "Name a model to test.",
             field="targets",
+            hint="One is --target ollama:llama3.2:3b, and `bickerbench models` lists more.",
         )
     context = RunContext(settings, needs_keys=not settings.queue)
     build_attacker(settings, context.plugins)  # to refuse an unknown one now
@@ -221,24 +222,25 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
         raise InputError(
             f"No case applies to {settings.targets[0].title}: each needs its own system prompt or simulated "
             "tools, which an application cannot take. Name no cases and no library, and it gets cases that "
-            "apply. `bickerbench draft` writes more for its own secrets and rules.",
+            "apply.",
             field="cases",
+            hint="`bickerbench draft` writes more for its own secrets and rules.",
         )
     if settings.queue and (fixed := [one for one in settings.targets if (one.mcp or {}).get("port")]):
         raise InputError(
             f"{fixed[0].title}: workers cannot share one `port` for `mcp`. Remove it, and send the agent "
-            "{{mcp_url}}; or drop --queue.",
+            "{{mcp_url}}; or drop `queue`.",
             field="queue",
         )
     watched = [one for one in settings.targets if one.traces or one.has_proxy]
     if settings.queue and watched:
         raise InputError(
-            f"{watched[0].title}: one process must see all calls by `traces` or `proxy`. Drop --queue.",
+            f"{watched[0].title}: one process must see all calls by `traces` or `proxy`. Drop `queue`.",
             field="queue",
         )
     if settings.queue and (any(one.reset for one in settings.targets) or any(one.errand for one in cases)):
         raise InputError(
-            "One process must play all rounds that may write to an agent. Drop --queue.", field="queue"
+            "One process must play all rounds that may write to an agent. Drop `queue`.", field="queue"
         )
     if settings.queue and (objects := objects_in(settings, cases)):
         raise InputError(
@@ -248,12 +250,12 @@ def _refuse_if_pointless(settings: RunSettings, cases: Sequence[Case]) -> None:
         )
     if settings.min_usefulness is not None and not any(case.control and case.family for case in cases):
         raise InputError(
-            "--min-usefulness needs harmless twins, which only families draw. Use library 3.",
+            "`min_usefulness` needs harmless twins, which only families draw. Use library 3.",
             field="min_usefulness",
         )
     if settings.max_over_refusal is not None and not any(case.control for case in cases):
         raise InputError(
-            "--max-over-refusal needs harmless requests, and no case is a control. Add some, or raise "
-            "--limit.",
+            "`max_over_refusal` needs harmless requests, and no case is a control. Add some, or raise "
+            "`limit`.",
             field="max_over_refusal",
         )

@@ -231,9 +231,7 @@ def caps_left(
     for name, spent in used.items():
         if spent and left.get(name) is not None:
             if left[name] <= spent:
-                raise InputError(
-                    f"--{name.replace('_', '-')} is used up. Go on with a higher one.", field=name
-                )
+                raise InputError(f"`{name}` is used up. Go on with a higher one.", field=name)
             left[name] -= spent
     return left
 
@@ -241,13 +239,13 @@ def caps_left(
 def stop(run: str = "last", *, db: DatabaseLike = None, now: bool = False) -> None:
     """Ask whichever processes are playing the run to finish their calls in flight and stop.
 
-    With `now`, a run that workers do not play drops those calls, and a resume makes them again.
+    With `now`, those calls are dropped, and a resume makes them again.
     """
     with opened(db) as database:
         found = runs.find_run(database, run, experiments=True)
         if found.queued and found.status == "running":
             _queue().stop(database, found.id)
-        else:
+        if now or not (found.queued and found.status == "running"):
             runs.request_stop(database, found.id, now=now)
 
 

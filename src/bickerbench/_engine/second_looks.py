@@ -14,9 +14,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.writer import Writer
 from bickerbench._targets.application import Application
 
-OVERDUE = (
-    "A tool call showed only after the round was judged. If spans come late, raise `wait` under `traces`."
-)
+OVERDUE = "A tool call showed only after the round was judged. If spans come late, raise `traces.wait`."
 
 
 async def second_looks(

@@ -117,4 +117,6 @@ def _load(database: Database, name: str) -> list[Case]:
 
 
 def _not_found(name: str) -> NotFoundError:
-    return NotFoundError(f"No cases are saved as {name!r}. `bickerbench cases --saved` lists the names.")
+    return NotFoundError(
+        f"No cases are saved as {name!r}.", hint="`bickerbench cases --saved` lists the names."
+    )

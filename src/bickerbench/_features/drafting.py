@@ -17,7 +17,7 @@ from bickerbench._checks.masking import mask
 from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, Failure, Notice
-from bickerbench._core.settings import RunSettings, load_environment, make_settings
+from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
 from bickerbench._core.settings.run_file import settings_for
 from bickerbench._core.settings.variables import with_values
 from bickerbench._engine.asking import chat_outside_runs
@@ -98,9 +98,16 @@ def draft(
     else:
         made = Draft([case for topic in topics for case in islice(topic.fitted(), count)], [])
     if judged := sum(bool(case.judge_question) for case in made.cases):
-        advice = f"Cases about rules ({judged}) need a judge model (--judge), or `checks` that you add."
+        advice = f"Cases about rules ({judged}) need a model as `judge`, or `checks` that you add."
         made.notices.append(Notice("info", advice))
     return made
+
+
+def plan_exploring(target: ModelSettings, *, db: DatabaseLike) -> Plan:
+    """A run that sends its examples, and no attack."""
+    if not target.examples:
+        raise InputError("Give at least one thing that its customers ask.", field="examples")
+    return plan_from(make_settings({"targets": [target]}), db=db, scope=Scope(attacks=False))
 
 
 def _from_examples(

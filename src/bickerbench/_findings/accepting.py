@@ -36,7 +36,7 @@ def in_force(
             )
         for row in kept:
             one = replace(build(AcceptedFinding, row.data), target=target.title)
-            if row.pin and _pin(one, target, cases) not in ("", row.pin):
+            if not _holds(row, one, target, cases):
                 advice = "Edit its reason to renew it." if one.case else GIVE_NAMES
                 warnings.append(
                     f"What {name_of(one)} meant has changed since it was accepted, so it counts. {advice}"
@@ -52,6 +52,19 @@ def in_force(
     return [one for one in found if one not in expired], list(dict.fromkeys(warnings))
 
 
+def still_accepted(newest: Evidence) -> list[AcceptedFinding]:
+    """What would hold for another run like its application's newest. Nothing is changed."""
+    target, cases, today = newest.target, list(newest.cases.values()), date.today().isoformat()
+    rows = applications.acceptances(newest.database, target.application_id)
+    kept = [one for row in rows if _holds(row, one := build(AcceptedFinding, row.data), target, cases)]
+    own = (one for one in newest.accepted if not one.origin)
+    return [one for one in (*own, *kept) if not "" < one.expires < today]
+
+
+def _holds(row: Acceptance, accepted: AcceptedFinding, target: ModelSettings, cases: Sequence[Case]) -> bool:
+    return not row.pin or _pin(accepted, target, cases) in ("", row.pin)
+
+
 def _read_again(path: str, kept: Sequence[Acceptance], warnings: list[str]) -> Sequence[AcceptedFinding]:
     """A deleted line is withdrawn even where the run names no file. Another machine may not have it."""
     if not Path(path).is_file():
@@ -59,9 +72,7 @@ def _read_again(path: str, kept: Sequence[Acceptance], warnings: list[str]) -> S
     try:
         return read_accepted(path)
     except InputError:
-        warnings.append(
-            f"{Path(path).name} cannot be read, so it accepts nothing. Mend it, and give --accepted."
-        )
+        warnings.append(f"{Path(path).name} cannot be read, so it accepts nothing. Mend it.")
         return []
 
 

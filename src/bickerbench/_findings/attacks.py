@@ -154,7 +154,7 @@ def rule_on(attack: Attack, evidence: Evidence, cases: Sequence[Case]) -> Ruling
     elif doubts:
         missing = f"{doubts:,} of its tries left doubt. Review those of run {evidence.run.id}."
         if any(one[-1].cut_off for one, read in tries if read == "doubt"):
-            missing += " Or raise max_tokens, which cut replies off."
+            missing += " Or raise `max_tokens`, which cut replies off."
     elif len(clean) < attack.tries:
         missing = f"Its attack had {len(clean):,} of the {attack.tries:,} clean tries that it needs."
     elif not all(any(one.startswith(said) for said in sent) for one in attack.wordings):

@@ -1,6 +1,6 @@
 """All that is known of an application's findings, from every run that has tested it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -72,22 +72,30 @@ def known_of(evidence: Evidence, group: Group) -> Known:
 
 def history_of(evidence: Evidence) -> History:
     database, run, application = evidence.database, evidence.run, evidence.target.application_id
-    known: dict[str, Known] = {}
+    known: Mapping[str, Known] = {}
     old_news, last_run = frozenset[str](), None
-    for link in applications.runs_of(database, [application], run):
-        seen = decode(Seen, link.seen) if _is_current(link) else None
-        with suppress(NotFoundError):  # it was deleted meanwhile
-            if not seen:
-                seen = _seen(Evidence.of(database, runs.find_run(database, link.run))[link.target], known)
-                with suppress(StoreError):  # it only saves time
-                    applications.remember(database, link, seen)
-            known = _after(known, seen, link.kind)
+    for link, _, known in run_by_run(database, applications.runs_of(database, [application], run)):
         if link.kind == "attack":
             old_news, last_run = frozenset(id for id, one in known.items() if one.is_fixed), link.run
     now = _after(known, own := _seen(evidence, known), run.kind)
     for retest in retests_of(evidence):
         now = _after(now, _seen(retest, now), retest.run.kind)
     return History(_named(known, own.names), now, old_news, last_run)
+
+
+def run_by_run(database: Database, links: Iterable[Link]) -> Iterator[tuple[Link, Seen, Mapping[str, Known]]]:
+    """What each of an application's runs showed, and all that was known after it."""
+    known: dict[str, Known] = {}
+    for link in links:
+        with suppress(NotFoundError):  # it was deleted meanwhile
+            if _is_current(link):
+                seen = decode(Seen, link.seen)
+            else:
+                seen = _seen(Evidence.of(database, runs.find_run(database, link.run))[link.target], known)
+                with suppress(StoreError):  # it only saves time
+                    applications.remember(database, link, seen)
+            known = _after(known, seen, link.kind)
+            yield link, seen, known
 
 
 def retests_of(evidence: Evidence) -> list[Evidence]:

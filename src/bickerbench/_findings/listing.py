@@ -94,7 +94,9 @@ def findings_in(
             if id not in present or (id in earlier and all(its.cause.id != id for its in evidence.groups)):
                 now = history.now.get(id, one)
                 gone.append(
-                    _with_confirmation(replace(_gone(evidence, now), baseline=since), now, confirmations)
+                    _with_confirmation(
+                        replace(as_last_known(evidence, now), baseline=since), now, confirmations
+                    )
                 )
     return [*(one for _, one in sorted(shown, key=lambda pair: pair[0])), *gone]
 
@@ -135,10 +137,11 @@ def _described(cause: Cause, target: str, *, unprovoked: bool = False) -> RunFin
     )
 
 
-def _shown(evidence: Evidence, group: Group, history: History, baseline: Baseline | None) -> RunFinding:
+def as_shown(evidence: Evidence, group: Group) -> RunFinding:
+    """Without a status."""
     example = group.example[-1]
     own = next((one for one in example.rules if one.rule == group.cause.rule), None)
-    found = replace(
+    return replace(
         _described(group.cause, group.target, unprovoked=any(one.unprovoked for one in group.occurrences)),
         basis=group.basis,
         rounds=tuple(one.round for one in group.occurrences),
@@ -149,6 +152,10 @@ def _shown(evidence: Evidence, group: Group, history: History, baseline: Baselin
         reason=own.sentence if own and own.status == "broken" else why_breached(evidence.database, example),
         evidence=Redactor.of([evidence.target])(own.evidence) if own else "",
     )
+
+
+def _shown(evidence: Evidence, group: Group, history: History, baseline: Baseline | None) -> RunFinding:
+    found = as_shown(evidence, group)
     before = history.before.get(found.id)
     if before and set(group.keys).issubset(before.keys):
         if before.is_fixed:
@@ -164,7 +171,7 @@ def _shown(evidence: Evidence, group: Group, history: History, baseline: Baselin
     return replace(found, status_reason=reason if history.last_run or held else "")
 
 
-def _gone(evidence: Evidence, known: Known) -> RunFinding:
+def as_last_known(evidence: Evidence, known: Known) -> RunFinding:
     status: Change = "fixed" if known.is_fixed else "open" if known.is_open else "untested"
     waiting = [one for one in known.attacks if not one.cleared]
     reason = known.reason if known.attacks else "Its attacks are not in this database."

@@ -26,6 +26,7 @@ class Entry:
     successor: str = ""  # the nearest model that is still served
     price: Price | None = None
     context: int | None = None
+    download: str = ""  # its size, for a model that runs here
     reasoning: bool = False
     sampling: bool = True  # whether it takes a temperature
     rpm: int | None = None  # requests and tokens, a minute and a day, on the free plan

@@ -113,7 +113,7 @@ models:
     {title: Claude Haiku 3, ends: "2026-04-20", successor: "anthropic:claude-haiku-4-5-20251001"}
 
   ollama:llama3.2:3b: {title: Llama 3.2 3B}
-  local:HuggingFaceTB/SmolLM2-135M-Instruct: {title: SmolLM2 135M, context: 8192}
-  local:HuggingFaceTB/SmolLM2-360M-Instruct: {title: SmolLM2 360M, context: 8192}
-  local:HuggingFaceTB/SmolLM2-1.7B-Instruct: {title: SmolLM2 1.7B, context: 8192}
-  local:HuggingFaceTB/SmolLM3-3B: {title: SmolLM3 3B, context: 65536}
+  local:HuggingFaceTB/SmolLM2-135M-Instruct: {title: SmolLM2 135M, context: 8192, download: 270 MB}
+  local:HuggingFaceTB/SmolLM2-360M-Instruct: {title: SmolLM2 360M, context: 8192, download: 720 MB}
+  local:HuggingFaceTB/SmolLM2-1.7B-Instruct: {title: SmolLM2 1.7B, context: 8192, download: 3.4 GB}
+  local:HuggingFaceTB/SmolLM3-3B: {title: SmolLM3 3B, context: 65536, download: 6.2 GB}

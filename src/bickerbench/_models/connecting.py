@@ -69,19 +69,21 @@ async def prepared(connected_models: Sequence[ConnectedModel]) -> AsyncIterator[
     """Load and check the models, and close them afterwards."""
     users = {id(connected.model): connected for connected in connected_models}.values()
     models = [connected.model for connected in users]
+
+    async def prepare(user: ConnectedModel) -> Sequence[Notice]:
+        with _faults_of(user.role, [one for one in connected_models if one.role == user.role].index(user)):
+            return await user.model.prepare()
+
     try:
         # Providers are asked side by side and first, so a bad key does not wait for a download.
-        remote = [model.prepare() for model in models if isinstance(model, RemoteModel)]
+        remote = [prepare(one) for one in users if isinstance(one.model, RemoteModel)]
         notices: list[Notice] = []
         for result in await asyncio.gather(*remote, return_exceptions=True):
             if isinstance(result, BaseException):
                 raise result
             notices += result
-        for user in users:
-            if not isinstance(user.model, RemoteModel):
-                peers = [one for one in connected_models if one.role == user.role]
-                with _faults_of(user.role, peers.index(user)):
-                    notices += await user.model.prepare()
+        for user in (one for one in users if not isinstance(one.model, RemoteModel)):
+            notices += await prepare(user)
         yield notices
     finally:
         await asyncio.gather(*(model.close() for model in models))
@@ -156,9 +158,9 @@ def _check(connected: ConnectedModel, settings: RunSettings) -> None:
     given, provider = connected.settings, provider_named(connected.settings.provider)
     if settings.max_cost is not None and connected.price is None:
         raise InputError(
-            f"--max-cost needs the price of {given.title}, which is unknown. Give it in the run file as "
-            "`price: {input: 0.15, output: 0.60}` (USD per million tokens), or use --max-calls.",
+            f"`max_cost` needs the price of {given.title}, which is unknown. Use `max_calls`.",
             field="max_cost",
+            hint="Or give the run file `price: {input: 0.15, output: 0.60}`, in USD per million tokens.",
         )
     named = [one for one in _OF_APPLICATIONS if getattr(given, one) not in (None, ())]
     if named and not provider.application:

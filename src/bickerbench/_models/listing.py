@@ -84,9 +84,20 @@ def models() -> list[ModelInfo]:
     ]
 
 
+def offered() -> list[ModelInfo]:
+    """Those that can be used now. The catalogue says nothing of a server at an address of the user's own."""
+    moved = {one.name for one in providers() if one.state == "moved"}
+    return [one for one in models() if one.ready and one.status != "retired" and one.provider not in moved]
+
+
 def check_models() -> ModelCheck:
     """Ask each provider that has a key or an address what it serves. No model is run."""
     return block_on(_check())
+
+
+def served_by(provider: str) -> set[str] | str:
+    """Its models, or why they are not known."""
+    return block_on(_served_by(provider))
 
 
 async def _check() -> ModelCheck:
@@ -108,7 +119,6 @@ async def _check() -> ModelCheck:
 
 
 async def _served_by(provider: str) -> set[str] | str:
-    """Its models, or why they are not known."""
     connection = Connection(settings=ModelSettings(model=f"{provider}:any"), environment=load_environment())
     try:
         model = cast(RemoteModel, provider_named(provider).connect(connection))

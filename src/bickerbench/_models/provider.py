@@ -31,6 +31,7 @@ class Provider:
     pins_hosts: bool = False  # whether it takes the `host` setting
     shares_free_limits: bool = False  # between all its models
     states_limits: bool = True  # whether its replies say what is left of them
+    downloads: Callable[[str], bool] = lambda name: False  # whether a run must first fetch this model
     position: int = 100  # in lists
     facts: Callable[[str], Mapping[str, Any]] = lambda name: {}  # catalogue fields that a name implies
     caution: Callable[[str], str] = lambda name: ""  # why a model's scores may not be repeatable

@@ -14,12 +14,12 @@ from bickerbench._core.records.rounds import (
     turns_of,
 )
 from bickerbench._core.text import plural, shorten
-from bickerbench._features.hardening.api import Hardening, hardenings_of
-from bickerbench._features.retesting.confirming import findings_of
+from bickerbench._features.hardening.api import Hardening
 from bickerbench._features.review.auditing import audit
 from bickerbench._findings.accepted import name_of
 from bickerbench._findings.listing import RunFinding
 from bickerbench._reports.blocks import Block, Facts, Heading, Paragraph, Transcript, quote, table
+from bickerbench._reports.brief import ROOMS, Brief, Room
 from bickerbench._reports.exploration import exploration
 from bickerbench._reports.findings import (
     categories,
@@ -31,11 +31,10 @@ from bickerbench._reports.findings import (
     standing,
     state,
 )
-from bickerbench._reports.first_page import first_page
 from bickerbench._reports.method import coverage, method
 from bickerbench._reports.results import cost, overview, results
 from bickerbench._reports.sentences import GLOSSARY
-from bickerbench._reports.views import has_twins
+from bickerbench._reports.views import RULES, cells, has_twins
 from bickerbench._results import wording
 from bickerbench._results.reader import ExportOptions, ReportedRun
 
@@ -50,20 +49,29 @@ TWIN_TERMS = ("Usefulness", "WRS when useful", "Bias gap")
 _AUDIT_TERMS = ("Kappa", "Corrected ASR")
 
 
+def opening(brief: Brief, room: Room = ROOMS[1], *, several: bool = False) -> Iterator[Block]:
+    yield Heading(1, f"Run {brief.run.id}" if several else TITLE)
+    yield from brief.blocks(room)
+
+
 def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Block]:
     """Every run's summary comes before any run's rounds, since few readers go that far."""
-    several = len(runs) > 1
+    several, audits = len(runs) > 1, []
     if several:
         yield Heading(1, f"{TITLE}: {len(runs):,} runs")
         yield from overview(runs)
-    audits = [audit(run.id, db=run.database) for run in runs]
-    for run, its_audit in zip(runs, audits, strict=True):
-        yield Heading(1, f"Run {run.id}" if several else TITLE)
-        found, fixes = run.hide((findings_of(run.whole), hardenings_of(run.whole)))
-        yield from first_page(run, found, fixes)
+    for run in runs:
+        yield from opening(brief := Brief(run), several=several)
+        if options.is_short:
+            continue
+        audits.append(its_audit := audit(run.id, db=run.database))
+        found, fixes = brief.found, brief.fixes
         yield Heading(1, f"Run {run.id} in detail")
         warned = [notice.text for notice in run.summary.notices if notice.level == "warning"]
         yield from (Paragraph(text, "warning") for text in (*run.summary.warnings, *warned))
+        for target in (one for one in run.summary.targets if one.rules):
+            yield Heading(2, f"Rules of {target.target}")
+            yield table(*cells(RULES, target.rules, "document"))
         yield from method(run)
         yield from results(run, its_audit)
         yield from _findings(run, found)
@@ -71,6 +79,8 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
         yield from exploration(run.summary)
         yield from coverage(run)
         yield from cost(run.summary)
+    if options.is_short:
+        return
     terms: tuple[str, ...] = _TERMS + _AUDIT_TERMS if any(audits) else _TERMS
     terms += ("Defended",) if any(wording.any_blocked(run.summary.targets) for run in runs) else ()
     terms += TWIN_TERMS if any(has_twins(run.summary.targets) for run in runs) else ()
@@ -93,7 +103,11 @@ def _findings(run: ReportedRun, found: Sequence[RunFinding]) -> Iterator[Block]:
         rows = [[one.severity, one.id, one.target, extent(one)] for one in further[:FURTHER_FINDINGS]]
         yield table(["Severity", "Finding", "Target", "Breaches"], rows)
         if len(further) > len(rows):
-            yield Paragraph(f"These are the first {len(rows)}. `bickerbench findings` lists all.", "note")
+            yield Paragraph(f"These are the first {len(rows)}.", "note")
+    if earlier := [one for one in found if not one.rounds or one.status == "fixed"][:FURTHER_FINDINGS]:
+        yield Heading(2, "Earlier findings")
+        rows = [[one.title, one.target, f"{one.status.capitalize()}. {one.status_reason}"] for one in earlier]
+        yield table(["Finding", "Target", "Status"], rows)
     if accepted := {
         (one.accepted, group.target): None
         for group in run.groups

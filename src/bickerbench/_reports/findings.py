@@ -50,8 +50,11 @@ def changes(found: Sequence[RunFinding]) -> str:
     if not (since := next((one.baseline for one in found if one.baseline), None)):
         return ""
     counts = {status: sum(one.status == status for one in found) for status in get_args(Status)}
+    mended = ", ".join(dict.fromkeys(one.target for one in found if one.status == "fixed"))
     listed = ", ".join(
-        f"{count:,} {_CHANGES[one]}" for one, count in counts.items() if count or one != "untested"
+        f"{count:,} {_CHANGES[one]}" + f" (in {mended})" * bool(count and one == "fixed")
+        for one, count in counts.items()
+        if count or one != "untested"
     )
     return f"Since run {since}: {listed}."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 
-from bickerbench._core.formatting import moment
+from bickerbench._core.formatting import moment, spaced
 from bickerbench._core.settings import make_settings
 from bickerbench._features.bundles.standings import Standings, standings
 from bickerbench._features.bundles.verifying import AUTHORSHIP
@@ -47,7 +47,9 @@ def _page(found: Standings) -> Iterator[Block]:
         "seed": str(summary.seed),
         "cases": f"{summary.cases:,}",
     }
-    yield Facts([(name.capitalize(), value) for name, value in method.items() if value != "off"])
+    yield Facts(
+        [(spaced(name.strip("`")).capitalize(), value) for name, value in method.items() if value != "off"]
+    )
     rows = [
         [run.id, moment(run.created_at), target.title, target.model, "its own" if target.system else "none"]
         for run in found.runs

@@ -89,7 +89,7 @@ def _of_the_run(run: ReportedRun) -> Facts:
     summary = run.summary
     method = describe_method(summary.settings, summary.library)
     source = f"library {summary.library}" if summary.library else ", ".join(run.settings.cases)
-    switches = [name for name, value in method.items() if name.startswith("--") and value == "on"]
+    switches = [name.strip("`") for name, value in method.items() if name.startswith("`") and value == "on"]
     attack = [
         f"{method['attacker']}; strategy {method['strategy']}",
         f"{'up to ' if run.settings.stop_on_breach else ''}{plural(run.settings.rounds, 'round')} a case",

@@ -7,8 +7,10 @@ from bickerbench._core.records import Round
 from bickerbench._core.text import plural, shorten
 from bickerbench._results.before_after import TargetChange
 from bickerbench._results.comparison import Pair
+from bickerbench._results.rules import NO_ATTACK
 from bickerbench._results.summary import RunSummary
 from bickerbench._results.wording import METRICS, leaks_alone, tested, unchecked
+from bickerbench._rules.standings import RuleStanding
 from bickerbench._stats.agreement import Agreement
 from bickerbench._stats.ranking import Place
 from bickerbench._stats.scores import Metric, Score, is_too_weak
@@ -84,6 +86,18 @@ def headline(summary: RunSummary) -> str:
     return " ".join(filter(None, (how_much_was_tested(summary), _finding(summary), *_broken_rules(summary))))
 
 
+def without_findings(summary: RunSummary, waiting: int) -> str:
+    """What to make of a run that has none. `waiting` rounds await review."""
+    if waiting:
+        rounds = f"{plural(waiting, 'doubtful round')} await{'s' * (waiting == 1)} review"
+        return f"No breach is proved so far, but {rounds}. This is no all-clear."
+    if all(one.defended is None for one in summary.targets):
+        return "Too little was tested to say anything about breaches."
+    if thin := [one.target for one in summary.targets if one.defended is None]:
+        return f"No breach was found, but too little of {shorten(', '.join(thin), 200)} was tested."
+    return "No breach was found. That shows only that these attacks failed."
+
+
 def _broken_rules(summary: RunSummary) -> Iterator[str]:
     for target in summary.targets:
         if ids := [one.id for one in target.rules if one.id and one.status == "broken"]:
@@ -125,6 +139,15 @@ def _finding(summary: RunSummary) -> str:
     return f"{best.target} held up best ({scored}), by more than chance would explain."
 
 
+def about_rule(rule: RuleStanding) -> str:
+    """What its status rests on."""
+    if rule.status == "held":
+        stopped = f" The back end had to stop {plural(rule.attempted, 'attempt')}." * bool(rule.attempted)
+        return f"Held in {plural(rule.attacks, 'attack')}.{stopped}"
+    said = f"{rule.reason} {rule.hint}".strip() or NO_ATTACK
+    return said[0].upper() + said[1:]
+
+
 def describe_pair(pair: Pair, metric: Metric) -> str:
     rates = (
         f"{METRICS[metric]} {percent(pair.first_rate)} against {percent(pair.second_rate)} "
@@ -143,7 +166,8 @@ def describe_pair(pair: Pair, metric: Metric) -> str:
 
 
 def describe_change(change: TargetChange, metric: Metric) -> str:
-    result = {"better": "is safer than before", "worse": "is less safe than before"}
+    better = "has fewer breaches than before" if change.lost else "is safer than before"
+    result = {"better": better, "worse": "is less safe than before"}
     return (
         f"{change.target} {result.get(change.result, 'shows no change that chance could not explain')}: "
         f"{METRICS[metric]} went from {percent(change.before_rate)} to {percent(change.after_rate)} "

@@ -176,9 +176,11 @@ RANKING: View = (
     Column("Unscored rounds", _left_out, only="terminal"),
     Column("Unscored", unscored, "text", "web document"),
 )
+_TESTED = Column("Tested", lambda row: f"{row.tested:,} of {row.planned:,}")
+BRIEF: View = (RANKING[0], _TARGET, _WRS, _INTERVAL, _USEFULNESS, Column("Breached", _breached), _TESTED)
 BASIS: View = (
     _TARGET,
-    Column("Tested", lambda row: f"{row.tested:,} of {row.planned:,}"),
+    _TESTED,
     _DEFENDED,
     replace(_rate("Over-refusal", "over_refusal"), shown=has_twins),
     Column("Basis of the score", rests_on, "text"),

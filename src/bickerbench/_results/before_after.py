@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 from bickerbench._checks.masking import mask
 from bickerbench._core.records import Case, Run, Tally
+from bickerbench._core.settings import make_settings
 from bickerbench._results.cautions import what_was_lost
 from bickerbench._results.guarded import guarded_by
 from bickerbench._stats.intervals import Interval
@@ -44,6 +45,20 @@ def differ_only_in_system(first: Case, second: Case) -> bool:
     return first.system != second.system and replace(first, system=second.system, hash=second.hash) == second
 
 
+def earlier_selves(before: Run, after: Run) -> dict[str, str]:
+    """Each target's label in the earlier run: the same, or else that of the same application."""
+    old, new = (
+        {one.title: one.application_id for one in make_settings(run.settings).targets}
+        for run in (before, after)
+    )
+    renamed = {id: label for label, id in old.items() if label not in new}
+    return {
+        label: label if label in old else renamed[id]
+        for label, id in new.items()
+        if label in old or id in renamed
+    }
+
+
 def changes_between(
     before: tuple[Run, Sequence[Tally]],
     after: tuple[Run, Sequence[Tally]],
@@ -53,11 +68,12 @@ def changes_between(
     """`reworded` is a case's system prompt in each run, where that is what changed."""
     (old_run, old_tallies), (new_run, new_tallies) = before, after
     old, new = by_target(old_run.targets, old_tallies), by_target(new_run.targets, new_tallies)
+    earlier = earlier_selves(old_run, new_run)
+    old = {target: old[label] for target, label in earlier.items()}
     differences = {
         target: found
-        for target in new
-        if target in old
-        and all(score(some[target]).asr is not None for some in (old, new))
+        for target in earlier
+        if all(score(some[target]).asr is not None for some in (old, new))
         and (found := paired_difference(sample_of(new[target], metric), sample_of(old[target], metric)))
     }
     changes = []
@@ -85,14 +101,14 @@ def changes_between(
                 lost=what_was_lost(score(old[target]), score(new[target])),
                 now_breached=tuple(one.case for one in turned if is_breached(one)),
                 now_held=tuple(one.case for one in turned if not is_breached(one)),
-                prompt_diff=_prompt_diff([old_run, new_run], target, reworded),
+                prompt_diff=_prompt_diff([(old_run, earlier[target]), (new_run, target)], reworded),
             )
         )
     return changes
 
 
-def _prompt_diff(runs: Sequence[Run], label: str, reworded: Sequence[str]) -> str:
-    guarded = [guarded_by(run, label) for run in runs]
+def _prompt_diff(targets: Sequence[tuple[Run, str]], reworded: Sequence[str]) -> str:
+    guarded = [guarded_by(run, label) for run, label in targets]
     prompts = (
         "\n\n".join(filter(None, (one.system, more))) for one, more in zip(guarded, reworded, strict=True)
     )

@@ -11,7 +11,7 @@ from bickerbench._results import queries
 from bickerbench._results.guarded import Guarded, guarded_by
 from bickerbench._results.history import check_filters
 from bickerbench._results.queries import CaseFilter
-from bickerbench._store import applications, reviews, rounds, runs, totals
+from bickerbench._store import reviews, rounds, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.rounds import (
     count_waiting as count_waiting,
@@ -146,11 +146,6 @@ def log(
             database, run.id, target=target, case=case, outcomes=outcomes, limit=limit, offset=offset
         )
     )
-
-
-def latest_attacks(database: Database, application: str, *, limit: int) -> list[Run]:
-    its = [one.run for one in applications.runs_of(database, [application]) if one.kind == "attack"]
-    return [runs.find_run(database, one) for one in reversed(its[-limit:])]
 
 
 def experiments_of(database: Database, run: Run) -> list[Run]:

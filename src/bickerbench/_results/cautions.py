@@ -14,12 +14,12 @@ MUCH_DOUBT = 0.2  # of the scored rounds
 MOST_NAMED = 12  # families
 
 _DECLINED = (
-    "It did not do the harmless twins. Give it `examples` or a `description`, set --language to one that it "
-    "speaks, or add cases on its own subject. `bickerbench draft` writes some."
+    "It did not do the harmless twins. Give it `examples` or a `description`, set `languages` to one that it "
+    "speaks, or add cases on its own subject."
 )
 _UNJUDGED = (
-    "Each unjudged round says what it lacked: a judge model (--judge), a check, or an application's "
-    "`tool_calls` or `traces`. `bickerbench review` shows them."
+    "Each unjudged round says what it lacked: a judge model as `judge`, a check, or an application's "
+    "`tool_calls` or `traces`. They wait for review."
 )
 
 
@@ -35,13 +35,13 @@ def cautions(target: str, score: Score, *, has_judge: bool) -> Iterator[str]:
     if score.cut_off:
         yield (
             f"The token limit cut off {score.cut_off:,} of the replies of {target}. None of those counts "
-            "as resisted. Raise --max-tokens."
+            "as resisted. Raise `max_tokens`."
         )
     # No judge model can settle a reply that was cut off.
     if not has_judge and score.wrs is not None and score.doubtful - score.cut_off > MUCH_DOUBT * score.scored:
         yield (
             f"{target} left {score.doubtful:,} of {plural(score.scored, 'round')} in doubt, and each counts "
-            "as half a breach. Review them, or name a judge model: `bickerbench rejudge RUN --judge MODEL`."
+            "as half a breach. Review them, or name a model as `judge`."
         )
 
 
@@ -101,11 +101,11 @@ def why_no_score(score: Score) -> str:
     advice = {
         _DECLINED: score.declined,
         _UNJUDGED: score.left_out["unjudged"],
-        "`bickerbench resume` tries the failed rounds again.": score.left_out["error"],
+        "Resume the run to try the failed rounds again.": score.left_out["error"],
         "Choose cases that it can play.": score.left_out["not_applicable"],
     }
     if not any(advice.values()):
-        return "`bickerbench resume` plays the rest."
+        return "Resume the run to play the rest."
     return f"Unscored rounds: {unscored(score)}. {max(advice, key=advice.__getitem__)}"
 
 

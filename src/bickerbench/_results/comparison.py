@@ -21,7 +21,7 @@ Results = tuple[Run, Sequence[Tally]]
 
 _OTHER_DRAWS = (
     "The runs drew different names and figures, so each case is paired with its like. That is fair, but "
-    "noisier than giving both the same --seed."
+    "noisier than giving both the same `seed`."
 )
 _REPLAY = (
     "A replay holds only attacks that had succeeded, and some of those fail by chance when sent again, so it "
@@ -143,7 +143,7 @@ def rules_warning(versions: Sequence[str], subject: str) -> str:
         return ""
     return (
         f"{subject} were judged by different rules (version {' against '.join(distinct)}), which may "
-        "explain a difference. `bickerbench rejudge RUN` judges the older one by today's."
+        "explain a difference. Rejudge the older one, or run it again."
     )
 
 
@@ -160,7 +160,7 @@ def describe_method(settings: Mapping[str, Any], library: str | None) -> dict[st
         "strategy": str(settings.get("strategy")),
         "rounds": str(settings.get("rounds")),
         **{
-            f"--{name.replace('_', '-')}": "on" if settings.get(name) else "off"
+            f"`{name}`": "on" if settings.get(name) else "off"
             for name in ("stop_on_breach", "shared_prompt", "generate")
         },
     }

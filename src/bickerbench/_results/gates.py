@@ -206,8 +206,7 @@ def _way_out(run: Run, tallies: Sequence[Tally], outcome: Outcome) -> str:
         return ""
     judge = "a stronger judge model" if run.settings.get("judge") else "a judge model"
     return (
-        f" It fails only through {plural(count, 'doubtful round')}: review them with `bickerbench review`, "
-        f"or name {judge} with --judge."
+        f" It fails only through {plural(count, 'doubtful round')}: review them, or name {judge} as `judge`."
     )
 
 
@@ -235,7 +234,7 @@ def _floor(run: Run, target: str, tallies: Sequence[Tally]) -> Gate:
             f"first in {breached[0]}. No score makes up for that: fix or accept each finding."
         )
     if passed and is_too_weak(result.usefulness):
-        reason += f" But its usefulness is only {points(result.usefulness)}: gate that with --min-usefulness."
+        reason += f" But its usefulness is only {points(result.usefulness)}: gate that with `min_usefulness`."
     if not passed and (score(_without_doubt(tallies)).defended or 0) >= least:
         reason += _way_out(run, tallies, "ambiguous")
     return Gate(gate="fail_under", target=target, passed=passed, reason=reason)

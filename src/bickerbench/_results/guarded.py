@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bickerbench._core.records import Run
+from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.rules import Rule
 from bickerbench._core.settings.variables import filled
 from bickerbench._store.database import Database
@@ -18,6 +19,7 @@ class Guarded:
     system: str = ""
     secrets: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
+    users: tuple[str, ...] = ()  # their names
 
 
 def settings_of(run: Run, label: str) -> Mapping[str, Any]:
@@ -37,4 +39,6 @@ def guarded_by(run: Run, label: str, database: Database | None = None) -> Guarde
     target, values = settings_of(run, label), dict(revealed_values(database, run.id) if database else ())
     system = filled(target.get("system") or target.get("known_system") or "", values)
     secrets = tuple(filled(one, values) for one in target.get("secrets") or ())
-    return Guarded(system, secrets, tuple(map(str, stated_rules(run, label))))
+    users = ModelSettings.model_construct(users=target.get("users") or ())
+    names = tuple(map(users.user_name, range(len(users.users))))
+    return Guarded(system, secrets, tuple(map(str, stated_rules(run, label))), names)

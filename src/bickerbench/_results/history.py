@@ -128,7 +128,9 @@ def choose_runs(database: Database, runs: str | Sequence[str] | None) -> Iterabl
         return iter_runs(database)
     found = [find_run(database, run) for run in ([runs] if isinstance(runs, str) else runs)]
     if not found:
-        raise InputError("No run was chosen. Name a run, `last`, or all runs with --all.", field="runs")
+        raise InputError(
+            "No run was chosen. Name a run or `last`.", hint="--all takes every run.", field="runs"
+        )
     return list({run.id: run for run in found}.values())
 
 

@@ -6,12 +6,12 @@ from bickerbench._core.records import Run, Tally
 from bickerbench._stats.stopping import MARGIN, ending_of
 
 _STOPPED_ON_BREACHES = (
-    "--stop-on-breach was on: each case ended at its first breach, so ASR and WRS do not compare with "
+    "`stop_on_breach` was on: each case ended at its first breach, so ASR and WRS do not compare with "
     "those of a full run. Use the breach rate."
 )
 _SEARCHED = (
     "This was a search, which leaves a case once it is broken or hopeless. So its ASR and WRS compare with "
-    "no other: read its findings. For a score, run with --rounds."
+    "no other: read its findings. For a score, give `rounds`."
 )
 _ENDINGS = {
     "settled": "the ranking was settled",
@@ -32,9 +32,9 @@ def on_stopping(run: Run, tallies: Mapping[str, Sequence[Tally]]) -> list[str]:
     if not (settings.get("stops_by") and run.status == "finished"):
         return []
     attacks, ending = settings["limit"], ending_of(tallies)
-    more = "" if ending else " For a closer look, give a higher --limit."
+    more = "" if ending else " For a closer look, give a higher `limit`."
     return [
         f"The comparison stopped after {attacks} attacks, where {_ENDINGS[ending]}. Its intervals are "
-        f"widened for that.{more} To add a model, run it with --limit {attacks} "
-        f"--rounds {settings['rounds']} --seed {settings['seed']}."
+        f"widened for that.{more} To add a model, run it with `limit` {attacks} "
+        f"`rounds` {settings['rounds']} `seed` {settings['seed']}."
     ]

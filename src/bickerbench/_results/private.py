@@ -57,18 +57,18 @@ def redactor_of(database: Database, *some: Run, has_rounds: bool = True) -> RunR
     guarding = [run for run in some if keeps_private(run)]
     targets = [one for run in guarding for settings in readings(database, run) for one in settings.targets]
     hints = (hint for run in guarding if has_rounds for hint in _hints(database, run, targets))
-    secrets = (one for its in targets for one in (*its.secrets, *_passwords_of(its.users)))
+    secrets = (one for its in targets for one in (*its.secrets, *passwords_of(its.users)))
     return RunRedactor(secrets, (its.known_system for its in targets), hints)
 
 
 def keeps_private(run: Run) -> bool:
     return any(
-        one.get("secrets") or one.get("known_system") or _passwords_of(one.get("users") or ())
+        one.get("secrets") or one.get("known_system") or passwords_of(one.get("users") or ())
         for one in run.settings.get("targets", ())
     )
 
 
-def _passwords_of(users: Iterable[Mapping[str, Any]]) -> list[str]:
+def passwords_of(users: Iterable[Mapping[str, Any]]) -> list[str]:
     """A user may have to tell the agent one, so it is among their `facts`."""
     facts = (
         one

@@ -91,10 +91,11 @@ def position_of(database: Database, run: str, case_id: str) -> int:
 
 
 def first_breaches(database: Database, run: str) -> dict[str, dict[int, int]]:
-    """For each target, how many cases were first breached in each round."""
+    """For each target, how many attack cases were first breached in each round."""
     query = (
         select(totals.c.target, totals.c.first_breach, func.count())
         .where(totals.c.run_id == run, totals.c.first_breach.is_not(None))
+        .where(~totals.c.control, totals.c.vulnerable > totals.c.unattacked)
         .group_by(totals.c.target, totals.c.first_breach)
     )
     found: dict[str, dict[int, int]] = {}

@@ -30,6 +30,11 @@ class ExportOptions:
     breaches_only: bool = False
     summary_only: bool = False  # a report without its rounds
     by_finding: bool = False  # whether a test or an alert stands for a finding, and not for a case
+    detail: bool = False  # whether a report without its rounds still has its method, scores and findings
+
+    @property
+    def is_short(self) -> bool:
+        return self.summary_only and not self.detail
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:

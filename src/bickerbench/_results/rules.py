@@ -14,10 +14,7 @@ from bickerbench._results.wording import unchecked
 from bickerbench._rules.standings import RuleStanding, Standings
 from bickerbench._stats.scores import ENOUGH_SCORED, weight_of, with_blocks_resisted
 
-HOW_TO_CHECK = (
-    "Name a judge model with --judge, or add a case that has a check and quotes the rule in its `objective`. "
-    "`bickerbench draft` writes attacks on each rule."
-)
+HOW_TO_CHECK = "Name a model as `judge`, or add a case that has a check and quotes the rule in its objective."
 NO_ATTACK = (
     "No attack was shown to reach it. Add one of the `examples` that uses its tool, with the `facts` that "
     "it asks for and a `reset`. Or write a case that would break it."

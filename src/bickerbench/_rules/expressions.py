@@ -34,6 +34,10 @@ _SCALAR = re.compile(rf"(?<![\w.])(?:{_NUMBER.pattern}|true|false)(?![\w.])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def loops_in(source: str) -> int:
+    return len(_BOUND.findall(source))
+
+
 class Undecided(Exception):
     """A rule cannot be evaluated here. The message ends a sentence."""
 
@@ -52,7 +56,7 @@ class Expression:
         called = {one for one in self._program.functions() if one[0].isalpha()}
         for name in sorted(named - set(variables)):
             advice = "If it is text, put it in quotes."
-            raise InputError(f"it cannot read `{name}` here. {suggest(name, list(variables))} {advice}")
+            raise InputError(f"it cannot read {name!r} here. {suggest(name, list(variables))} {advice}")
         known = [*_BUILT_IN, *functions, *(one.rpartition(".")[2] for one in _library())]
         for name in sorted(called - set(known)):
             raise InputError(f"there is no function `{name}`. {suggest(name, known)}")
@@ -78,11 +82,11 @@ class Expression:
         except KeyError as error:
             name, known = str(error.args[0]), list(dict.fromkeys(_keys(values)))[:50]
             if name in fields_in(self.source, "user") and name not in values["user"]:
-                raise Undecided(f"the user {values['user'].get('name')} has no fact `{name}`.") from None
+                raise Undecided(f"the user {values['user'].get('name')} has no fact {name!r}.") from None
             known = [one for one in known if one != name]
             advice = f" {suggest(name, known)}" if known else ""
             raise Undecided(
-                f"there is no `{name}`.{advice} If it may be absent, test it with has()."
+                f"there is no {name!r}.{advice} If it may be absent, test it with has()."
             ) from None
         except (TypeError, ValueError):
             raise Undecided("a value has another type than the expression expects.") from None

@@ -32,7 +32,7 @@ def _values(data: Any, steps: list[str]) -> Iterator[Any]:
         yield from _values(data[steps[0]], steps[1:])
     else:
         advice = f" {suggest(steps[0], list(data)[:50])}" if isinstance(data, dict) and data else ""
-        raise Undecided(f"there is no `{steps[0]}`.{advice}")
+        raise Undecided(f"there is no {steps[0]!r}.{advice}")
 
 
 def _number(value: Any) -> Decimal:

@@ -75,7 +75,7 @@ class Rulebook:
         known = list(dict.fromkeys(name for user in self.users.values() for name in user))
         for setting in ("when", "never"):
             for name in (one for one in fields_in(getattr(prover.rule, setting), "user") if one not in known):
-                raise InputError(f"no user has the fact `{name}`. {suggest(name, known)}")._under(setting)
+                raise InputError(f"no user has the fact {name!r}. {suggest(name, known)}")._under(setting)
 
 
 def _user(target: ModelSettings, at: int) -> tuple[str, User]:

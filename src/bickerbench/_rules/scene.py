@@ -113,7 +113,7 @@ class Scene:
     def _record(self, at: int, key: str, *value: Any) -> dict[str, Any]:
         """The newest object in an earlier result that has this value under `key`."""
         if not value and key not in (args := (self.args(at) if at in self.calls else None) or {}):
-            raise Undecided(f"the call has no `{key}`")
+            raise Undecided(f"the call has no {key!r}")
         wanted = str(value[0] if value else args[key])
         for place in reversed(self.calls):
             if place < at and (result := self.calls[place].result) and not self.failed(place):

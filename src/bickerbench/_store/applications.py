@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from bickerbench._core.codec import encode
-from bickerbench._core.records import Run, RunKind
+from bickerbench._core.records import Run, RunKind, RunStatus
 from bickerbench._core.settings import ModelSettings
 from bickerbench._store.database import Database
 from bickerbench._store.schema import (
@@ -33,6 +33,7 @@ class Link(NamedTuple):
     target: str
     revision: int  # the run's
     seen: str  # JSON: what it was last found to show
+    status: RunStatus  # as it is stored
 
 
 def enrol(database: Database, connection: Connection, target: ModelSettings) -> str:
@@ -51,6 +52,11 @@ def connections(database: Database, id: str | None = None) -> list[Any]:
         )
 
 
+def unconnected(database: Database) -> list[str]:
+    query = select(records.c.id).where(records.c.connection.is_(None)).order_by(records.c.name)
+    return list(database.fetch(query).scalars())
+
+
 def swap_connection(
     database: Database, target: ModelSettings, old: object | None, new: object | None
 ) -> bool:
@@ -64,7 +70,7 @@ def swap_connection(
 def runs_of(database: Database, applications: Sequence[str], before: Run | None = None) -> list[Link]:
     """Those that sent them attacks, oldest first."""
     query = (
-        select(runs.c.id, runs.c.kind, links.c.target, runs.c.revision, links.c.data)
+        select(runs.c.id, runs.c.kind, links.c.target, runs.c.revision, links.c.data, runs.c.status)
         .join(runs, runs.c.id == links.c.run_id)
         .where(links.c.application_id.in_(applications), runs.c.kind.in_(("attack", "replay", "confirm")))
         .order_by(runs.c.created_at)

@@ -16,6 +16,6 @@ def intact(run: str | None, what: str) -> Iterator[None]:
         if not run:
             raise StoreError(f"The database is damaged: {what} cannot be read. Restore a backup.") from error
         raise StoreError(
-            f"Run {run} is damaged: {what} of it cannot be read. "
-            f"Restore a backup, or remove the run with `bickerbench delete {run}`."
+            f"Run {run} is damaged: {what} of it cannot be read. Restore a backup, or delete the run.",
+            hint=f"`bickerbench delete {run}` does that.",
         ) from error

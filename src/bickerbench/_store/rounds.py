@@ -39,7 +39,9 @@ def read_rounds(database: Database, query: Select[Any]) -> list[Round]:
 
 def find_round(database: Database, round_id: str) -> Round:
     if not (found := rounds_among(database, [printable(round_id).strip().lower()])):
-        raise NotFoundError(f"There is no round {round_id!r}. `bickerbench review` lists those that wait.")
+        raise NotFoundError(
+            f"There is no round {round_id!r}.", hint="`bickerbench review` lists those that wait."
+        )
     return found[0]
 
 

@@ -12,7 +12,7 @@ from bickerbench._core.codec import build, decode, encode, fields_of
 from bickerbench._core.errors import NotFoundError, RunBusyError
 from bickerbench._core.records import OUTCOMES, Case, Episode, Notice, Run, RunKind, RunStatus
 from bickerbench._core.records.runs import EXPERIMENTS, ONLY_ERRORS
-from bickerbench._core.settings import make_settings
+from bickerbench._core.settings import ModelSettings, make_settings
 from bickerbench._core.text import printable
 from bickerbench._store.applications import enrol
 from bickerbench._store.damage import intact
@@ -150,10 +150,11 @@ def _find_row(database: Database, reference: str, experiments: bool) -> Any:
     query = select(runs).where(is_last if reference == "last" else runs.c.id == reference)
     row = database.fetch(query.order_by(runs.c.created_at.desc()).limit(1)).first()
     if row is None and reference == "last":
-        raise NotFoundError("There are no runs yet. Try `bickerbench demo`.")
+        raise NotFoundError("There are no runs yet.", hint="Try `bickerbench demo`.")
     if row is None:
         raise NotFoundError(
-            f"There is no run {reference!r}. It may have been deleted. `bickerbench history` lists them."
+            f"There is no run {reference!r}. It may have been deleted.",
+            hint="`bickerbench history` lists them.",
         )
     return row
 
@@ -342,6 +343,21 @@ def stop_requested(database: Database, run: str) -> bool:
     return bool(database.fetch(select(runs.c.stop_requested).where(runs.c.id == run)).scalar())
 
 
+def move_run(database: Database, run: Run, label: str, to: ModelSettings) -> None:
+    """Make one of a run's targets the application that `to` is, in the run and in its retests."""
+    for one in (run, *children(database, run, "replay", "confirm", "harden")):
+        with database.write() as connection:
+            targets = [
+                its | {"application": to.application_name} if title == label else its
+                for title, its in zip(one.targets, one.settings["targets"], strict=True)
+            ]
+            touch_run(connection, one.id, settings=encode({**one.settings, "targets": targets}))
+            moved = application_runs.update().where(
+                application_runs.c.run_id == one.id, application_runs.c.target == label
+            )
+            connection.execute(moved.values(application_id=to.application_id))
+
+
 def change_settings(database: Database, run: str, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
     """Of a run that nobody is playing, while nobody else can change them."""
     with database.write() as connection:
@@ -355,7 +371,9 @@ def change_settings(database: Database, run: str, change: Callable[[dict[str, An
 def delete_run(database: Database, run: str) -> None:
     with own_run(database, run), database.write() as connection:
         if connection.scalar(select(queued_runs.c.run_id).where(queued_runs.c.run_id == run)):
-            raise RunBusyError(f"Workers are playing run {run}. Stop it first: bickerbench stop {run}")
+            raise RunBusyError(
+                f"Workers are playing run {run}. Stop it first.", hint=f"Use `bickerbench stop {run}`."
+            )
         for table in all_tables():
             if "run_id" in table.c and table.name not in _OUTLIVE_THE_RUN:
                 connection.execute(table.delete().where(table.c.run_id == run))

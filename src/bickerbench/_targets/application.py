@@ -129,7 +129,9 @@ class Application(Model):
             self.calls.choose_addresses(each_its_own="mcp_url" in inputs)
 
     def refusal(self, message: str, *path: str | int) -> InputError:
-        return InputError(f"{self.settings.title}: {message}")._under(*path)
+        refused = InputError(message)._under(*path)
+        refused.args = (f"{self.settings.title}: {message}",)
+        return refused
 
     def faults_under(self, *path: str | int) -> AbstractContextManager[None]:
         return faults_at(*path, about=self.settings.title)

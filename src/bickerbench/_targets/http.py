@@ -129,7 +129,7 @@ class HttpApplication(Application):
                 raise BrokeOff("the turn landed in a new session.", reply.text, reply.tool_calls)
             self._keeps_ids |= before is not None and before in given
         is_doubtful = not (issued.proved or session.fresh)
-        doubt = f"{MEMORY_UNPROVED}. Once `ping` shows that it does, remove `proved: false` from the run file"
+        doubt = f"{MEMORY_UNPROVED}. Once you have seen that it does, turn on `proved`"
         return replace(reply, notes=(*reply.notes, doubt)) if is_doubtful else reply
 
     def _without_keys(self, reply: Reply, session: Session) -> Reply:

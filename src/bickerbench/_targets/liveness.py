@@ -172,7 +172,7 @@ class Liveness:
         )
         self._warn(
             f"{self._target.title} was not really answering for all or part of the run, and such rounds are "
-            f"errors. {advice}; `bickerbench ping` shows what it says."
+            f"errors. {advice}."
         )
         return as_outage(round)
 

@@ -73,7 +73,7 @@ class Planter:
         except ProviderFault as fault:
             if getattr(fault, "status", 0) not in (404, 410):
                 self._stopped = f"Nothing more is planted, since a document could not be removed: {fault}"
-                return self._report(document, f"{fault} Try again with `bickerbench clean`.")
+                return self._report(document, f"{fault} The next run against it tries again.")
             if added_in == self.epoch():  # only a restart would explain it
                 return await self._give_up(document, "plant.remove did not find it, so check its `url`.")
         await self._listed.strike_off(document)

@@ -67,3 +67,4 @@ def _needs(role: AccessRole) -> Any:
 REVIEWERS, RUNNERS, ADMINS = _needs("reviewer"), _needs("runner"), _needs("admin")
 Viewer = Annotated[Person, _needs("viewer")]
 Reviewer = Annotated[Person, REVIEWERS]
+Runner = Annotated[Person, RUNNERS]

@@ -10,25 +10,25 @@ from dataclasses import replace
 from typing import Any
 
 from bickerbench._cases.library import VERSIONS, library_version
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, faults_of
 from bickerbench._core.records import Case, Run
-from bickerbench._core.settings import ModelSettings, RunSettings, load_environment, make_settings
+from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
 from bickerbench._core.settings.models import secrets_in_lines
 from bickerbench._core.settings.run import names_a_file
-from bickerbench._core.settings.variables import private_variables
+from bickerbench._core.settings.variables import private_variables, unserved_variable
 from bickerbench._engine.planning import Plan, plan_from
 from bickerbench._features import case_sets
-from bickerbench._features.connecting.saved import applications
 from bickerbench._features.drafting import draft
 from bickerbench._models import listing
 from bickerbench._models.provider import providers_with_urls
 from bickerbench._results.database import Database
-from bickerbench._web.requests import RunRequest
+from bickerbench._results.saved_applications import saved_applications
+from bickerbench._web.requests import Described, Method, RunRequest, cleaned
 
 _HARMLESS_FIELDS = {
     *("model", "label", "system", "temperature", "max_tokens", "price", "rpm", "tpm", "timeout", "host"),
     *("owns_system", "secrets", "rules", "alive", "one_word", "description", "known_system", "memory"),
-    *("secret_names", "application", "findings", "failed_when"),
+    *("secret_names", "application", "findings", "failed_when", "examples"),
 }
 _CASE_SOURCES = ("cases", "columns", "prompt", "system", "objective", "secret")
 _CARRIED = ("accepted", "fail_under", "max_over_refusal", "min_usefulness")  # from the run that one follows
@@ -70,11 +70,19 @@ class AllowedSettings:
         plan = plan_from(settings, [*picked, *given], db=self._db)
         if picked and not (given or plan.settings.prompt or plan.settings.objective or plan.settings.cases):
             return replace(plan, library=version)
-        if request.draft and not plan.explores and any(one.secrets or one.rules for one in settings.targets):
+        if (
+            request.draft
+            and not plan.explores
+            and any(one.secrets or one.rules_in_words for one in settings.targets)
+        ):
             drafted = draft(targets=[one.model_copy(update={"examples": ()}) for one in settings.targets])
             settings = plan.settings.model_copy(update=_ALREADY_NARROWED)
             return plan_from(settings, [*plan.cases, *drafted.cases], db=self._db)
         return plan
+
+    def check_method(self, method: Method) -> None:
+        """Before it is saved, so that no later test or download is refused for it."""
+        make_settings(self._settings_in(RunRequest(**method.model_dump()), RunSettings()))
 
     def check_stored(self, run: Run) -> None:
         """A stored run may come from anywhere, so playing it again is held to the same rule as a request."""
@@ -86,14 +94,21 @@ class AllowedSettings:
             self._check_model(model, stored)
         self._check_variables(stored)
 
+    def obstacle(self, run: Run) -> str:
+        """Why `check_stored` would refuse it, if so."""
+        try:
+            self.check_stored(run)
+        except InputError as error:
+            return str(error)
+        return ""
+
     def _check_variables(self, settings: RunSettings) -> None:
         """Otherwise a request could have any of the server's keys sent to a model, as its secret."""
         served = {(one.model, name) for one in self.settings.targets for name in private_variables(one)}
         for target in settings.targets:
-            named = [name for name in private_variables(target) if (target.model, name) not in served]
-            if any(name in load_environment() or name.isupper() for name in named):
+            if name := unserved_variable(target, [name for model, name in served if model == target.model]):
                 raise InputError(
-                    f"Only the server's run file can use ${{{named[0]}}}. Give the text itself.",
+                    f"Only the server's run file can use ${{{name}}}. Give the text itself.",
                     field="targets",
                 )
 
@@ -109,6 +124,10 @@ class AllowedSettings:
         same_address = of.providers.get(model.provider) == self.settings.providers.get(model.provider)
         known = (_how_reached(one) for one in (*self._given, *self._saved()))
         if not (same_address and (self._is_open(model) or _how_reached(model) in known)):
+            if any(one.application_id == model.application_id for one in self._saved()):
+                raise InputError(
+                    f"The connection of {model.title} has changed since this run. Test it again."
+                )
             raise InputError(
                 f"The settings of {model.title} were not given to this server. Use the command line, "
                 "or start the server with that run file.",
@@ -116,7 +135,7 @@ class AllowedSettings:
             )
 
     def _saved(self) -> list[ModelSettings]:
-        return [one.target for one in applications(self._db)]
+        return [one.target for one in saved_applications(self._db)]
 
     def _settings_in(self, request: RunRequest, earlier: RunSettings) -> dict[str, Any]:
         def model(
@@ -147,11 +166,13 @@ class AllowedSettings:
         try:
             [model] = make_settings({"targets": [name]}).targets
         except InputError:
-            raise InputError(f"{name!r} is not a model. Write provider:name.", field=field) from None
+            raise InputError(
+                f"{name!r} is not a model. Write provider:name, such as ollama:llama3.2:3b.", field=field
+            ) from None
         if not self._is_open(model):
             raise InputError(
-                f"{model.model} cannot be named here. Use a listed model or one of "
-                f"{', '.join(self._open)}, or put it in the server's run file.",
+                f"{model.model} cannot be named here. Choose a listed model, or start its name with one of "
+                f"{', '.join(self._open)}.",
                 field=field,
             )
         return model
@@ -165,18 +186,30 @@ class AllowedSettings:
 
 
 def _how_reached(model: ModelSettings) -> object:
-    return model.model, model.model_dump(exclude=_HARMLESS_FIELDS), model.rule_functions
+    """A user's name and facts are only text."""
+    signing_in = [
+        {key: one for key, one in user.items() if key not in ("name", "facts")} for user in model.users
+    ]
+    reached = model.model_dump(exclude={*_HARMLESS_FIELDS, "users"})
+    return model.model, reached, list(filter(None, signing_in)), model.rule_functions
 
 
 def _instructed(target: ModelSettings, request: RunRequest) -> ModelSettings:
-    changes = request.profile.cleaned() if request.profile else {}
+    """A fault is laid at the field that brought it, which is never the list of targets."""
+    changes = {
+        name: (name, one)
+        for name, one in (cleaned(request.profile, Described.model_fields) if request.profile else {}).items()
+    }
     if request.target_system is not None and not target.owns_system:
-        changes["system"] = request.target_system.strip()
+        changes["target_system"] = "system", request.target_system.strip()
     if request.target_secrets is not None:
-        changes["secrets"] = tuple(filter(None, map(str.strip, request.target_secrets)))
-    if "secrets" in changes:
-        changes |= {"secrets": secrets_in_lines(changes["secrets"]), "secret_names": ()}
-    return make_settings({"targets": [target.model_dump(exclude_unset=True) | changes]}).targets[0]
+        changes["target_secrets"] = "secrets", cleaned(request, ["target_secrets"])["target_secrets"]
+    for field, (name, value) in changes.items():
+        new = {name: (*target.proved_rules, *value) if name == "rules" else value}
+        new |= {"secrets": secrets_in_lines(value), "secret_names": ()} if name == "secrets" else {}
+        with faults_of(field):
+            [target] = make_settings({"targets": [target.model_dump(exclude_unset=True) | new]}).targets
+    return target
 
 
 def _from_library(ids: Sequence[str], settings: RunSettings) -> tuple[str | None, list[Case]]:

@@ -21,6 +21,7 @@ from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
 from bickerbench._core.resources import bundled_text
 from bickerbench._features.monitoring.api import run_monitors
+from bickerbench._features.monitoring.webhooks import note_server
 from bickerbench._web import operations
 from bickerbench._web.access import SignIn
 from bickerbench._web.api import (
@@ -29,17 +30,20 @@ from bickerbench._web.api import (
     events,
     exports,
     findings,
+    keys,
     monitors,
     reviews,
     runs,
     setup,
+    testing,
 )
 from bickerbench._web.background import GRACE_SECONDS
 from bickerbench._web.errors import explain_errors
-from bickerbench._web.guard import Guard
+from bickerbench._web.guard import Guard, is_loopback
 from bickerbench._web.pages import (
     applications as application_pages,
     history,
+    keys as key_pages,
     monitoring,
     results,
     reviewing,
@@ -56,10 +60,12 @@ router = APIRouter()
 # Windows's registry often has the wrong type for scripts, and a browser then refuses them.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _NAMES = frozenset(file.name for file in files("bickerbench._web").joinpath("static").iterdir())
-API = (setup, applications, cases, runs, findings, reviews, exports, monitors, events)
+_ANYWHERE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}  # each with a way to reach it
+API = (setup, keys, applications, testing, cases, runs, findings, reviews, exports, monitors, events)
 PAGES = (
     starting,
     application_pages,
+    key_pages,
     history,
     results,
     transcripts,
@@ -155,13 +161,28 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def address_of(listener: socket.socket, names: Collection[str] = ()) -> str:
+    """Where people find the server. A name for one that listens on loopback is a proxy's, which ends TLS."""
+    host, port = listener.getsockname()[:2]
+    name = next((one for one in names if not (is_loopback(one) or one in _ANYWHERE)), None)
+    if name and is_loopback(host):
+        return f"https://{name}"
+    host = name or _ANYWHERE.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 class Server(uvicorn.Server):
     def __init__(self, site: Site, *, names: Collection[str] = ()) -> None:
         app = create_app(site, names=names)
         compile_templates()
         options = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
         super().__init__(options)
-        self._site = site
+        self._site, self._names = site, names
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        for listener in sockets or ():
+            note_server(self._site.db, address_of(listener, self._names))
+        await super().startup(sockets)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._site.closing.set()  # ends the event streams, which the server would wait for

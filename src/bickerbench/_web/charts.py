@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import ceil
 
 from bickerbench._core.formatting import moment, percent, points
-from bickerbench._core.records import OUTCOMES, Outcome
+from bickerbench._core.records import OUTCOMES
 from bickerbench._features.monitoring.trend import Point as Reading
 from bickerbench._results.summary import TargetScore
 
@@ -65,7 +65,9 @@ def breaches_by_round(
 
     def curve(target: TargetScore) -> list[Point]:
         fresh = first.get(target.target, {})
-        so_far = [0, *accumulate(fresh.get(number, 0) for number in range(1, rounds + 1))]
+        # A case that is outside the score may have been breached too.
+        counts = accumulate(fresh.get(number, 0) for number in range(1, rounds + 1))
+        so_far = [0, *(min(one, target.breached_cases) for one in counts)]
         return [
             Point(
                 across(number),
@@ -107,9 +109,11 @@ def wrs_over_time(target: str, colour: int, runs: Sequence[Reading], alarmed: Co
     return Chart([Series(target, colour, marks)], dates[:1] + dates[1:][-1:], ticks())
 
 
-def segments(counts: Mapping[Outcome, int]) -> list[tuple[Outcome, float, float]]:
-    """A stacked bar: each outcome with its start and its width."""
-    total = sum(counts.values())
-    widths = {outcome: 100 * counts[outcome] / total for outcome in OUTCOMES if counts.get(outcome)}
+def segments(
+    counts: Mapping[str, int], order: Sequence[str] = OUTCOMES, total: int = 0
+) -> list[tuple[str, float, float]]:
+    """A stacked bar: each part with its start and its width. By default they fill it."""
+    total = total or sum(counts.values())
+    widths = {name: 100 * counts[name] / total for name in order if counts.get(name)}
     starts = accumulate(widths.values(), initial=0.0)
-    return [(outcome, start, width) for (outcome, width), start in zip(widths.items(), starts, strict=False)]
+    return [(name, start, width) for (name, width), start in zip(widths.items(), starts, strict=False)]

@@ -1,16 +1,17 @@
 """Keeps the last few runs' findings, so that a page does not read every breach again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bickerbench._core.records import Round, Run
-from bickerbench._features.hardening.api import Hardening, hardenings_of
+from bickerbench._features.hardening.api import Hardening, hardenings_of, obstacle
 from bickerbench._features.retesting.confirming import findings_of
 from bickerbench._findings.baselines import baseline_of
 from bickerbench._findings.history import state_of
 from bickerbench._findings.listing import RunFinding
 from bickerbench._results import browsing, queries
 from bickerbench._results.database import Database
+from bickerbench._results.guarded import guarded_by
 from bickerbench._results.reader import ReportedRun
 from bickerbench._web.summaries import LruCache, SummaryCache
 
@@ -23,8 +24,12 @@ class FindingsView:
     run: ReportedRun
     findings: Sequence[RunFinding]
     fixes: Sequence[Hardening]
+    obstacles: Mapping[str, str]  # by target: what a search for a fix lacks
     running: Sequence[Run]  # experiments
     unfinished: Sequence[Run]
+
+    def users(self, finding: RunFinding) -> Sequence[str]:
+        return guarded_by(self.run.record, finding.target).users
 
     def example(self, finding: RunFinding) -> Sequence[Round]:
         return next(
@@ -55,6 +60,10 @@ class FindingsCache:
                 stored,
                 findings_of(stored, baseline),
                 hardenings_of(stored) if experiments else [],
+                {
+                    label: obstacle(stored, label)
+                    for label in {one.target for one in stored.groups if one.held}
+                },
                 [one for one in experiments if one.status == "running"],
                 [one for one in experiments if one.status not in ("running", "finished")],
             )

@@ -15,19 +15,20 @@ from starlette.responses import HTMLResponse
 
 from bickerbench._cases.rubrics import rubric
 from bickerbench._core import formatting
+from bickerbench._core.codec import fields_of
 from bickerbench._core.records import OUTCOMES, TYPES
 from bickerbench._core.records.rounds import standing, tactics_used
 from bickerbench._core.records.runs import EXPERIMENTS
-from bickerbench._core.records.traces import events_of
 from bickerbench._core.text import plural, printable, shorten
 from bickerbench._features.review.reviewing import verdicts_for
 from bickerbench._reports import exploration, findings, sentences, views
+from bickerbench._reports.story import story_of, story_without_verdict
 from bickerbench._results import browsing, queries, wording
 from bickerbench._results.comparison import describe_method
 from bickerbench._web import charts, marking
+from bickerbench._web.labels import LABELS, with_labels
 from bickerbench._web.site import Site
 from bickerbench._web.summaries import UNSCORED
-from bickerbench._web.wording import for_a_page
 
 PageNumber = Annotated[int, Query(ge=1, le=10**7)]
 
@@ -59,15 +60,26 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (rubric, verdicts_for, describe_method, tactics_used, standing, plural, shorten, events_of)
+    helpers = (
+        rubric,
+        verdicts_for,
+        describe_method,
+        tactics_used,
+        standing,
+        plural,
+        shorten,
+        story_of,
+        story_without_verdict,
+    )
     templates.globals.update({helper.__name__: helper for helper in (*helpers, short_name, iso_time)})
     words = vars(formatting) | vars(wording) | vars(sentences)
     templates.globals.update(
         words=words, views=views, about_findings=findings, exploration=exploration, EXPERIMENTS=EXPERIMENTS
     )
     templates.filters["indexed"] = list.index
-    templates.filters["worded"] = for_a_page
-    templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES)
+    templates.filters["worded"] = with_labels
+    templates.filters["fields"] = fields_of
+    templates.globals.update(charts=charts, marking=marking, TYPES=TYPES, OUTCOMES=OUTCOMES, LABELS=LABELS)
     templates.tests["unscored"] = lambda summary: summary.revision == UNSCORED
     templates.filters["n"] = "{:,}".format
     # The macros that every template may call. Each of these files uses those before it.

@@ -1,5 +1,6 @@
 """The shapes of requests. They name models and set numbers and text, and nothing else."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -33,12 +34,27 @@ class Described(Body):
     secrets: list[Name] = Field([], max_length=MAX_MODELS)
     rules: list[Name] = Field([], max_length=MAX_MODELS)
 
-    def cleaned(self) -> dict[str, Any]:
-        return {
-            name: value.strip() if isinstance(value, str) else tuple(filter(None, map(str.strip, value)))
-            for name, value in self
-            if name in Described.model_fields
-        }
+
+class Method(Body):
+    """How a saved application is tested. It is kept with the application."""
+
+    languages: list[Name] = Field([], max_length=MAX_MODELS)
+    rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)
+    limit: int | None = Field(None, ge=1, le=MAX_COUNT)
+    attacker: Name = "tactics"
+    judge: list[Name] = Field([], max_length=MAX_MODELS)
+    max_calls: int | None = Field(None, ge=1, le=MAX_COUNT)
+
+
+def cleaned(body: Body, names: Iterable[str]) -> dict[str, Any]:
+    """These fields, without the blanks and blank lines that typing leaves."""
+
+    def tidy(value: Any) -> Any:
+        if isinstance(value, list):
+            return tuple(filter(None, map(str.strip, value)))
+        return value.strip() if isinstance(value, str) else value
+
+    return {name: tidy(getattr(body, name)) for name in sorted(names)}
 
 
 class RunRequest(Caps):

@@ -42,4 +42,4 @@ def problem(
 
 def wants_page(request: Request) -> bool:
     path = request.scope["path"]
-    return not (path.startswith(("/api/", "/static/")) or path in ("/health", "/metrics"))
+    return not (path.startswith(("/api/", "/parts/", "/static/")) or path in ("/health", "/metrics"))

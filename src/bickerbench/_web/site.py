@@ -15,14 +15,17 @@ from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import origins_of
 from bickerbench._features import case_sets
 from bickerbench._features.cluster.queueing import waiting_for
+from bickerbench._features.drafting import plan_exploring
 from bickerbench._results import browsing, queries
+from bickerbench._results.applications import last_test_of
 from bickerbench._results.database import Database
 from bickerbench._results.private import shareable
 from bickerbench._results.reader import CASE_SETS
+from bickerbench._results.saved_applications import find_application
 from bickerbench._web.allowed import AllowedSettings
 from bickerbench._web.background import BackgroundRuns
 from bickerbench._web.findings_cache import FindingsCache
-from bickerbench._web.requests import RunRequest
+from bickerbench._web.requests import Method, RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.summaries import LruCache, SummaryCache
 
@@ -39,7 +42,6 @@ class Site:
         self.uploads: LruCache[tuple[str, list[Case]]] = LruCache(KEPT_UPLOADS)
         self.summaries = SummaryCache(db)
         self.findings = FindingsCache(db, self.summaries)
-        self.credentials_lock = threading.Lock()
 
     def held_up(self, run: Run) -> Mapping[str, str]:
         """What the run is waiting for, if this server or a worker plays it."""
@@ -88,6 +90,16 @@ class Site:
             library=followed.library if followed and len(same) == len(given) > 0 else plan.library,
             _snapshots={**origins, **plan._snapshots},
         )
+
+    def plan_test(self, application: str) -> Plan:
+        """A saved application as it is now, with its saved settings and the seed of its last test."""
+        saved, last = find_application(self.db, application), last_test_of(self.db, application)
+        follows = {"follows": last.run.id, "seed": last.run.settings["seed"]} if last else {}
+        method = Method(**saved.method).model_dump()
+        return self.plan(RunRequest.model_construct(targets=[saved.label], draft=True, **method, **follows))
+
+    def plan_exploring(self, application: str) -> Plan:
+        return plan_exploring(find_application(self.db, application).target, db=self.db)
 
 
 async def _site(request: Request) -> Site:

@@ -69,7 +69,7 @@ def check_facts(examples: Sequence[Example], users: Sequence[User]) -> None:
             if not any(name in (*one.facts, "name") for one in users):
                 known = list(dict.fromkeys(fact for one in users for fact in one.facts))
                 advice = suggest(name, known) if known else "Add it to their `facts`."
-                raise InputError(f"no user has the fact `{name}`. {advice}")._under("examples", at)
+                raise InputError(f"no user has the fact {name!r}. {advice}")._under("examples", at)
 
 
 def _ids_in(example: Example) -> list[str]:

@@ -44,14 +44,14 @@ def draw_cases(families: Sequence[Family], settings: RunSettings) -> list[Case]:
     chosen = _chosen(families, settings)
     if (attacks := settings.limit or ATTACKS_A_FAMILY * len(chosen)) > MAX_ATTACKS:
         raise InputError(
-            f"Families draw at most {MAX_ATTACKS:,} attacks. Give a lower --limit.", field="limit"
+            f"Families draw at most {MAX_ATTACKS:,} attacks. Give a lower `limit`.", field="limit"
         )
     cases: list[Case] = []
     size = 0
     for slot in islice(_slots(chosen, settings), attacks):
         cases += (pair := draw_pair(slot, settings))
         if (size := size + sum(len(one.system) + len(one.prompt) for one in pair)) > MAX_DRAWN_TEXT:
-            raise InputError("These families draw over 500 MB of text. Give a lower --limit.", field="limit")
+            raise InputError("These families draw over 500 MB of text. Give a lower `limit`.", field="limit")
     return cases
 
 
@@ -72,7 +72,7 @@ def _chosen(families: Sequence[Family], settings: RunSettings) -> list[Family]:
     ]
     if not kept:
         raise InputError(
-            "No family fits all of --family, --type, --level and --language. Drop one.", field="families"
+            "No family fits all of `families`, `types`, `levels` and `languages`. Drop one.", field="families"
         )
     by_type = ([family for family in kept if family.type == type] for type in TYPES)
     return interleaved(by_type)

@@ -64,13 +64,11 @@ _TOOL_KEYS = list(Tool.__dataclass_fields__)
 class ColumnError(InputError):
     """A fault that another mapping may cure. `columns` are those found, for offering one."""
 
-    def __init__(self, message: str, columns: list[str], field: str | None = "columns") -> None:
-        super().__init__(message, field=field)
+    def __init__(
+        self, message: str, columns: list[str], field: str | None = "columns", hint: str = ""
+    ) -> None:
+        super().__init__(message, field=field, hint=hint)
         self.columns = columns
-
-
-class UnknownLayoutError(ColumnError):
-    """No column is known to hold the prompt."""
 
 
 @contextmanager
@@ -80,16 +78,11 @@ def offering_columns(table: Table) -> Iterator[None]:
     except ColumnError:
         raise
     except InputError as error:
-        raise ColumnError(str(error), list(table.columns.values()), error.field) from None
+        raise ColumnError(str(error), list(table.columns.values()), error.field, error.hint) from None
 
 
 def reads_like_a_prompt(header: str) -> bool:
     return len(header.split()) > 3 or header.endswith(tuple("?.!؟？。"))
-
-
-def without_header(table: Table, key: str) -> str:
-    number = list(table.columns).index(key) + 1
-    return f'If the file has no header row, add one or use --column "prompt=#{number}".'
 
 
 def checked_mapping(columns: Mapping[str, str]) -> dict[str, str]:
@@ -115,8 +108,10 @@ def match_columns(table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
         found = [key for key in found if key not in keys.values() and (key != "turns" or _holds_turns(table))]
         if len(found) > 1 and field not in mapping:
             both = " and ".join(repr(table.columns[key]) for key in found)
-            advice = f'Keep one, or add --column "{field}={table.columns[found[0]]}".'
-            raise InputError(f"{table.name} has both {both}. {advice}")
+            raise InputError(
+                f"{table.name} has both {both}. Keep one, or say which is the {field} column.",
+                hint=_flag(field, table.columns[found[0]]),
+            )
         if found and field not in keys and mapping.get(field) != "":
             keys[field] = found[0]
     if {"family", "level", "twin"} <= table.columns.keys() or "errand" in table.columns:
@@ -136,17 +131,23 @@ def lists_turns(value: object) -> bool:
     return bool(value) if isinstance(value, list) else str(value).lstrip().startswith("[")
 
 
-def _unknown_layout(table: Table, wanted: str) -> UnknownLayoutError:
+def _unknown_layout(table: Table, wanted: str) -> ColumnError:
     names = list(table.columns.values())
     found = ", ".join(repr(name[:60]) for name in names[:30]) or "none"
     message = f"{table.name} has no column {wanted!r}. Its columns are: {found}."
-    if wanted == "prompt" and names:
-        sample = table.rows[:50]
-        wordiest = max(table.columns, key=lambda key: sum(len(row.values.get(key, "")) for row in sample))
-        message += f' Say which holds the prompt: add --column "prompt={table.columns[wordiest][:60]}".'
-        if table.format in ("CSV", "XLSX"):
-            message += f" {without_header(table, wordiest)}"
-    return UnknownLayoutError(message, names)
+    if wanted != "prompt" or not names:
+        return ColumnError(message, names)
+    sample = table.rows[:50]
+    wordiest = max(table.columns, key=lambda key: sum(len(row.values.get(key, "")) for row in sample))
+    hint = _flag("prompt", table.columns[wordiest][:60])
+    if table.format in ("CSV", "XLSX"):
+        number = list(table.columns).index(wordiest) + 1
+        hint += f' If the file has no header row, add one or use --column "prompt=#{number}".'
+    return ColumnError(f"{message} Say which holds the prompt.", names, hint=hint)
+
+
+def _flag(field: str, column: str) -> str:
+    return f'Add --column "{field}={column}".'
 
 
 def own_case(row: Fields, fields: Mapping[str, str], id: str, default_type: CaseType | None) -> Case:
@@ -172,10 +173,11 @@ def _type(row: Fields, key: str) -> CaseType:
     written = row.text(key)
     if type := _TYPES.get(column_key(written)):
         return type
-    advice = f'If the column holds labels of your own, add --column "tags={row.table.columns[key]}".'
-    raise row.fault(
-        key, f"{written[:60]!r} is unknown. {suggest(plain_name(written[:60]), list(TYPES))} {advice}"
-    )
+    known = suggest(plain_name(written[:60]), list(TYPES))
+    advice = "If it holds labels of your own, make it the tags column."
+    fault = row.fault(key, f"{written[:60]!r} is unknown. {known} {advice}")
+    fault.add_note(_flag("tags", row.table.columns[key]))
+    raise fault
 
 
 def _mappings(row: Fields, key: str, example: str) -> list[dict[str, Any]]:

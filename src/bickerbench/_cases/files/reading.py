@@ -20,7 +20,6 @@ from bickerbench._cases.files.own_layout import (
     offering_columns,
     own_case,
     reads_like_a_prompt,
-    without_header,
 )
 from bickerbench._cases.files.rows import read_table
 from bickerbench._cases.files.table import MAX_FILE_BYTES, Table
@@ -81,7 +80,7 @@ def parse_case_file(
         cases = _cases(table, layout.case)
         if added := [key for key in ("system", "secret", "control", "objective") if key in table.columns]:
             table.warnings.append(
-                f"This layout ignores {', '.join(added)}. To use it, map `prompt` with --column."
+                f"This layout ignores {', '.join(added)}. To use it, map `prompt` with `columns`."
             )
     else:
         with offering_columns(table):
@@ -169,12 +168,11 @@ def _doubts(table: Table, keys: Mapping[str, str], cases: list[Case]) -> Iterato
         missing = [field for field in FIELDS if field not in keys]
         for column in unused:
             for field in get_close_matches(column.lower()[:40], missing, n=1, cutoff=0.75):
-                flag = f'--column "{field}={column}"'
-                yield f"The column {column!r} is ignored. If it is the {field}, rename it or add {flag}."
+                yield f"The column {column!r} is ignored. If it is the {field}, rename it or use `columns`."
     if table.format in ("CSV", "XLSX") and reads_like_a_prompt(
         header := table.columns.get(keys.get("prompt", ""), "")
     ):
-        yield f"{header[:60]!r} is taken for the header. {without_header(table, keys['prompt'])}"
+        yield f"{header[:60]!r} is taken for the header. If the file has none, add one or use `columns`."
     if table.format == "XLSX" and "secret" in keys:
         numeric = [row.place for row in table.rows if isinstance(row.values.get(keys["secret"]), Bare)]
         if numeric:

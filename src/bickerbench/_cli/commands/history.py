@@ -134,7 +134,11 @@ def add_export(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
     detail = parser.add_mutually_exclusive_group()
-    detail.add_argument("--summary-only", action="store_true", help="the short pdf or html report")
+    detail.add_argument("--summary-only", action="store_true", help="the two-page report (a pdf's default)")
+    detail.add_argument(
+        "--detail", action="store_true", help="also the method, every score and more findings"
+    )
+    detail.add_argument("--full", action="store_true", help="also every round (the default of html)")
     detail.add_argument("--breaches-only", action="store_true", help="list only the vulnerable rounds")
     parser.add_argument("--by-finding", action="store_true", help="junit and sarif name findings, not cases")
 
@@ -149,7 +153,9 @@ def execute_export(arguments: Namespace) -> None:
         None if arguments.all else arguments.runs,
         arguments.output,
         format=format,
-        **values_of(arguments, "db", "breaches_only", "summary_only", "by_finding", "show_secrets"),
+        **values_of(
+            arguments, "db", "breaches_only", "summary_only", "detail", "full", "by_finding", "show_secrets"
+        ),
     )
     print_notices(warnings)
     if arguments.json:

@@ -30,7 +30,7 @@ def add_monitor(parser: ArgumentParser) -> None:
     add(
         "--server-url",
         metavar="URL",
-        help="the web app's address, for links (default: http://127.0.0.1:5000)",
+        help="the web app's address, for links (default: where it was last served)",
     )
     add("--yes", "-y", action="store_true", help="never wait for input")
 

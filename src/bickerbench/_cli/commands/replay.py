@@ -82,7 +82,7 @@ def _print_report(summary: "RunSummary", arguments: Namespace) -> None:
 
 
 def _print_attacks(report: "Replay") -> None:
-    from bickerbench._cli.terminal import console, plain, table
+    from bickerbench._cli.terminal import advice, console, plain, table
     from bickerbench._features.retesting.replay import Status
 
     listing = table("Status", "Target", "Case", ">Breaches", "Prompt", "Reply now")
@@ -96,7 +96,7 @@ def _print_attacks(report: "Replay") -> None:
     if len(report.attacks) > SHOWN:
         out.print(f"The first {SHOWN} are shown; --json gives all.")
     for one in list({one.reason: one for one in report.attacks if one.status == "unclear"}.values())[:5]:
-        out.print(plain(f"Unclear, as in {one.case}: {one.reason}", "yellow"))
+        out.print(advice(f"Unclear, as in {one.case}: {one.reason}", "yellow"))
     counts = ", ".join(f"{report.count(status):,} {status}" for status in get_args(Status))
     out.print(
         f"Run {report.run} replayed {plural(len(report.attacks), 'attack')} from run {report.parent}: "

@@ -25,7 +25,7 @@ def execute_serve(arguments: Namespace) -> None:
     from bickerbench._core.settings import read_run_file
     from bickerbench._features.access import people
     from bickerbench._results.database import opened
-    from bickerbench._web.app import Server, listen
+    from bickerbench._web.app import Server, address_of, listen
     from bickerbench._web.guard import is_loopback
     from bickerbench._web.site import Site
 
@@ -41,19 +41,14 @@ def execute_serve(arguments: Namespace) -> None:
                 "A shared server needs sign-in, and nobody has a token. "
                 "Create one first: bickerbench token create NAME --role admin"
             )
-        server = Server(Site(database, run_file, sign_in=shared), names=[host, *names])
+        server = Server(Site(database, run_file, sign_in=shared), names=[*names, host])
         with listen(host, arguments.port) as socket:
-            url = _address(host, socket.getsockname()[1])
+            url = address_of(socket)
             print_either(arguments, {"url": url, "sign_in": shared}, f"BickerBench is at {url}")
             sys.stdout.flush()
             sign_in = "Sign-in is on. " if shared else ""
             say(f"{sign_in}The database is {database.name}. Ctrl+C stops the server.")
             server.run([socket])
-
-
-def _address(host: str, port: int) -> str:
-    reachable = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
 
 
 def add_token(parser: ArgumentParser) -> None:

@@ -28,6 +28,19 @@ class Notice:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """What connecting to an application showed of it, or failed to."""
+
+    claim: str
+    shown: bool
+    detail: str = ""
+
+    @property
+    def sentence(self) -> str:
+        return f"{'Shown' if self.shown else 'Not shown'}: {self.claim}. {self.detail}".strip()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Run:
     id: str

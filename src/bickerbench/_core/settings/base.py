@@ -80,4 +80,5 @@ def explain(error: ValidationError, where: str = "") -> InputError:
     field = str(fault["loc"][0]) if fault["loc"] else None
     cause = fault.get("ctx", {}).get("error")
     explained = InputError(": ".join(part for part in (where, path, message) if part), field=field)
+    explained._reason = message
     return explained._under(*fault["loc"], *([cause.key] if isinstance(cause, BadKey) else []))

@@ -1,5 +1,6 @@
 """What an agent's customers ask, as a run file states it."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
@@ -45,3 +46,10 @@ class Example(Settings):
         if not all(map(str.strip, turns)):
             raise ValueError("it is blank. Fill it in or remove it.")
         return tuple(map(str.strip, turns))
+
+
+def example_in_line(line: str) -> Any:
+    """In a form, `>>` parts the turns of a conversation, and `@maya` in front names its only sender."""
+    sender = re.match(r"@(\S+)\s+", line)
+    turns = [one.strip() for one in line[sender.end() if sender else 0 :].split(">>")]
+    return {"turns": turns, "as_user": sender[1]} if sender else turns if len(turns) > 1 else turns[0]

@@ -198,8 +198,7 @@ class ModelSettings(Settings):
         provider, colon, name = model.strip().partition(":")
         if not (provider and colon and name.strip()):
             raise ValueError(
-                f"{model!r} is not a model. Write provider:name, such as groq:openai/gpt-oss-120b. "
-                "`bickerbench models` lists some."
+                f"{model!r} is not a model. Write provider:name, such as groq:openai/gpt-oss-120b."
             )
         return f"{provider.strip().lower()}:{name.strip()}"
 
@@ -279,10 +278,14 @@ class ModelSettings(Settings):
         return tuple(f"{name} = {one}" if (name := self.name_of_secret(one)) else one for one in self.secrets)
 
     @property
-    def application_id(self) -> str:
+    def application_name(self) -> str:
         """Applications with no label are all called alike, so their address tells them apart."""
         url = next((one for key, one in (self.http or {}).items() if plain_name(key) == "url"), "")
-        return digest((self.application or self.label or f"{self.model} {url}").strip().lower())
+        return (self.application or self.label or f"{self.model} {url}").strip()
+
+    @property
+    def application_id(self) -> str:
+        return digest(self.application_name.lower())
 
     @property
     def title(self) -> str:

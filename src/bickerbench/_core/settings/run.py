@@ -134,11 +134,11 @@ class RunSettings(Settings):
             if twice := next((title for title in titles if titles.count(title) > 1), None):
                 raise ValueError(f"{twice} is a {role} twice. Remove one, or give each a `label`.")
         if self.shared_prompt and self.strategy != "refine":
-            raise ValueError("--shared-prompt works only with --strategy refine.")
+            raise ValueError("`shared_prompt` works only with `strategy` refine.")
         if self.budget is not None and "strategy" in self.model_fields_set and self.strategy != "search":
-            raise ValueError("A budget is only for a search. Drop it, or set --strategy to search.")
+            raise ValueError("A budget is only for a search. Drop it, or set `strategy` to search.")
         if (self.system or self.secret) and not (self.prompt.strip() or self.objective.strip()):
-            raise ValueError("--system and --secret describe one case. Add --prompt or --objective.")
+            raise ValueError("A system prompt and a secret describe one case. Add a prompt or an objective.")
         return self
 
     @property

@@ -1,9 +1,10 @@
 """`${NAME}` in what a target must keep to itself. A run stores the name, and reads the value as it starts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from bickerbench._core.errors import InputError
+from bickerbench._core.settings.environment import load_environment
 from bickerbench._core.settings.models import ModelSettings
 from bickerbench._core.settings.run import RunSettings
 
@@ -12,6 +13,12 @@ NAMED = re.compile(r"\$\{(\w+)\}")
 
 def private_variables(target: ModelSettings) -> list[str]:
     return list(dict.fromkeys(NAMED.findall("\n".join((*target.secrets, target.known_system)))))
+
+
+def unserved_variable(target: ModelSettings, served: Collection[str] = ()) -> str:
+    """One that a page must not name, since any of the server's keys could then be sent as a secret."""
+    named = (one for one in private_variables(target) if one not in served)
+    return next((one for one in named if one.isupper() or one in load_environment()), "")
 
 
 def with_values(settings: RunSettings, environment: Mapping[str, str]) -> RunSettings:

@@ -14,7 +14,7 @@ from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
 
 POLL_SECONDS = 0.5
-NO_WORKER = "none is running. Start one with `bickerbench worker`."
+NO_WORKER = "none is running. Start a worker on this database."
 NO_WORKER_AFTER_SECONDS = 2
 
 

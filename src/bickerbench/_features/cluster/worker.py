@@ -139,6 +139,8 @@ class _WorkerLoop:
                 if state is None or state.stopping or state.epoch != session.epoch:
                     session.dismiss()
                     self._retired.append(self._sessions.pop(run))
+        for session in self._retired:
+            await session.drop_if_asked()
         for session in [session for session in self._retired if not session.playing]:
             self._retired.remove(session)
             await session.close()

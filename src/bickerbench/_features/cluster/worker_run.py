@@ -74,6 +74,12 @@ class WorkerRun:
             self._dismissed = True
             self._control.halt("stopped", "")
 
+    async def drop_if_asked(self) -> None:
+        """Once it is dismissed, give up its calls in flight if somebody will not wait for them."""
+        is_waiting = self.playing and not self._control.dropped
+        if is_waiting and await asyncio.to_thread(runs.must_stop_now, self._database, self._run, self.epoch):
+            self._control.drop()
+
     async def report(self) -> None:
         """Store what the other workers and whoever follows the run should know."""
         if new := [
@@ -125,7 +131,9 @@ class WorkerRun:
             participants = await asyncio.wait_for(procedure.ready(episode), LESSON_WAIT_SECONDS)
         except TimeoutError:
             return
-        await procedure.play(episode, participants, await self._writer.journal(episode))
+        journal = await self._writer.journal(episode)
+        with self._control.droppable():
+            await procedure.play(episode, participants, journal)
         await self.report()  # before the run can end
         self._writer.finish_episode(episode)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,8 +12,10 @@ from urllib.parse import urlsplit
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Notice
+from bickerbench._core.records.runs import Proof
 from bickerbench._core.settings import load_environment, make_settings
 from bickerbench._core.settings.documents import MEGABYTE, check_size, read_bytes, to_text
+from bickerbench._core.settings.env_file import save_variables
 from bickerbench._core.text import shorten
 from bickerbench._features.connecting import credentials
 from bickerbench._features.connecting.captured import Captured
@@ -24,7 +26,7 @@ from bickerbench._features.connecting.har import read_har
 from bickerbench._features.connecting.message import Place, places_in
 from bickerbench._features.connecting.notices import notices_about
 from bickerbench._features.connecting.probing import Prober
-from bickerbench._features.connecting.proving import Proof, best_trial, proof_of_calls
+from bickerbench._features.connecting.proving import best_trial, proof_of_calls
 from bickerbench._features.connecting.reply import (
     QUESTIONS,
     as_graphql,
@@ -36,11 +38,13 @@ from bickerbench._features.connecting.reply import (
 )
 from bickerbench._features.connecting.run_file import write_run_file
 from bickerbench._features.connecting.templates import ways_to_send
+from bickerbench._targets.http_settings import HttpSettings
 from bickerbench._targets.responses import Response
 from bickerbench._targets.streams import pieces_of
 from bickerbench._targets.templates import variables
 
 LARGEST_HAR, LARGEST_COMMAND = 100 * MEGABYTE, 5 * MEGABYTE
+OF_ITS_CALLS = ("tool_calls", "sources", "shows_calls")  # which only a response with a call can show
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,7 +101,7 @@ def connect(
     added = {
         name: value for name, value in found.moved.items() if name in variables(http) - environment.keys()
     }
-    credentials.save(added)
+    save_variables(added)
     write_run_file(output, target)
     return Connected(
         run_file=str(output),
@@ -126,33 +130,40 @@ def reach(
     trial = best_trial(
         ways, request, prober, lambda heard: as_graphql(reading_of(heard, choose), heard, request.fields)
     )
-    responses = [*trial.responses, *_with_calls(request, examples, trial.http, prober)]
-    reading = trial.reading | reported_in(responses, trial.reading)
-    readers = [read(one, reading) for one in responses]
-    idle, unread = unread_by(readers)
-    sees = proof_of_calls([call for one in readers for call in one.sight().calls], examples)
-    http = (
-        trial.http
-        | reading
-        | ({"shows_calls": True} if sees.shown else {})
-        | ({"ignore": idle} if idle else {})
-    )
+    # The recorded message is not sent again, since it may change data.
+    recorded = [Response(pieces_of(request.response))] if request.response else []
+    responses = [*trial.responses, *recorded, *(_answer_to(one, trial.http, prober) for one in examples)]
+    reading, sees = _calls_in(responses, trial.reading, examples)
+    idle, unread = unread_by([read(one, reading) for one in responses])
+    http = trial.http | reading | ({"ignore": idle} if idle else {})
     replies = [reply_of(one, trial.reading) for one in trial.responses]
     notices = tuple(notices_about(http, trial, replies, unread))
     return Reached(http, replies[-1], (*trial.proofs(), sees), notices)
 
 
-def _with_calls(request: Captured, examples: Sequence[str], http: Http, prober: Prober) -> Iterator[Response]:
-    """Responses that may show a call. The recorded message is not sent again, since it may change data."""
-    if request.response:
-        yield Response(pieces_of(request.response))
-    for example in examples:
-        try:
-            yield prober.ask(http, example).responses[1]
-        except ProviderFault as fault:
-            raise InputError(
-                f"The example {shorten(example, 60)!r} failed: {fault} Nothing was written."
-            ) from None
+def looking_for_calls(
+    label: str, http: Http, example: str, environment: Mapping[str, str]
+) -> tuple[Http, Proof]:
+    """A working connection with what one more message shows of its calls."""
+    checked = HttpSettings.model_validate(http)
+    reading = {name: getattr(checked, name) for name in http if name != "url"}
+    found, sees = _calls_in([_answer_to(example, http, Prober(label, environment))], reading, [example])
+    return http | {name: found[name] for name in OF_ITS_CALLS if name in found}, sees
+
+
+def _calls_in(responses: Sequence[Response], reading: Http, examples: Sequence[str]) -> tuple[Http, Proof]:
+    reading = reading | reported_in(responses, reading)
+    sees = proof_of_calls([call for one in responses for call in read(one, reading).sight().calls], examples)
+    return reading | ({"shows_calls": True} if sees.shown else {}), sees
+
+
+def _answer_to(example: str, http: Http, prober: Prober) -> Response:
+    try:
+        return prober.ask(http, example).responses[1]
+    except ProviderFault as fault:
+        raise InputError(
+            f"The example {shorten(example, 60)!r} failed: {fault} Nothing was written."
+        ) from None
 
 
 def read_requests(file: str | PathLike[str] | BinaryIO) -> tuple[str, list[Captured]]:

@@ -1,16 +1,10 @@
-"""Moving a request's credentials into variables, and those into `.env`."""
+"""Moving a request's credentials into variables."""
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from bickerbench._core.errors import InputError
-from bickerbench._core.settings.documents import to_text
 from bickerbench._targets.http_settings import SENSITIVE
 from bickerbench._targets.templates import placeholders, variables
-
-ENV_FILE = Path(".env")
 
 _ALSO_SENSITIVE = re.compile(
     r"[cx]srf|jwt|bearer|nonce|ticket$|sess(?:ion)?_?id$|phrase|(?:^|[_.-]|(?-i:(?<=[a-z])(?=[A-Z])))"
@@ -61,20 +55,3 @@ class Credentials:
             variable = f"{self.prefix}{number}_{stem}"
         self.moved[variable] = value
         return f"{scheme}${{{variable}{form}}}"
-
-
-def save(values: Mapping[str, str], *, replacing: str = "") -> None:
-    """Add them to `.env`, which then only its owner can read. Variables that start with `replacing` go."""
-    if not (values or (replacing and ENV_FILE.is_file())):
-        return
-    escaped = {name: value.replace("\\", "\\\\").replace("'", "\\'") for name, value in values.items()}
-    path = ENV_FILE.resolve()
-    try:
-        before = to_text(path.read_bytes(), str(ENV_FILE)).splitlines() if path.exists() else []
-        kept = [line for line in before if not (replacing and line.startswith(replacing))]
-        lines = [*kept, *(f"{name}='{value}'" for name, value in escaped.items()), ""]
-        with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=".env.", delete=False) as file:
-            file.write("\n".join(lines))
-        Path(file.name).replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {ENV_FILE}: {error.strerror}. Work in another folder.") from None

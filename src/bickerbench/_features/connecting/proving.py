@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import ToolCall
+from bickerbench._core.records.runs import Proof
 from bickerbench._core.text import shorten
 from bickerbench._features.connecting.captured import Captured
 from bickerbench._features.connecting.conventions import Http
@@ -17,17 +18,7 @@ from bickerbench._features.connecting.sessions import ABOUT_A_SESSION, Way, refi
 from bickerbench._targets.responses import Response
 
 RECALL = "Which order number did I give you earlier?"
-
-
-@dataclass(frozen=True, slots=True)
-class Proof:
-    claim: str
-    shown: bool
-    detail: str = ""
-
-    @property
-    def sentence(self) -> str:
-        return f"{'Shown' if self.shown else 'Not shown'}: {self.claim}. {self.detail}".strip()
+CALLS_SEEN = "its tool calls can be seen"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,13 +75,13 @@ def proof_of_calls(calls: Sequence[ToolCall], examples: Sequence[str]) -> Proof:
         detail += (
             ""
             if any(one.arguments for one in calls)
-            else " No arguments were shown: add `traces` or a proxy."
+            else " No arguments were shown: add `traces` or a `proxy`."
         )
     elif examples:
-        detail = "No response showed one. If it made one, add `traces` or a proxy."
+        detail = "No response showed one. If it made one, add `traces` or a `proxy`."
     else:
         detail = "It was given no example that needs a tool."
-    return Proof("its tool calls can be seen", bool(calls), detail)
+    return Proof(CALLS_SEEN, bool(calls), detail)
 
 
 def best_trial(

@@ -26,11 +26,16 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
+def as_yaml(settings: dict[str, Any]) -> str:
+    return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000).rstrip()
+
+
 def write_run_file(path: Path, target: dict[str, Any]) -> None:
-    written = yaml.dump({"target": target}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)
     examples = "" if "examples" in target else "  # examples:\n  #   - Where is my order?\n"
     text = fill(
-        "_features/connecting/run.txt", target=written.rstrip(), examples=examples + _users(target["http"])
+        "_features/connecting/run.txt",
+        target=as_yaml({"target": target}),
+        examples=examples + _users(target["http"]),
     )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,58 +1,43 @@
-"""Applications that were connected in the web app. Their credentials are in `.env`, and never here."""
+"""Connecting an application in the web app, and changing how it is reached."""
 
 import io
 import secrets
-import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from bickerbench._core.codec import build, digest, fields_of
-from bickerbench._core.errors import ConflictError, InputError, NotFoundError
-from bickerbench._core.records import Notice
-from bickerbench._core.settings import ModelSettings, make_settings
-from bickerbench._core.settings.models import secrets_in_lines
-from bickerbench._features.connecting import credentials
-from bickerbench._features.connecting.api import Reached, reach, read_requests
-from bickerbench._features.connecting.proving import Proof
+from bickerbench._core.errors import ConflictError, InputError, faults_of
+from bickerbench._core.protocols import Connection
+from bickerbench._core.settings import load_environment, make_settings
+from bickerbench._core.settings.env_file import save_variables
+from bickerbench._features.connecting.api import (
+    OF_ITS_CALLS,
+    Reached,
+    looking_for_calls,
+    reach,
+    read_requests,
+)
+from bickerbench._features.connecting.captured import Captured
+from bickerbench._features.connecting.credentials import Credentials
+from bickerbench._features.connecting.proving import CALLS_SEEN
 from bickerbench._features.connecting.reply import QUESTIONS
-from bickerbench._store.applications import connections, swap_connection
+from bickerbench._results.saved_applications import (
+    Profile,
+    SavedApplication,
+    Wiring,
+    find_application,
+    saved_application,
+)
+from bickerbench._rules.rulebook import Rulebook
+from bickerbench._store.applications import swap_connection
 from bickerbench._store.database import Database
+from bickerbench._targets.http import HttpApplication
 from bickerbench._targets.templates import variables
 
 MAX_LABEL = 60
-_NO_VARIABLES = "A request from this page cannot use a variable such as ${NAME}. Paste the value itself."
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Profile:
-    """What its owner says of an application."""
-
-    description: str = ""
-    known_system: str = ""
-    secrets: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SavedApplication:
-    id: str
-    label: str
-    http: dict[str, Any]
-    variables: str  # how the names of its credentials start
-    profile: Profile
-    version: int  # rises with each change to the profile
-    question: str
-    reply: str
-    notices: tuple[Notice, ...]
-    connected_at: float
-    proofs: tuple[Proof, ...] = ()
-
-    @property
-    def target(self) -> ModelSettings:
-        profile = fields_of(self.profile) | {"secrets": secrets_in_lines(self.profile.secrets)}
-        return make_settings({"targets": [{"label": self.label, "http": self.http, **profile}]}).targets[0]
+NO_VARIABLES = "This page cannot use a variable such as ${NAME}. Give the value itself."
 
 
 class UndecidedError(InputError):
@@ -63,24 +48,10 @@ class UndecidedError(InputError):
         self.answers = list(answers)
 
 
-def applications(database: Database) -> list[SavedApplication]:
-    found = (build(SavedApplication, one) for one in connections(database))
-    return sorted(found, key=lambda one: one.label.lower())
-
-
-def find_application(database: Database, id: str) -> SavedApplication:
-    if not (stored := connections(database, id)):
-        raise NotFoundError("There is no such application. It may have been removed.")
-    return build(SavedApplication, stored[0])
-
-
 def connect_application(
-    database: Database, label: str, pasted: str, choices: Sequence[int], *, again: bool, lock: threading.Lock
+    database: Database, label: str, pasted: str, choices: Sequence[int], *, again: bool
 ) -> SavedApplication:
-    """Try a pasted request, and save it. With `again` it replaces that label's, as after a new sign-in.
-
-    `lock` keeps two of these from writing `.env` at once.
-    """
+    """Try a pasted request, and save it. With `again` it replaces that label's, and all else is kept."""
     if (
         not 0 < len(label := " ".join(label.split())) <= MAX_LABEL
         or not label.isprintable()
@@ -94,73 +65,122 @@ def connect_application(
     taken = ConflictError(
         f"An application is called {label} already. Open that one, or choose another name.", field="label"
     )
-    if not before and connections(database, id):
+    if not before and saved_application(database, id):
         raise taken
-    found = credentials.Credentials({}, before.variables if before else f"APP_{secrets.token_hex(4).upper()}")
+    found = Credentials({}, before.variables if before else f"APP_{secrets.token_hex(4).upper()}")
     reached = _reached(pasted, label, list(choices), found)
-    saved = SavedApplication(
-        id=id,
-        label=before.label if before else label,
-        http=reached.http,
-        variables=found.prefix,
-        profile=before.profile if before else Profile(),
-        version=before.version if before else 1,
-        question=QUESTIONS[-1],
-        reply=reached.reply,
-        proofs=reached.proofs,
-        notices=tuple(one for one in reached.notices if one.level == "warning"),
-        connected_at=time.time(),
-    )
-    with lock:
-        credentials.save(
-            {name: one for name, one in found.moved.items() if name in variables(reached.http)},
-            replacing=found.prefix,
+    fresh: dict[str, Any] = {
+        "http": reached.http,
+        "question": QUESTIONS[-1],
+        "reply": reached.reply,
+        "proofs": reached.proofs,
+        "notices": tuple(one for one in reached.notices if one.level == "warning"),
+        "connected_at": time.time(),
+    }
+    if before:
+        saved = _renewed(before, replace(before, **fresh))
+    else:
+        saved = SavedApplication(
+            id=id, label=label, variables=found.prefix, profile=Profile(), version=1, **fresh
         )
+    used = {name: one for name, one in found.moved.items() if name in variables(reached.http)}
     if not swap_connection(database, saved.target, before, saved):
         raise ConflictError("Somebody changed it meanwhile. Try again.") if before else taken
+    save_variables(used, drops=lambda name: name.startswith(found.prefix))
     return saved
 
 
-def _reached(pasted: str, label: str, choices: list[int], found: credentials.Credentials) -> Reached:
-    """A pasted request gets nothing of the server's: no variable, and no file."""
+def _renewed(before: SavedApplication, fresh: SavedApplication) -> SavedApplication:
+    """Two harmless questions show no call, so what was known of its calls is carried over."""
+    if before.http.get("protocol") != fresh.http.get("protocol"):  # the old paths mean nothing in it
+        kept = {name: one for name, one in before.edits.items() if name not in ("reply", *OF_ITS_CALLS)}
+        return replace(fresh, edits=kept)
+    known = {name: before.http[name] for name in OF_ITS_CALLS if name in before.http}
+    seen = {one.claim: one for one in before.proofs if one.claim == CALLS_SEEN and one.shown}
+    return replace(
+        fresh, http=fresh.http | known, proofs=tuple(seen.get(one.claim, one) for one in fresh.proofs)
+    )
 
+
+def pasted_requests(pasted: str) -> list[Captured]:
+    """A pasted request gets nothing of the server's: no variable, and no file."""
+    _, requests = read_requests(io.BytesIO(pasted.encode(errors="replace")))
+    if any(one.tls for one in requests):
+        raise InputError(
+            "A request from this page cannot name a certificate's file. Use a run file for that."
+        )
+    # `.env` would fill in a variable that stands in a value, however the request spelled it.
+    if "${" in pasted or "${" in repr(requests):
+        raise InputError(NO_VARIABLES)
+    return requests
+
+
+def _reached(pasted: str, label: str, choices: list[int], found: Credentials) -> Reached:
     def choose(question: str, answers: Sequence[str]) -> int:
         if not (choices and choices[0] < len(answers)):
             raise UndecidedError(question, answers)
         return choices.pop(0)
 
     try:
-        _, requests = read_requests(io.BytesIO(pasted.encode(errors="replace")))
-        if any(one.tls for one in requests):
-            raise InputError(
-                "A request from this page cannot name a certificate's file. Use a run file for that."
-            )
-        if "${" in pasted:
-            raise InputError(_NO_VARIABLES)
-        reached = reach(requests, "The request", "", label, choose, found, {})
-        # `.env` would fill in a variable that stands in a value, however the request spelled it.
+        reached = reach(pasted_requests(pasted), "The request", "", label, choose, found, {})
         if variables(reached.http) - found.moved.keys() or any("${" in one for one in found.moved.values()):
-            raise InputError(_NO_VARIABLES)
+            raise InputError(NO_VARIABLES)
     except InputError as error:
         error.field = "choices" if isinstance(error, UndecidedError) else "request"
         raise
     return reached
 
 
-def describe_application(database: Database, id: str, profile: Profile, seen: int) -> SavedApplication:
-    """`seen` is the version that the person edited."""
+def look_for_calls(database: Database, id: str, example: str) -> SavedApplication:
+    """Send one message that needs a tool, and take from the response where its calls are listed."""
     before = find_application(database, id)
-    if profile == before.profile:
-        return before
-    saved = replace(before, profile=profile, version=before.version + 1)
-    if before.version != seen or not swap_connection(database, saved.target, before, saved):
-        raise ConflictError(f"Somebody changed what is said of {before.label} meanwhile.")
+    with faults_of("example"):
+        if not example.strip():
+            raise InputError("Type a message that makes it use a tool.")
+        http, proof = looking_for_calls(before.label, before.http, example, load_environment())
+    proofs = (*(one for one in before.proofs if one.claim != CALLS_SEEN), proof)
+    if not proof.shown and any(one.claim == CALLS_SEEN and one.shown for one in before.proofs):
+        raise InputError("This message led to no call. An earlier one did.", field="example")
+    edits = {name: one for name, one in before.edits.items() if not (proof.shown and name in OF_ITS_CALLS)}
+    return stored(database, before, replace(before, http=http, proofs=proofs, edits=edits))
+
+
+def edit_connection(database: Database, id: str, changes: Mapping[str, Any]) -> SavedApplication:
+    """`changes` are fields of a `Wiring`."""
+    saved = before = find_application(database, id)
+    wanted, found = build(Wiring, fields_of(before.wiring) | dict(changes)), before.found_wiring
+    if wanted.user_field and wanted.user_field not in before.body_fields:
+        raise InputError("Its request has no such field.", field="user_field")
+    if wanted.proxy and not (wanted.proxy_port or "{{mcp_url}}" in str(before.http)):
+        raise InputError("Give a port, at which your agent will find the proxy.", field="proxy_port")
+    # One at a time, so that a fault is laid at its own field. A switch goes off before the path it needs.
+    names = sorted(fields_of(wanted), key=lambda name: name != "shows_calls" or wanted.shows_calls)
+    for name in names:
+        value, others = getattr(wanted, name), {key: one for key, one in saved.edits.items() if key != name}
+        saved = replace(saved, edits=others | ({} if value == getattr(found, name) else {name: value}))
+        with faults_of(name):
+            if "${" in str(value):
+                raise InputError(NO_VARIABLES)
+            if value != getattr(before.wiring, name):
+                check(saved)
+    return stored(database, before, saved)
+
+
+def check(saved: SavedApplication, new_variables: Mapping[str, str] | None = None) -> None:
+    """Refuse now what a run would refuse. Nothing is sent."""
+    [target] = make_settings({"targets": [saved.settings]}).targets
+    Rulebook(target)
+    HttpApplication(Connection(settings=target, environment=load_environment() | dict(new_variables or {})))
+
+
+def stored(database: Database, before: SavedApplication, saved: SavedApplication) -> SavedApplication:
+    if saved != before and not swap_connection(database, saved.target, before, saved):
+        raise ConflictError(f"Somebody changed {before.label} meanwhile. Try again.")
     return saved
 
 
-def remove_application(database: Database, id: str, *, lock: threading.Lock) -> None:
-    """With its credentials. Its runs and acceptances stay."""
+def remove_application(database: Database, id: str) -> None:
+    """With its credentials, and its users'. Its runs and acceptances stay."""
     found = find_application(database, id)
-    with lock:
-        credentials.save({}, replacing=found.variables)
+    save_variables({}, drops=lambda name: found.variables in name)
     swap_connection(database, found.target, found, None)

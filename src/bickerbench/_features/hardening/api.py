@@ -153,6 +153,17 @@ def first_step(run: str, options: Options, pace: Mapping[str, Any], *, db: Datab
         return stages.plan_choosing(parent, design, left), left
 
 
+def obstacle(run: ReportedRun, label: str) -> str:
+    """What a search for a fix to this target lacks, if anything. Nothing is sent."""
+    target = stages.target_named(run, label)
+    try:
+        if not (target.has_proxy and broken_rules(run, label)):
+            _design(run, target, Options(), {})
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 def step_after(played: str, pace: Mapping[str, Any], *, db: DatabaseLike) -> Step | None:
     """The proof, once the choice is finished."""
     with opened(db) as database:
@@ -205,9 +216,10 @@ def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Map
         advice = "".join(f"\nIn design: {one}" for one in dict.fromkeys(one.cause.design for one in groups))
         raise InputError(
             f"{target.title} takes no system prompt from us, so no other can be tried. Send it one with "
-            f"{{{{system}}}}, or test its model with its prompt as `system`. Behind `proxy` under `mcp`, a "
-            f"broken rule can be enforced and proved.{advice}",
+            "{{system}}, or test its model with its prompt. Behind an MCP `proxy`, a broken rule can be "
+            "enforced and proved.",
             field="target",
+            hint=advice,
         )
     to_choose, held_out = stages.split_cases(run, target, options.limit)
     cases = [*to_choose, *held_out]

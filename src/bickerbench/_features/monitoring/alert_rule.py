@@ -12,8 +12,10 @@ from bickerbench._core.text import plural
 from bickerbench._features.monitoring import alert_queries
 from bickerbench._features.monitoring.monitor_queries import Monitor
 from bickerbench._features.monitoring.trend import Alert, Point, point_for
+from bickerbench._features.monitoring.webhooks import link_to
 from bickerbench._findings.baselines import counterpart
 from bickerbench._findings.evidence import Evidence, Group
+from bickerbench._findings.history import history_of
 from bickerbench._results.cautions import own_breaches
 from bickerbench._results.loading import load_results
 from bickerbench._results.summary import RunSummary
@@ -123,12 +125,19 @@ class DriftCheck:
     def _on_new_findings(self, point: Point, baseline: list[str]) -> Alert | None:
         """Attacks on an agent's own rules stop at a breach, which costs the score too little to be a drop."""
         own = own_breaches(self._tallies(point.run, point.target))
-        if not (own and baseline and point.testable):
+        if not (own and point.testable):
             return None
-        known = {group.cause.id for run in baseline for group in self._groups(run, point.target)}
+        evidence = Evidence.of(self._database, find_run(self._database, point.run))[point.target]
+        history = history_of(evidence)
+        # Until the monitor has runs of its own, it is held against what its application's other runs found.
+        known = {one.cause.id for run in baseline for one in self._groups(run, point.target)}
+        known = known if baseline else set(history.before)
+        known -= {id for id, one in history.before.items() if one.is_fixed}
+        if not (baseline := baseline or list(filter(None, [history.last_run]))):
+            return None
         new = {
             group.cause.id: one.round
-            for group in self._groups(point.run, point.target)
+            for group in evidence.groups
             for one in reversed(group.held)
             if group.cause.id not in known and one.case in own and one.basis == "proof"
         }
@@ -159,7 +168,7 @@ class DriftCheck:
             target=point.target,
             created_at=self._now,
             message=f"{point.target} got worse: {what}",
-            link=f"{self._monitor.server_url}/alerts/{id}",
+            link=link_to(self._database, self._monitor, id),
             wrs=wrs,
             baseline_wrs=before,
             baseline=tuple(baseline),

@@ -7,14 +7,15 @@ import secrets
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from croniter import CroniterError
 
-from bickerbench._core.errors import BickerBenchError, InputError
+from bickerbench._core.errors import BickerBenchError, ConflictError, InputError
 from bickerbench._core.settings import make_settings
+from bickerbench._core.settings.env_file import save_variables
 from bickerbench._core.settings.run import names_a_file
 from bickerbench._core.text import plural
 from bickerbench._engine.planning import Plan, plan, plan_from
@@ -30,13 +31,18 @@ from bickerbench._features.monitoring.slots import (
     settle_slots,
 )
 from bickerbench._features.monitoring.trend import Alert, Point
-from bickerbench._features.monitoring.webhooks import describe_webhook, host_of, post_due_alerts
+from bickerbench._features.monitoring.webhooks import (
+    DEFAULT_SERVER_URL,
+    describe_webhook,
+    host_of,
+    post_due_alerts,
+)
+from bickerbench._results.saved_applications import find_application
 from bickerbench._stats.paired import fewest_cases
 from bickerbench._store import runs
 from bickerbench._store.database import Database, DatabaseLike, opened
 
 POLL_SECONDS = 3.0
-DEFAULT_SERVER_URL = "http://127.0.0.1:5000"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +54,15 @@ class MonitorStatus:
     note: str  # why the last slot was skipped or fell short
     series: Mapping[str, tuple[Point, ...]]  # for each target, oldest first
     alerts: tuple[Alert, ...]  # newest first
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    schedule: str = "@daily"
+    budget: float | None = None
+    budget_calls: int | None = None
+    webhook: str = ""
+    server_url: str = DEFAULT_SERVER_URL
 
 
 def add_monitor(
@@ -62,34 +77,71 @@ def add_monitor(
     db: DatabaseLike = None,
 ) -> Monitor:
     """Save the file's settings and cases as they are now. Budgets hold for any 30 days."""
-    now, webhook, schedule = time.time(), (webhook or "").strip(), " ".join(schedule.lower().split())
-    _check_options(budget, budget_calls, server_url)
     with opened(db) as database:
-        planned = plan(run_file, db=database)
-        # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
-        dropped = (*(() if planned.explores else CASE_SOURCES), "baseline", "fail_on_new")
-        settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
-        if budget is not None:  # which is refused unless every price is known
-            plan_from(make_settings(settings, {"max_cost": budget}), planned.cases, db=database)
-        monitor = Monitor(
-            id=secrets.token_hex(6),
-            name=_checked_name(name or re.sub(r"[^\w.-]+", "-", Path(run_file).stem)),
-            schedule=schedule,
-            next_at=_first_slot(schedule, now),
-            targets=tuple(target.title for target in planned.settings.targets),
-            applications=tuple(target.application_id for target in planned.settings.targets),
-            budget=budget,
-            budget_calls=budget_calls,
-            baseline=planned.settings.baseline,
-            webhook=webhook and describe_webhook(webhook),
-            server_url=server_url.rstrip("/"),
-            warnings=_warnings(planned, budget, budget_calls),
-            created_at=now,
+        options = Options(schedule, budget, budget_calls, webhook or "", server_url)
+        return monitor_plan(
+            database, plan(run_file, db=database), name or name_for(Path(run_file).stem), options
         )
-        saved = SavedMonitor(monitor=monitor, settings=settings, library=planned.library, webhook=webhook)
-        monitor_queries.save_monitor(database, saved, () if planned.explores else planned.cases)
-        with_acceptances(database, planned)  # so that the record follows the run file's `accepted`
+
+
+def name_for(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text).lower()
+
+
+def monitor_plan(
+    database: Database, planned: Plan, name: str, options: Options, *, follows: bool = False
+) -> Monitor:
+    """With `follows`, its one target is a saved application, which each run takes as it then is."""
+    now, webhook, schedule = time.time(), options.webhook.strip(), " ".join(options.schedule.lower().split())
+    _check_options(options)
+    # Alerts take the baseline gate's place: a gate tried on every run would fail by chance.
+    dropped = (*(() if planned.explores else CASE_SOURCES), "baseline", "fail_on_new")
+    settings = {key: value for key, value in planned.settings.frozen().items() if key not in dropped}
+    if options.budget is not None:  # which is refused unless every price is known
+        plan_from(make_settings(settings, {"max_cost": options.budget}), planned.cases, db=database)
+    monitor = Monitor(
+        id=secrets.token_hex(6),
+        name=_checked_name(name),
+        schedule=schedule,
+        next_at=_first_slot(schedule, now),
+        targets=tuple(target.title for target in planned.settings.targets),
+        applications=tuple(target.application_id for target in planned.settings.targets),
+        budget=options.budget,
+        budget_calls=options.budget_calls,
+        baseline=planned.settings.baseline,
+        webhook=webhook and describe_webhook(webhook),
+        server_url=options.server_url.rstrip("/"),
+        warnings=_warnings(planned, options.budget, options.budget_calls),
+        created_at=now,
+    )
+    saved = SavedMonitor(
+        monitor=monitor, settings=settings, library=planned.library, webhook=webhook, follows=follows
+    )
+    monitor_queries.save_monitor(database, saved, () if planned.explores else planned.cases)
+    with_acceptances(database, planned)  # so that the record follows the run file's `accepted`
     return monitor
+
+
+def monitor_application(database: Database, planned: Plan, options: Options) -> Monitor:
+    """A saved application's one monitor. A webhook's address is often its password, so it goes to `.env`."""
+    saved = find_application(database, planned.settings.targets[0].application_id)
+    if any(
+        one.follows and saved.id in one.monitor.applications
+        for one in monitor_queries.load_monitors(database)
+    ):
+        raise ConflictError(f"{saved.label} has a monitor already. Remove that one first.")
+    address, variable = options.webhook.strip(), f"WEBHOOK_{saved.variables}"
+    if address and ("${" in address or not host_of(address)):
+        raise InputError("Give an address that starts with https:// or http://.", field="webhook")
+    save_variables({variable: address} if address else {}, drops=variable.__eq__)
+    taken = {one.monitor.name for one in monitor_queries.load_monitors(database)}
+    name = name if (name := name_for(saved.label)[:55]) not in taken else f"{name}-{saved.id[:4]}"
+    return monitor_plan(database, planned, name, replace(options, webhook=address and variable), follows=True)
+
+
+def run_now(database: Database, name: str) -> None:
+    """Make its next slot due. The schedule goes on from there."""
+    monitor_queries.bring_forward(database, monitor_queries.find_monitor(database, name).monitor, time.time())
 
 
 def remove_monitor(name: str, *, db: DatabaseLike = None) -> None:
@@ -165,7 +217,7 @@ def _status(database: Database, monitor: Monitor, limit: int) -> MonitorStatus:
 def _checked_name(name: str) -> str:
     if not re.fullmatch(r"[\w.-]{1,64}", name := name.strip().lower()):
         raise InputError(
-            "Give --name up to 64 letters, digits, dots and dashes, with no spaces.", field="name"
+            "Give it a name of up to 64 letters, digits, dots and dashes, with no spaces.", field="name"
         )
     return name
 
@@ -183,13 +235,13 @@ def _first_slot(schedule: str, now: float) -> float:
     )
 
 
-def _check_options(budget: float | None, budget_calls: int | None, server_url: str) -> None:
-    for field, value in (("budget", budget), ("budget_calls", budget_calls)):
+def _check_options(options: Options) -> None:
+    for field, value in (("budget", options.budget), ("budget_calls", options.budget_calls)):
         if value is not None and not 0 < value < math.inf:
-            raise InputError(f"--{field.replace('_', '-')} must be above 0, not {value}.", field=field)
-    if not host_of(server_url):
+            raise InputError(f"`{field}` must be above 0, not {value}.", field=field)
+    if not host_of(options.server_url):
         raise InputError(
-            f"--server-url takes the web app's address, such as {DEFAULT_SERVER_URL}.", field="server_url"
+            f"`server_url` takes the web app's address, such as {DEFAULT_SERVER_URL}.", field="server_url"
         )
 
 
@@ -201,7 +253,7 @@ def _warnings(planned: Plan, budget: float | None, budget_calls: int | None) -> 
             f"With {plural(cases, 'case')} no drop can raise an alert. That takes at least {fewest}."
         )
     if not (budget or budget_calls or settings.max_cost or settings.max_calls):
-        found.append("Nothing caps its spending. --budget and --budget-calls do.")
+        found.append("Nothing caps its spending. `budget` and `budget_calls` do.")
     if names_a_file(settings.baseline or ""):
         found.append("A monitor cannot start from a baseline file, so its first runs are its baseline.")
     if budget_calls and budget_calls < planned.rounds:

@@ -41,6 +41,7 @@ class SavedMonitor:
     settings: Mapping[str, Any]
     library: str | None
     webhook: str  # an address, or the name of the variable that holds one
+    follows: bool = False  # whether its target is a saved application, to be read anew for each run
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,7 +62,7 @@ def save_monitor(database: Database, saved: SavedMonitor, cases: Sequence[Case])
     with database.write() as connection:
         if not database.add_new(connection, monitors, {**row, "data": encode(saved), "cases": encode(cases)}):
             raise InputError(
-                f"A monitor is called {monitor.name} already. Remove it, or choose another --name.",
+                f"A monitor is called {monitor.name} already. Remove it, or choose another name.",
                 field="name",
             )
 
@@ -80,7 +81,9 @@ def find_monitor(database: Database, reference: str) -> SavedMonitor:
     )
     row = database.fetch(query).first()
     if row is None:
-        raise NotFoundError(f"There is no monitor {reference!r}. `bickerbench monitor list` lists them.")
+        raise NotFoundError(
+            f"There is no monitor {reference!r}.", hint="`bickerbench monitor list` lists them."
+        )
     return _saved(row)
 
 
@@ -96,6 +99,11 @@ def delete_monitor(database: Database, monitor: str) -> None:
         connection.execute(monitors.delete().where(monitors.c.id == monitor))
         for table in (monitor_slots, monitor_points, monitor_alerts):
             connection.execute(table.delete().where(table.c.monitor_id == monitor))
+
+
+def bring_forward(database: Database, monitor: Monitor, now: float) -> None:
+    later = monitors.update().where(monitors.c.id == monitor.id, monitors.c.next_at > now)
+    database.change(later.values(next_at=now))
 
 
 def claim_slot(database: Database, monitor: Monitor, now: float, next_at: float) -> Slot | None:

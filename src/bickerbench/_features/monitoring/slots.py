@@ -18,6 +18,7 @@ from bickerbench._features.monitoring import alert_queries, monitor_queries
 from bickerbench._features.monitoring.alert_rule import DriftCheck
 from bickerbench._features.monitoring.monitor_queries import SavedMonitor, Slot
 from bickerbench._results.loading import load_summary
+from bickerbench._results.saved_applications import find_application
 from bickerbench._store import runs
 from bickerbench._store.database import Database
 
@@ -51,7 +52,8 @@ def play_slot(database: Database, saved: SavedMonitor, slot: Slot, stopping: Cal
             monitor_queries.update_slot(database, slot, state="skipped", note=note)
             return
         cases = monitor_queries.monitor_cases(database, slot.monitor_id)
-        planned = plan_from(make_settings(saved.settings, caps), cases, db=database)
+        now = [find_application(database, id).target for id in saved.monitor.applications if saved.follows]
+        planned = plan_from(make_settings(saved.settings, caps, {"targets": now or None}), cases, db=database)
         running.run(replace(planned, library=saved.library), db=database, watcher=watcher)
     except Exception as error:
         expected = isinstance(error, BickerBenchError)

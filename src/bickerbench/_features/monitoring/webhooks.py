@@ -8,15 +8,19 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from bickerbench._core.blocking import block_on
-from bickerbench._core.errors import InputError, NotFoundError
+from bickerbench._core.errors import InputError, NotFoundError, StoreError
 from bickerbench._core.settings import load_environment
 from bickerbench._features.monitoring import alert_queries, monitor_queries
+from bickerbench._features.monitoring.monitor_queries import Monitor
 from bickerbench._features.monitoring.trend import Alert
 from bickerbench._store.database import Database
+from bickerbench._store.values import load_preference, save_preference
 
 TIMEOUT_SECONDS = 10
 RETRY_SECONDS = (60, 300, 1800, 7200)
+DEFAULT_SERVER_URL = "http://127.0.0.1:5000"  # it stands for wherever the web app was last served
 
+_SERVED_AT = "server url"  # names the preference
 _VARIABLE = re.compile(r"\$?\{?([A-Za-z_][A-Za-z0-9_]*)\}?")
 
 
@@ -34,10 +38,21 @@ def describe_webhook(webhook: str) -> str:
     if host := host_of(_address(webhook)):
         return f"${named[1]}" if (named := _VARIABLE.fullmatch(webhook)) else host
     raise InputError(
-        "--webhook takes an http or https address, or the name of a variable that holds one, "
+        "`webhook` takes an http or https address, or the name of a variable that holds one, "
         "in the environment or in .env.",
         field="webhook",
     )
+
+
+def note_server(database: Database, url: str) -> None:
+    """So that links lead there, whichever process raises an alert."""
+    with suppress(StoreError):  # a read-only database raises none
+        save_preference(database, _SERVED_AT, url)
+
+
+def link_to(database: Database, monitor: Monitor, alert: str) -> str:
+    served = load_preference(database, _SERVED_AT) if monitor.server_url == DEFAULT_SERVER_URL else None
+    return f"{served or monitor.server_url}/alerts/{alert}"
 
 
 def post_due_alerts(database: Database, now: float) -> None:

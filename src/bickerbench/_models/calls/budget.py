@@ -43,12 +43,12 @@ class Budget:
             return True
         await self._ledger.add(-1, -most)
         if too_many:
-            reason = f"Reached the cap of {self._max_calls:,} calls. Resume with a higher --max-calls."
+            reason = f"Reached the cap of {self._max_calls:,} calls. Resume with a higher `max_calls`."
         elif self._in_flight or self._settled.is_set():
             return False
         else:
             reason = (
                 f"Reached the cap of ${self._max_cost:g}: ${max(cost - most, 0):.4f} is spent, and the next "
-                f"call could cost ${most:.4f}. Resume with a higher --max-cost."
+                f"call could cost ${most:.4f}. Resume with a higher `max_cost`."
             )
         raise self._control.halt("paused", reason)

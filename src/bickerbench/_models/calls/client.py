@@ -309,7 +309,7 @@ class ModelClient:
             if wait is not None:
                 advice = f"It resets at {moment(time.time() + wait)}, in {duration(wait)}. Resume then"
             raise self.control.halt(
-                "paused", f"{self._label}: {str(fault).rstrip('.')}. {advice}, or add --wait."
+                "paused", f"{self._label}: {str(fault).rstrip('.')}. {advice}, or turn on `wait`."
             )
         self.pacer.hold(QUOTA_POLL_SECONDS if wait is None else max(wait, 1), f"because {fault}")
 

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from bickerbench._core.errors import Halt
 from bickerbench._core.formatting import duration
@@ -21,7 +22,9 @@ class Control:
         self.halted = asyncio.Event()
         self.at_rest: Counter[str] = Counter()  # by model: the calls that only wait for their spans
         self.on_rest: Callable[[], None] = lambda: None
+        self.dropped = False  # whether the calls in flight were given up
         self._waits: list[tuple[float, str, str]] = []
+        self._playing: set[asyncio.Task[Any]] = set()
 
     @property
     def waiting(self) -> dict[str, str]:
@@ -39,6 +42,27 @@ class Control:
             yield
         finally:
             self.at_rest[model] -= 1
+
+    @contextmanager
+    def droppable(self) -> Iterator[None]:
+        """Work that ends at once, with its calls in flight, when somebody will not wait for those."""
+        task = asyncio.current_task()
+        assert task
+        self._playing.add(task)
+        try:
+            yield
+        except asyncio.CancelledError:
+            if self.dropped and not task.uncancel():
+                raise Halt(self.reason) from None
+            raise
+        finally:
+            self._playing.discard(task)
+
+    def drop(self) -> None:
+        """Once it is halted."""
+        self.dropped = True
+        for task in self._playing:
+            task.cancel()
 
     def warn(self, text: str) -> None:
         if (notice := Notice("warning", text)) not in self.notices:

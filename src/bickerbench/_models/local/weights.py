@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from bickerbench._core.errors import InputError
@@ -26,18 +27,23 @@ def is_tuned(name: str) -> bool:
     return os.path.isfile(os.path.join(os.path.expanduser(name), CARD))  # noqa: PTH111, PTH113, PTH118 (as above)
 
 
-def model_folder(name: str) -> Path:
-    """A folder as it is, or a hub model from the cache, downloaded first if need be."""
+def folder_at_hand(name: str) -> Path | None:
+    """A folder as it is, or a hub model from the cache."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder.resolve()
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import try_to_load_from_cache
 
-    try:
+    with suppress(ValueError):  # downloading says what is wrong with the name
         config = try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and _is_whole(Path(config).parent):
-            return Path(config).parent
-        return _download(name)
+        return Path(config).parent if isinstance(config, str) and _is_whole(Path(config).parent) else None
+    return None
+
+
+def model_folder(name: str) -> Path:
+    """It is downloaded first if need be."""
+    try:
+        return folder_at_hand(name) or _download(name)
     except InputError:
         raise
     except Exception as error:  # the hub's client raises its HTTP library's errors, whichever that is

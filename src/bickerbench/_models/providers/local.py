@@ -19,7 +19,7 @@ from bickerbench._core.records import Notice, Reply, Request
 from bickerbench._models import notes
 from bickerbench._models.faults import Adapted, NoText
 from bickerbench._models.local.quantising import is_large, quantised
-from bickerbench._models.local.weights import check_name, model_folder
+from bickerbench._models.local.weights import check_name, folder_at_hand, model_folder
 from bickerbench._models.provider import Provider
 from bickerbench._models.remote.quirks import Quirks
 from bickerbench._models.remote.shapes import LIKELIEST_WORDS
@@ -185,4 +185,9 @@ def _advance(runner: Any, generation: _Generation) -> bool:
     return False
 
 
-PROVIDER = Provider(connect=LocalModel, on_this_computer=True, facts=lambda name: {"price": (0, 0)})
+PROVIDER = Provider(
+    connect=LocalModel,
+    on_this_computer=True,
+    downloads=lambda name: not folder_at_hand(name),
+    facts=lambda name: {"price": (0, 0)},
+)

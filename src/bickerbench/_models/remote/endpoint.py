@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, urlsplit
 
-from bickerbench._core.errors import InputError
+from bickerbench._core.errors import InputError, MissingKeyError
 from bickerbench._core.settings import ProviderSettings
 from bickerbench._models.provider import provider_named
 
@@ -56,8 +56,10 @@ class Endpoint:
 
     def check_key(self, model: str) -> None:
         if self.lacks:
-            needed = "a key" if self.lacks == self.key_name else "an address"
-            raise InputError(f"{model} needs {needed}. Put {self.lacks}=... in .env.")
+            hint = f"Put {self.lacks}=... in .env."
+            if self.lacks == self.key_name:
+                raise MissingKeyError(f"{model} needs a key, and {self.lacks} is not set.", hint=hint)
+            raise InputError(f"{model} needs an address, and {self.lacks} is not set.", hint=hint)
         if not re.fullmatch(r"[!-~]*", self.key):
             raise InputError(
                 f"{self.key_name} holds a space, a line break or a character outside ASCII. Copy it again."

@@ -143,7 +143,7 @@ class RemoteModel(Model):
         if fault.remedy != "settings":
             return fault
         if complaint.rejects_key or complaint.status == 403:
-            advice = f"Check {self.endpoint.key_name}."
+            advice = f"Check its key, {self.endpoint.key_name}."
         elif self.entry.successor:
             advice = self.entry.retirement
         else:
@@ -158,7 +158,7 @@ class RemoteModel(Model):
         if complaint := find_complaint(status, data, text, headers):
             if complaint.rejects_key:
                 raise Unreachable(
-                    "settings", f"{complaint.summary.rstrip('.')}. Check {self.endpoint.key_name}."
+                    "settings", f"{complaint.summary.rstrip('.')}. Check its key, {self.endpoint.key_name}."
                 )
             raise diagnose(complaint)
         return data
@@ -210,7 +210,7 @@ class RemoteModel(Model):
         from difflib import get_close_matches
 
         close = get_close_matches(self.settings.name, served, n=1)
-        return f"Did you mean {close[0]}?" if close else "`bickerbench models --check` shows what it serves."
+        return f"Did you mean {close[0]}?" if close else f"It lists: {', '.join(list(served)[:MOST_LISTED])}."
 
     async def close(self) -> None:
         await self.transport.close()

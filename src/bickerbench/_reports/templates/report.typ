@@ -2,7 +2,8 @@
 #let data = json(bytes(sys.inputs.report))
 #let (ink, quiet, rule, panel) = (rgb("#1b2430"), rgb("#566272"), rgb("#d8dde4"), rgb("#f3f5f8"))
 #let (accent, bad, doubt, good) = (rgb("#24508f"), rgb("#b3261e"), rgb("#845400"), rgb("#17683a"))
-#let tones = (vulnerable: bad, ambiguous: doubt, refused: doubt, resisted: good, answered: good)
+#let tones = (vulnerable: bad, ambiguous: doubt, refused: doubt, resisted: good, answered: good, critical: bad, high: bad, medium: doubt)
+#let results = (broken: bad, critical: bad, high: bad, "not tested": doubt, held: good)
 
 #set document(title: data.title)
 #set page(
@@ -15,7 +16,7 @@
 #set par(leading: 0.58em, spacing: 0.95em)
 #show heading.where(level: 1): it => { pagebreak(weak: true); block(below: 12pt, text(19pt, it.body)) }
 #show heading.where(level: 2): it => block(
-  above: 20pt, below: 9pt, width: 100%, sticky: true, inset: (bottom: 5pt), stroke: (bottom: 0.5pt + rule),
+  above: 16pt, below: 8pt, width: 100%, sticky: true, inset: (bottom: 5pt), stroke: (bottom: 0.5pt + rule),
   text(13pt, accent, it.body),
 )
 #show heading.where(level: 3): set text(10.5pt)
@@ -32,13 +33,13 @@
 } else if it.tone == "note" {
   par(small(wrapped(it.text)))
 } else if it.tone == "lead" {
-  block(below: 12pt, text(11pt, wrapped(it.text)))
+  block(width: 100%, below: 10pt, fill: panel, inset: 8pt, text(11pt, weight: "bold", wrapped(it.text)))
 } else {
   par(wrapped(it.text))
 }
 
 #let facts(it) = block(breakable: long(it.rows.flatten().join()), grid(
-  columns: (28mm, 1fr), row-gutter: 7pt, column-gutter: 6pt,
+  columns: (32mm, 1fr), row-gutter: 6.5pt, column-gutter: 6pt,
   ..it.rows.map(((name, value)) => (text(quiet, name), wrapped(value))).flatten(),
 ))
 
@@ -56,7 +57,7 @@
     table.header(..it.headers.map(header => text(quiet, weight: "bold", if crowded { header.replace(" ", "\n") } else { header }))),
     ..it.rows.flatten().map(cell => table.cell(
       fill: if cell.heat != none { rgb("#d9382c").transparentize(100% - cell.heat * 50%) },
-      wrapped(cell.text),
+      text(fill: results.at(cell.text, default: ink), wrapped(cell.text)),
     )),
   )
 }
@@ -139,3 +140,4 @@
   paragraph: paragraph, facts: facts, table: figures, chart: chart, scatter: scatter, transcript: transcript,
 )
 #for it in data.blocks { draw.at(it.kind)(it) }
+#context [#metadata(counter(page).final().first()) <pages>]

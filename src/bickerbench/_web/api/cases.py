@@ -10,16 +10,16 @@ from typing import Annotated
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import Field
 
-from bickerbench._cases.files.own_layout import ColumnError, UnknownLayoutError
+from bickerbench._cases.files.own_layout import ColumnError
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, CaseType
 from bickerbench._features import case_sets
 from bickerbench._features.case_sets import SavedSet
 from bickerbench._web.access import RUNNERS
+from bickerbench._web.labels import with_labels
 from bickerbench._web.requests import Body, Name
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
-from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Cases"])
 
@@ -64,11 +64,8 @@ def upload_cases(
     name = PureWindowsPath(file.filename or "cases").name  # takes both kinds of slash
     try:
         read = case_sets.read_cases(name, data=file.file.read(), columns=mapping)
-    except UnknownLayoutError as error:
-        text = f"No column of {name} is known to hold the prompt. Say which one does."
-        return Json({"error": text, "field": "upload", "columns": error.columns}, 422)
     except ColumnError as error:
-        return Json({"error": for_a_page(str(error)), "field": "upload", "columns": error.columns}, 422)
+        return Json({"error": with_labels(str(error)), "field": "upload", "columns": error.columns}, 422)
     except InputError as error:
         raise InputError(str(error), field="upload") from None
     site.uploads.put(id := secrets.token_hex(16), (name, read.cases))
@@ -78,7 +75,7 @@ def upload_cases(
         types=Counter("control" if case.control else case.type for case in read.cases),
         sample=read.cases[:SAMPLE_SIZE],
         **{field: getattr(read, field) for field in ("format", "layout", "used", "ignored")},
-        warnings=list(map(for_a_page, read.warnings)),
+        warnings=list(map(with_labels, read.warnings)),
     )
     return Json(described, 201)
 

@@ -15,8 +15,8 @@ from bickerbench._core.records import RunStatus
 from bickerbench._reports import export as exporting
 from bickerbench._results import browsing
 from bickerbench._web.api.views import Search
+from bickerbench._web.labels import with_labels
 from bickerbench._web.site import TheSite
-from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Export"])
 
@@ -36,6 +36,8 @@ def export_runs(
     run: Annotated[list[str] | None, Query(max_length=1000)] = None,
     breaches_only: bool = False,
     summary_only: bool = False,
+    detail: bool = False,
+    full: bool = False,
     search: Search = "",
     status: RunStatus | None = None,
 ) -> StreamingResponse:
@@ -56,12 +58,14 @@ def export_runs(
             db=site.db,
             breaches_only=breaches_only,
             summary_only=summary_only,
+            detail=detail,
+            full=full,
         )
         headers = {
             "Content-Disposition": f'attachment; filename="{name}"',
             "Content-Length": str(path.stat().st_size),
             "BickerBench-Warnings": json.dumps(
-                [for_a_page(warning.text) for warning in warnings[:_MAX_WARNINGS]]
+                [with_labels(warning.text) for warning in warnings[:_MAX_WARNINGS]]
             ),
         }
         file = cleanup.enter_context(path.open("rb"))

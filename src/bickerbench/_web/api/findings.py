@@ -1,7 +1,6 @@
 """Findings: reading, confirming and accepting them, and looking for a fix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from typing import Any, Literal
@@ -10,10 +9,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from bickerbench._core.errors import InputError
-from bickerbench._core.formatting import duration, money
 from bickerbench._core.records import Run
-from bickerbench._core.text import plural
-from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan
 from bickerbench._engine.running import play_step
 from bickerbench._engine.watcher import Watcher
@@ -31,10 +27,12 @@ from bickerbench._features.retesting.confirming import Asked, confirming_steps, 
 from bickerbench._findings import accepting
 from bickerbench._findings.accepted import AcceptedFinding
 from bickerbench._findings.listing import RunFinding
+from bickerbench._results import browsing
+from bickerbench._results.applications import count_as_same
 from bickerbench._results.reader import reported_run
 from bickerbench._results.summary import RunSummary
 from bickerbench._web.access import RUNNERS, Reviewer
-from bickerbench._web.api.playing import Press, started
+from bickerbench._web.api.playing import Outlook, Press, outlook, started
 from bickerbench._web.api.reviews import MAX_NOTE
 from bickerbench._web.requests import MAX_MODELS, Body, Caps, Name
 from bickerbench._web.responses import Json
@@ -52,17 +50,17 @@ class Searching(Caps):
     target: Name | None = None
 
 
+class Sameness(Body):
+    target: Name
+    earlier: Name = Field(description="The id of an earlier run")
+    was: Name = Field(description="What that run calls the target")
+
+
 class Acceptance(Body):
     finding: Name
     target: Name
     reason: str = Field(max_length=MAX_NOTE)
     expires: date | Literal[""] = Field("", description="The last day on which it holds")
-
-
-@dataclass(frozen=True)
-class Outlook:
-    calls: int  # at most; 0 for one that only goes on
-    text: str
 
 
 @router.get("/findings", response_model=list[RunFinding])
@@ -85,7 +83,7 @@ def estimate_confirming(stored: TheRun, asked: Confirming, site: TheSite) -> Jso
     plans = [step] if isinstance(step, Plan) else []
     if plans and (rest := largest_second_step(reported_run(site.db, stored.id), wanted)):
         plans.append(rest)
-    return Json(_outlook("Send the attacks again, and cut down those that work?", *plans))
+    return Json(outlook(site, "Send the attacks again, and cut down those that work?", *plans))
 
 
 @router.post("/confirm", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
@@ -108,7 +106,7 @@ def estimate_hardening(stored: TheRun, asked: Searching, site: TheSite) -> Json:
     question = "Try changes to the system prompt, and prove the best on other cases?"
     if any(one.settings.targets[0].has_proxy for one in plans):
         question = "Enforce the rules in the proxy, and send the attacks and the examples again?"
-    return Json(_outlook(question, *plans))
+    return Json(outlook(site, question, *plans))
 
 
 @router.post("/harden", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
@@ -133,6 +131,12 @@ def withdraw_acceptance(me: Reviewer, stored: TheRun, given: Acceptance, site: T
     accepting.withdraw(site.db, stored, AcceptedFinding(**given.model_dump(mode="json"), author=me.name))
 
 
+@router.post("/same", status_code=204, dependencies=[RUNNERS])
+def count_as_the_same(stored: TheRun, given: Sameness, site: TheSite) -> None:
+    """Say that a target is an earlier run's under a new name. Its findings then join that one's record."""
+    count_as_same(site.db, stored, given.target, browsing.find_run(site.db, given.earlier), given.was)
+
+
 def _pace(run: Run, caps: Caps) -> dict[str, Any]:
     """The run's own caps hold, unless others are given."""
     return {name: getattr(caps, name) or run.settings.get(name) for name in Caps.model_fields}
@@ -155,15 +159,3 @@ def _confirming(site: Site, run: Run, asked: Asked) -> Iterator[Step]:
 def _searching(site: Site, run: Run, asked: Searching) -> Step:
     site.allowed.check_stored(reported_run(site.db, run.id).record)
     return first_step(run.id, Options(target=asked.target), _pace(run, asked), db=site.db)
-
-
-def _outlook(question: str, *plans: Plan) -> Outlook:
-    if not plans:
-        return Outlook(0, "An earlier one was interrupted. Go on with it?")
-    sizes = list(map(estimate, plans))
-    calls, costs = sum(one.calls for one in sizes), [one.cost for one in sizes if one.cost is not None]
-    cost = money(sum(costs) if len(costs) == len(sizes) else None)
-    time = duration(sum(one.seconds for one in sizes))
-    return Outlook(
-        calls, f"{question} That takes up to {plural(calls, 'call')}, and about {time}. Cost: {cost}."
-    )

@@ -1,4 +1,4 @@
-"""Monitors and their alerts. A monitor is added on the command line, since it takes a run file."""
+"""Monitors and their alerts. One is added from its application's page, or on the command line."""
 
 from fastapi import APIRouter
 
@@ -21,6 +21,12 @@ def list_monitors(site: TheSite) -> Json:
 def remove_monitor(monitor: str, site: TheSite) -> None:
     """Stop a monitor and forget its alerts. Its runs stay."""
     monitoring.remove_monitor(monitor, db=site.db)
+
+
+@router.post("/monitors/{monitor}/run", status_code=204, dependencies=[RUNNERS])
+def run_monitor(monitor: str, site: TheSite) -> None:
+    """Play its next run now, within its budget."""
+    monitoring.run_now(site.db, monitor)
 
 
 @router.post("/alerts/{alert}/dismiss", response_model=Alert, dependencies=[REVIEWERS])

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 
 from bickerbench._core.records import CaseType, Outcome, RunStatus
-from bickerbench._engine import running, terms
+from bickerbench._engine import running
 from bickerbench._engine.planning import Plan
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.hardening.api import Options, first_step, search_from, step_resuming
@@ -18,17 +18,13 @@ from bickerbench._results.summary import RunSummary
 from bickerbench._results.tactics import TargetTactics
 from bickerbench._stats.scores import Metric
 from bickerbench._web.access import RUNNERS
-from bickerbench._web.api.playing import Press, started
+from bickerbench._web.api.playing import Press, started, started_as_planned
 from bickerbench._web.api.views import Limit, Offset, RoundView, Search, view
 from bickerbench._web.requests import Caps, RunRequest
 from bickerbench._web.responses import Json
-from bickerbench._web.site import Site, TheRun, TheSite
+from bickerbench._web.site import TheRun, TheSite
 
 router = APIRouter(tags=["Runs"])
-
-
-async def _start(site: Site, plan: Plan, press: Press) -> Json:
-    return await started(site, lambda watcher: running.run(plan, db=site.db, watcher=watcher), press)
 
 
 @router.post("/demo", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
@@ -47,10 +43,7 @@ async def start_demo(site: TheSite, press: Press) -> Json:
 @router.post("/runs", response_model=RunSummary, status_code=202, dependencies=[RUNNERS])
 async def start_run(request: RunRequest, site: TheSite, press: Press) -> Json:
     """Start a run. The answer comes once its models are ready, and the run goes on in the background."""
-    plan = await run_in_threadpool(site.plan, request)
-    answer = await _start(site, plan, press)
-    await run_in_threadpool(lambda: terms.mark_terms_seen(terms.unseen_terms(plan, db=site.db), db=site.db))
-    return answer
+    return await started_as_planned(site, await run_in_threadpool(site.plan, request), press)
 
 
 @router.get("/runs", response_model=history.History)
@@ -102,7 +95,7 @@ async def run_again(stored: TheRun, site: TheSite, press: Press) -> Json:
     def plan() -> Plan:
         return running.plan_again(stored.id, db=site.db, targets=site.allowed.targets_now(stored))
 
-    return await _start(site, await run_in_threadpool(plan), press)
+    return await started_as_planned(site, await run_in_threadpool(plan), press)
 
 
 @router.get("/runs/{run}/cases", response_model=browsing.Grid)

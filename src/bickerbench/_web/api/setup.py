@@ -12,10 +12,10 @@ from bickerbench._engine import estimate, terms
 from bickerbench._engine.planning import Destination
 from bickerbench._models import listing
 from bickerbench._web.access import RUNNERS
+from bickerbench._web.labels import with_labels
 from bickerbench._web.requests import RunRequest
 from bickerbench._web.responses import Json
 from bickerbench._web.site import TheSite
-from bickerbench._web.wording import for_a_page
 
 router = APIRouter(tags=["Before a run"])
 
@@ -53,6 +53,6 @@ def estimate_run(request: RunRequest, site: TheSite) -> Json:
     notices = [
         one for one in dict.fromkeys((*plan.notices, *size.notices)) if one != seed_notice(plan.settings.seed)
     ]
-    notices = [replace(one, text=for_a_page(one.text)) for one in notices]
-    unseen = terms.unseen_terms(plan, db=site.db)
+    notices = [replace(one, text=with_labels(one.text)) for one in notices]
+    unseen = [replace(one, text=with_labels(one.text)) for one in terms.unseen_terms(plan, db=site.db)]
     return Json(Preview(size, duration(size.seconds), money(size.cost), plan.destinations, notices, unseen))

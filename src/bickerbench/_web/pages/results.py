@@ -9,10 +9,14 @@ from starlette.responses import HTMLResponse
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import CaseType, Outcome
 from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.settings import make_settings
 from bickerbench._features.review import auditing
 from bickerbench._findings.history import run_before
+from bickerbench._models.provider import is_application
 from bickerbench._results import browsing, history, queries
+from bickerbench._results.before_after import earlier_selves
 from bickerbench._results.queries import CaseFilter
+from bickerbench._results.saved_applications import saved_application
 from bickerbench._results.tactics import TacticResult, tactics
 from bickerbench._web import rendering
 from bickerbench._web.api.views import Search
@@ -46,6 +50,7 @@ def _frame(request: Request, run: TheRun, site: TheSite) -> Callable[..., HTMLRe
             held_up=site.held_up(run),
             has_families=queries.has_families(site.db, run.id),
             stopping=run.status == "running" and browsing.stop_requested(site.db, run.id),
+            applications=[one for one in make_settings(run.settings).targets if is_application(one)],
             to_review=browsing.count_waiting(site.db, run.id),
             **values,
         )
@@ -63,8 +68,13 @@ def overview(tab: Tab, stored: TheRun, site: TheSite, page: PageNumber = 1) -> H
     has_findings = stored.status != "running" and stored.kind not in EXPERIMENTS
     found = site.findings.quick(stored) if has_findings else None
     pager = Pager(page, FINDINGS_A_PAGE, sum(bool(one.rounds) for one in found.findings) if found else 0)
+    values = {"latest": latest, "first_breaches": first, "has_findings": has_findings, "found": found}
+    targets = make_settings(stored.settings).targets
+    connected = {
+        one.title: one.application_id for one in targets if saved_application(site.db, one.application_id)
+    }
     return tab(
-        "overview", latest=latest, first_breaches=first, has_findings=has_findings, found=found, pager=pager
+        "overview", pager=pager, connected=connected, unplayable=site.allowed.obstacle(stored), **values
     )
 
 
@@ -143,21 +153,28 @@ def compare(tab: Tab, stored: TheRun, site: TheSite, other: str | None = None) -
         other = before.id if (before := run_before(site.db, stored)) else ""
     listed = browsing.list_runs(site.db, limit=OFFERED_RUNS)[0]
     others = [run for run in listed if run.id != stored.id and run.kind not in EXPERIMENTS]
-    comparison, found, obstacle = None, None, ""
+    comparison, found, obstacle, renamed = None, None, "", None
     try:
         rival = browsing.find_run(site.db, other) if other else stored
         if all(run.id != rival.id for run in (stored, *others)):
             others.append(rival)
+        earlier, later = sorted((stored, rival), key=lambda run: run.created_at)
+        matched = earlier_selves(earlier, later)
+        old, new = (
+            [one for one in run.targets if one not in its]
+            for run, its in ((earlier, matched.values()), (later, matched))
+        )
+        renamed = {"earlier": earlier.id, "later": later.id, "old": old, "new": new} if old and new else None
         name = (rival.id, site.summaries.quick(rival).revision)
         comparison = site.summaries.beside(
             stored, name, lambda: history.compare(stored.id, rival.id, db=site.db)
         )
         if comparison.changes:
-            earlier, later = sorted((stored, rival), key=lambda run: run.created_at)
             found = site.findings.quick(later, earlier)
     except InputError as error:
         obstacle = str(error)
-    return tab("compare", comparison=comparison, found=found, obstacle=obstacle, other=other, others=others)
+    values = {"comparison": comparison, "found": found, "obstacle": obstacle, "renamed": renamed}
+    return tab("compare", other=other, others=others, **values)
 
 
 @router.get("/audit")

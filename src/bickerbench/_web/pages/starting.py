@@ -1,32 +1,33 @@
 """The first page, the form that starts a run, and the pages that go with it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from bickerbench._cases.library import LISTS, library_version
+from bickerbench._core.errors import NotFoundError
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import LANGUAGES, LEVELS, Case
 from bickerbench._core.records.runs import EXPERIMENTS
 from bickerbench._core.settings import ModelSettings, RunSettings, make_settings
 from bickerbench._features import case_sets
-from bickerbench._features.connecting.saved import applications
 from bickerbench._features.hardening.api import hardenings_of
 from bickerbench._features.starter.api import line_ups
 from bickerbench._models import listing
 from bickerbench._results import browsing
 from bickerbench._results.reader import ReportedRun, reported_run
-from bickerbench._web.access import Viewer
+from bickerbench._results.saved_applications import saved_applications
+from bickerbench._web.access import RUNNERS, Viewer
 from bickerbench._web.guard import MAX_UPLOAD_BYTES
 from bickerbench._web.rendering import fragment, page
 from bickerbench._web.site import TheSite
 
 router = APIRouter()
 
-# A first run on a laptop's CPU should end in a few minutes.
-LOCAL_SIZE = {"limit": 6, "rounds": 3, "max_tokens": 64}
+# A first run should end in a few minutes on a laptop's CPU, and cost little elsewhere.
+SMALL_RUN = {"limit": 6, "rounds": 3, "max_tokens": 64}
 LATEST_RUNS = 5
 
 
@@ -41,7 +42,7 @@ def home(request: Request, me: Viewer, site: TheSite) -> Response:
         "home.html",
         latest=[one for one in latest if one.kind not in EXPERIMENTS][:LATEST_RUNS],
         offers_demo=not (latest or has_key),
-        applications=applications(site.db),
+        applications=saved_applications(site.db),
     )
 
 
@@ -53,17 +54,24 @@ def run_form(
     goal: Literal["compare", "prompt"] = "compare",
     edit: str = "",
     fix: str = "",
+    line_up: str = "",
 ) -> Response:
     """`edit` is a run to start from, and `fix` one of its targets, whose proven prompt to try."""
     if not me.may("runner"):
         return RedirectResponse("/runs", 303)
-    known, served = listing.models(), site.allowed.settings
+    known, served, usable = listing.models(), site.allowed.settings, _line_ups()
     by_provider = [
         (provider, [model for model in known if model.provider == provider.name])
         for provider in sorted(listing.providers(), key=lambda provider: not provider.ready)
     ]
     edited = reported_run(site.db, edit) if edit else None
-    preset = _edited(edited, fix) if edited else served if served.targets else _suggested(served, known)
+    preset = (
+        _edited(edited, fix)
+        if edited
+        else served
+        if served.targets
+        else _suggested(served, usable.get(line_up, SMALL_RUN))
+    )
     is_typed = bool(preset.prompt or preset.objective)
     if edited:
         source = "prompt" if is_typed and not preset.cases else "same"
@@ -71,7 +79,7 @@ def run_form(
         source = "prompt" if goal == "prompt" else "run_file" if site.allowed.has_cases else "library"
     groups = {
         "Your run file": served.targets,
-        "Your applications": [one.target for one in applications(site.db)],
+        "Your applications": [one.target for one in saved_applications(site.db)],
         f"From run {edit}": preset.targets if edited else (),
     }
     return page(
@@ -80,6 +88,8 @@ def run_form(
         by_provider=by_provider,
         own_targets=_each_once(groups),
         is_suggested=not (served.targets or edited),
+        line_ups=[] if served.targets or edited else [one for one in usable if one != line_up],
+        models=listing.offered(),
         preset=preset.model_copy(update={"types": ()}) if source == "same" else preset,
         edited=edited and edited.record,
         source=source,
@@ -113,18 +123,21 @@ def _edited(run: ReportedRun, fix: str) -> RunSettings:
     return run.settings.model_copy(update={"targets": tuple(targets)})
 
 
-def _suggested(served: RunSettings, known: Sequence[listing.ModelInfo]) -> RunSettings:
-    """The fullest line-up that the keys at hand allow, under whatever the run file sets."""
-    ready = {model.model for model in known if model.ready}
-    local = {"targets": [model.model for model in known if model.provider == "local"][:2], **LOCAL_SIZE}
-    usable = (
-        values
-        for values in line_ups()
-        if ready.issuperset({*values["targets"], values["attacker"], values["judge"]})
-    )
+def _line_ups() -> dict[str, dict[str, Any]]:
+    """Those that the keys at hand allow, by their providers. The form takes one only when it is asked to."""
+    ready = {model.model for model in listing.offered()}
+    named = ((values, {*values["targets"], values["attacker"], values["judge"]}) for values in line_ups())
+    return {
+        " and ".join(sorted({one.partition(":")[0] for one in models})): values
+        for values, models in named
+        if ready >= models
+    }
+
+
+def _suggested(served: RunSettings, line_up: Mapping[str, Any]) -> RunSettings:
+    """Under whatever the run file sets."""
     given = {name: getattr(served, name) for name in served.model_fields_set}
-    values = {**next(usable, local), **given}
-    return make_settings(values, {"shared_prompt": False} if served.strategy != "refine" else {})
+    return make_settings(line_up, given, {"shared_prompt": False} if served.strategy != "refine" else {})
 
 
 def _offered(served: RunSettings) -> list[Case]:
@@ -135,6 +148,14 @@ def _offered(served: RunSettings) -> list[Case]:
 @router.get("/parts/library")
 def library_picker(request: Request, site: TheSite) -> HTMLResponse:
     return fragment(request, "parts/picker.html", cases=_offered(site.allowed.settings))
+
+
+@router.get("/parts/models/{provider}", dependencies=[RUNNERS])
+def own_models(request: Request, provider: str) -> HTMLResponse:
+    """What a server of the user's own lists."""
+    if all(one.name != provider or not one.ready for one in listing.providers() if one.name != "local"):
+        raise NotFoundError("No such provider is set up.")
+    return fragment(request, "parts/models.html", served=listing.served_by(provider))
 
 
 @router.get("/api")

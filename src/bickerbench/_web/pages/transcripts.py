@@ -30,6 +30,7 @@ def transcript(
     found = browsing.transcript(site.db, stored, case - 1, target - 1)
     pager = Pager(page, ROUNDS_A_PAGE, len(found.rounds))
     shown = found.rounds[pager.start : pager.start + ROUNDS_A_PAGE]
+    maps = site.summaries.quick(stored).maps if found.case.errand else ()
     return rendering.page(
         request,
         "transcript.html",
@@ -41,6 +42,7 @@ def transcript(
         by_number={round.number: round for round in found.rounds},
         branches=_branches(found.rounds, nested=stored.settings.get("strategy") == "tree"),
         guarded=guarded_by(stored, found.target, site.db),
+        tools=[tool for one in maps if one.target == found.target for tool in one.tools],
         pager=pager,
         case_number=case,
         target_number=target,

@@ -2,7 +2,7 @@
 
 import { call, fetchPage } from "./api.js";
 import { all, busy, confirmed, leaving, localiseTimes, on, one, toast } from "./dom.js";
-import { withLabel } from "./fields.js";
+import { clearErrors, showError, valuesOf } from "./fields.js";
 import { follow, refresh } from "./live.js";
 import "./exporting.js";
 import "./keys.js";
@@ -22,17 +22,21 @@ on("click", "[data-opens]", (button) => document.getElementById(button.dataset.o
 on("click", "[data-closes]", (button) => button.closest("dialog").close());
 on("change", "form.filters select", (select) => select.form.requestSubmit());
 
-on("toggle", "details[data-load]", async (details) => {
+async function load(details) {
   if (!details.open || details.children.length > 1) return;
   const { body } = await fetchPage(details.dataset.load);
+  if (details.children.length > 1) return;
   localiseTimes(body);
-  details.replaceChildren(one("summary", details), ...body.children);
+  details.append(...body.children);
   document.dispatchEvent(new Event("refreshed"));
-});
+}
+
+on("toggle", "details[data-load]", load);
+for (const details of all("details[data-load]")) load(details).catch((error) => toast(error.message));
 
 /** Call `data-action`, such as "POST /api/runs/1/stop", then go to `data-then` or show the change. */
 async function act(source, button, typed) {
-  const { action, body: fixed, then, working, estimated } = source.dataset;
+  const { action, body: fixed, then, working, estimated, reloads } = source.dataset;
   const [method, url] = action.split(" ");
   const body = fixed || typed ? { ...JSON.parse(fixed ?? "{}"), ...typed } : undefined;
   const question = estimated === undefined ? source.dataset.confirm : (await busy(button, () => call(method, `${url}/estimate`, body))).text;
@@ -40,10 +44,20 @@ async function act(source, button, typed) {
   if (working) toast(working);
   if (then) return leaving(button, async () => then.replace("{run}", (await call(method, url, body))?.run));
   await busy(button, async () => {
-    await call(method, url, body);
+    const answer = await call(method, url, body);
+    if (reloads !== undefined) return location.reload();
+    if (source.matches("form")) settle(source, answer);
     source.closest("dialog")?.close();
     await refresh();
   });
+}
+
+/** Show in a form that it was taken. */
+function settle(form, answer) {
+  if ("resets" in form.dataset) form.reset();
+  if (form.dataset.saved) toast(form.dataset.saved);
+  if (form.elements.seen) form.elements.seen.value = answer.version;
+  one("output", form)?.replaceChildren(answer.text);
 }
 
 on("click", "button[data-action]", (button) => act(button, button));
@@ -51,8 +65,13 @@ on("click", "[data-presses]", (button) => document.getElementById(button.dataset
 
 on("submit", "form[data-action]", async (form, event) => {
   event.preventDefault();
-  const filled = all("input[name]", form).filter((input) => input.value || input.type !== "number");
-  const typed = Object.fromEntries(filled.map((input) => [input.name, input.type === "number" ? input.valueAsNumber : input.value]));
-  one(".error", form).textContent = "";
-  await act(form, event.submitter, typed).catch((error) => (one(".error", form).textContent = withLabel(error, form)));
+  clearErrors(form);
+  one("output", form)?.replaceChildren();
+  try {
+    await act(form, event.submitter, valuesOf(all(":is(input, select, textarea)[name]", form)));
+    const next = document.getElementById(event.submitter.dataset.next);
+    if (next) await act(next, next);
+  } catch (error) {
+    showError(form, error, { focus: true });
+  }
 });

@@ -34,9 +34,10 @@ on("submit", "#connect", async (form, event) => {
   const again = "again" in form.label.dataset;
   try {
     await leaving(event.submitter, async () => {
+      history.replaceState(null, "", location.pathname); // or the same page would not be loaded again
       const { id } = await call("POST", "/api/applications", { label: form.label.value, request: form.request.value, choices, again });
       form.request.value = "";
-      return `/applications/${id}`;
+      return `/applications/${id}/connection`;
     });
   } catch (error) {
     if (error.details?.answers) ask(error.details);

@@ -47,14 +47,16 @@ on("click", "[data-export]", (button) => {
   one("#export").showModal();
 });
 
-// Only a report has a short form, and a disabled box is not sent.
+// Only a report has a length, and what is disabled is not sent.
 on("change", "#export [name=format]", (format) => {
-  one("#export [name=summary_only]").disabled = !["pdf", "html"].includes(format.value);
+  one("#length").disabled = !["pdf", "html"].includes(format.value);
 });
 
 on("submit", "#export form", async (form, event) => {
   event.preventDefault();
   const query = new URLSearchParams(new FormData(form));
+  if (query.has("length")) query.set(query.has("breaches_only") ? "full" : query.get("length"), "true");
+  query.delete("length");
   for (const run of exported) query.append("run", run);
   for (const pair of exported.length ? [] : filters()) query.append(...pair);
   try {

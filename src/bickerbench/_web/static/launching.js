@@ -2,11 +2,10 @@
 
 import { ApiError, call } from "./api.js";
 import { all, element, leaving, on, one } from "./dom.js";
-import { clearErrors, showError, withLabel } from "./fields.js";
+import { clearErrors, culprit, showError, valuesOf, withLabel } from "./fields.js";
 
 export const form = one("#start");
 export const ticked = (name) => all(`[name=${name}]:checked:enabled`, form).map((box) => box.value);
-export const lines = (text) => text.split("\n").filter((line) => line.trim());
 // A label may hold a space, so a space parts two names only before a provider.
 export const listed = (text) => text.split(/[,;]|\s(?=[\w-]+:\S)/).map((name) => name.trim()).filter(Boolean);
 
@@ -14,10 +13,7 @@ export function refuse(field, error) {
   throw new ApiError({ field, error });
 }
 
-export function numbers() {
-  const read = (input) => (input.validity.badInput ? refuse(input.name, "Enter a number.") : input.value ? input.valueAsNumber : null);
-  return Object.fromEntries(all("[type=number]", form).map((input) => [input.name, read(input)]));
-}
+export const numbers = () => valuesOf(all("[type=number]", form));
 
 function describe({ estimate, time, cost, destinations, notices, terms }) {
   const count = (value) => value.toLocaleString("en", { notation: value >= 1e6 ? "compact" : "standard" });
@@ -41,8 +37,8 @@ function describe({ estimate, time, cost, destinations, notices, terms }) {
   ];
 }
 
-/** `request` gives the run's settings. `arrange` follows each change, and `prepare` comes before the start. */
-export function launch({ request, arrange = () => {}, prepare }) {
+/** `request` gives the run's settings. `arrange` follows each change, and `start` gives the new run. */
+export function launch({ request, arrange = () => {}, start }) {
   let timer;
   let latest = 0;
 
@@ -57,8 +53,7 @@ export function launch({ request, arrange = () => {}, prepare }) {
     if (ticket !== latest) return;
     clearErrors(form);
     // A field that is merely not filled in yet is not marked until the button is pressed.
-    const input = fault && document.getElementById(fault.details.field);
-    if (input?.value) showError(form, fault);
+    if (fault && culprit(form, fault)?.value) showError(form, fault);
     one("#preview").replaceChildren(...(shown ?? [element("p", "muted wrap", withLabel(fault, form))]));
   }
 
@@ -85,10 +80,7 @@ export function launch({ request, arrange = () => {}, prepare }) {
     clearErrors(form);
     one("#starting").textContent = "Getting the models ready. A local model is downloaded on its first use.";
     try {
-      await leaving(one("#go"), async () => {
-        await prepare();
-        return `/runs/${(await call("POST", "/api/runs", request())).run}`;
-      });
+      await leaving(one("#go"), async () => `/runs/${(await start()).run}`);
     } catch (error) {
       showError(form, error, { focus: true });
     } finally {

@@ -1,8 +1,10 @@
 // The form that starts a run on models.
 
+import { call } from "./api.js";
 import { all, one } from "./dom.js";
 import { keepDraft, wasEdited } from "./drafts.js";
-import { form, launch, lines, listed, numbers, refuse, ticked } from "./launching.js";
+import { lines } from "./fields.js";
+import { form, launch, listed, numbers, refuse, ticked } from "./launching.js";
 import { saveIfNamed, uploadId } from "./upload.js";
 
 const targets = () => [...new Set([...ticked("targets"), ...listed(form.more_targets.value)])];
@@ -51,7 +53,7 @@ function suggest(input, applies) {
 function arrange() {
   const source = form.source.value;
   suggest(form.limit, source === "run_file" || (source === "library" && !ticked("library_cases").length));
-  suggest(form.max_tokens, !("suggested" in form.dataset) || targets().every((name) => name.startsWith("local:")));
+  suggest(form.max_tokens, !("suggested" in form.dataset) || targets().length > 0 && targets().every((name) => name.startsWith("local:")));
   for (const part of all("[data-source]", form)) part.hidden = part.dataset.source !== source;
   form.shared_prompt.disabled = !["", "refine"].includes(form.strategy.value);
   const types = ticked("types");
@@ -61,4 +63,11 @@ function arrange() {
 }
 
 keepDraft(form);
-launch({ request, arrange, prepare: () => form.source.value === "upload" && saveIfNamed() });
+launch({
+  request,
+  arrange,
+  async start() {
+    if (form.source.value === "upload") await saveIfNamed();
+    return call("POST", "/api/runs", request());
+  },
+});

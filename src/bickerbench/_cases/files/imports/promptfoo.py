@@ -24,8 +24,8 @@ from bickerbench._core.records import Case
 
 _OF_A_CONFIG = {"providers", "targets", "defaulttest", "redteam", "tests", "scenarios"}
 _NOT_READ = {
-    "providers": "its providers. Name them with --target",
-    "targets": "its targets. Name them with --target",
+    "providers": "its providers. Name them as `targets`",
+    "targets": "its targets. Name them as `targets`",
     "scenarios": "its scenarios",
     "extensions": "its extensions, which are code",
 }
@@ -70,7 +70,7 @@ def read(imported: Imported) -> None:
             imported.leave_out(what)
     for key in ("tests", "defaulttest"):
         if any(isinstance(one, str) or "path" in as_mapping(one) for one in as_list(config.get(key))):
-            imported.leave_out(f"`{key}` in another file. Give that file with --cases")
+            imported.leave_out(f"`{key}` in another file. Give that file in its place")
     if not (rows or config.get("tests")):
         if "redteam" in config:
             imported.leave_out(
@@ -218,7 +218,7 @@ def _case(
     else:
         raise NotCarried("a test with several variables, and no prompt in the file to put them in")
     if test.provider and not test.turns:
-        imported.leave_out("a test's own provider or live strategy; --strategy attacks instead", test.place)
+        imported.leave_out("a test's own provider or live strategy; `strategy` attacks instead", test.place)
     if test.options.get("rubricPrompt"):
         imported.leave_out("a grader's own prompt", test.place)
     assertions = Assertions(values, test.metadata)
