@@ -11,8 +11,8 @@ from tests.support.programs import SMALL_MODEL
 
 def fill_form(page, url, targets=None, **typed):
     page.goto(f"{url}/new?goal=prompt")
-    for box in page.locator("[name=targets]:checked").element_handles():
-        box.set_checked(targets is None and box.get_attribute("value") == SMALL_MODEL)
+    if targets is None:
+        page.locator(f'[value="{SMALL_MODEL}"][name=targets]').check()
     page.get_by_label("Other models").fill(targets or "")
     for name, value in typed.items():
         page.locator(f"#{name}").fill(str(value))
@@ -23,11 +23,11 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def download(page, button, format, is_short=False):
+def download(page, button, format, length="full"):
     press(page, button)
     page.locator(f"#export [value={format}]").check()
-    if (short := page.get_by_label("Summary only")).is_enabled():
-        short.set_checked(is_short)
+    if (choice := page.locator(f"#export [value={length}]")).is_enabled():
+        choice.check()
     with page.expect_download() as started:
         press(page, "Download")
     return Path(started.value.path()).read_bytes()
@@ -35,6 +35,10 @@ def download(page, button, format, is_short=False):
 
 def pdf_text(data):
     return "".join(page.extract_text() for page in PdfReader(io.BytesIO(data)).pages)
+
+
+def pdf_pages(data):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(data)).pages]
 
 
 def csv_rows(data):
