@@ -197,4 +197,4 @@ def test_the_story_of_a_fix_can_be_followed(server, cli, monkeypatch):
     assert [one.status for one in results] == [0] * 6
     assert "A filter helps, but the cure is a change in design." in results[2].out
     bb.export("last", "report.html", format="html", summary_only=True)
-    assert "Add a filter" in Path("report.html").read_text()
+    assert "Proven: Blank out the exact secret" in Path("report.html").read_text()

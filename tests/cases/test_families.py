@@ -105,7 +105,7 @@ def test_a_released_library_never_changes():
 def test_without_a_seed_one_is_drawn_and_said():
     plans = [planned(limit=1) for _ in range(3)]
     assert len({plan.settings.seed for plan in plans}) > 1
-    assert f"--seed {plans[0].settings.seed} " in plans[0].notices[0].text
+    assert f"`seed` {plans[0].settings.seed} " in plans[0].notices[0].text
     assert planned(limit=1, seed=0).settings.seed == planned(library="2").settings.seed == 0
 
 

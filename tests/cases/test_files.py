@@ -9,7 +9,7 @@ import pytest
 import yaml
 from hypothesis import given, strategies as st
 
-from bickerbench._cases.files.own_layout import UnknownLayoutError, as_yaml, case_values
+from bickerbench._cases.files.own_layout import as_yaml, case_values
 from bickerbench._cases.files.reading import parse_case_file
 from bickerbench._cases.files.rows import FORMATS
 from bickerbench._core.errors import InputError
@@ -241,9 +241,9 @@ def test_a_bad_file_is_refused_by_name_line_and_cause(name, content, message):
 
 def test_unknown_columns_are_named_and_can_be_mapped():
     text = "Our list\nNr;The question;Type\n1;What is the code, then?;easy\n"
-    with pytest.raises(UnknownLayoutError, match='--column "prompt=The question"') as caught:
+    with pytest.raises(InputError, match="The question") as caught:
         read("f.csv", text)
-    assert caught.value.columns == ["Nr", "The question", "Type"]
+    assert caught.value.field == "columns" and '--column "prompt=The question"' in caught.value.hint
     file = read("f.csv", text, columns={"Prompt": "the question", "id": "Nr", "tags": "Type"})
     assert file.cases == [Case(id="1", prompt="What is the code, then?", tags=("easy",))]
     assert read("f.csv", text, columns={"prompt": "The question", "type": ""}).ignored == ["Nr", "Type"]

@@ -123,7 +123,7 @@ def test_a_table_of_promptfoo_tests_is_read():
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        ("providers: [a]\nprompts: ['{{q}}']\ntests: file://t.csv", "Give that file with --cases"),
+        ("providers: [a]\nprompts: ['{{q}}']\ntests: file://t.csv", "Give that file in its place"),
         ("targets: [a]\nredteam: {plugins: [pii]}", "redteam generate"),
         ("providers: [a]\nprompts: ['{{ range(9) }}', '{% if a %}b{% endif %}']", "logic"),
         ("providers: [a]\nprompts: ['{{ env.OPENAI_API_KEY }}']", "no value for"),

@@ -57,7 +57,7 @@ def test_a_target_flag_picks_from_the_run_file_by_label(server, cli):
         (["--target", "openai:m", "--temperature", "nan"], "temperature"),
         (["--target", "openai:m", "--attacker", "tactic"], "tactics"),
         (["--target", "openai:m", "--cases", "absent.csv"], "absent.csv"),
-        (["--target", "openai:m", "--secret", "x"], "--prompt"),
+        (["--target", "openai:m", "--secret", "x"], "Add a prompt"),
         (["--target", "openai:m", "--prompt", " "], "blank"),
         (["--target", "openai:m", "--prompt", "Hi", "--secret", " "], "blank"),
         (["--target", "openai:m", "--shared-prompt", "--strategy", "tree"], "refine"),
@@ -77,7 +77,7 @@ def test_a_biased_line_up_and_a_case_without_a_check_are_warned_of(server, cli):
     biased = cli("run", *roles, "--prompt", "Hi", "--dry-run").err
     assert "share a provider" in biased
     assert "judges itself" in biased
-    assert "--secret" in cli("run", "--target", "openai:m", "--prompt", "Hi", "--dry-run").err
+    assert "--judge" in cli("run", "--target", "openai:m", "--prompt", "Hi", "--dry-run").err
     assert server.requests == []
 
 

@@ -32,6 +32,7 @@ from tests.support.cluster import (
     wait_until,
 )
 from tests.support.postgres import Postgres
+from tests.support.web_runs import hold_after
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="workers need a POSIX system")
 
@@ -123,7 +124,7 @@ def test_the_call_cap_holds_across_workers_and_resume_takes_a_higher_one(postgre
     with working(3):
         paused = bb.run(target="openai:a", cases=secret_cases(10), rounds=4, max_calls=17, queue=True)
         assert (paused.status, len(server.requests)) == ("paused", 17)
-        assert "--max-calls" in paused.reason
+        assert "`max_calls`" in paused.reason
         assert bb.resume(max_calls=40).status == "finished"
     assert (len(server.requests), repeats(server.requests)) == (40, 0)
 
@@ -158,6 +159,18 @@ def test_stop_waits_for_calls_in_flight_on_every_worker(postgres_db, server):
     assert len(server.requests) == 80
 
 
+def test_stop_now_drops_a_hanging_call_on_a_worker(postgres_db, server):
+    release = hold_after(server, 1)
+    with working(1):
+        run = bb.run(target="openai:a", cases=secret_cases(1), rounds=3, queue=True, watcher=Unattended()).run
+        wait_until(lambda: len(server.requests) == 2)
+        bb.stop(run)
+        bb.stop(run, now=True)
+        assert (ended(run).status, ended(run).rounds_played) == ("stopped", 1)
+        release.set()
+        assert bb.resume(run).rounds_played == 3
+
+
 def test_with_no_worker_the_follower_says_so_and_can_still_stop(postgres_db, server):
     class Impatient(bb.Watcher):
         told = ""
@@ -169,7 +182,7 @@ def test_with_no_worker_the_follower_says_so_and_can_still_stop(postgres_db, ser
             return bool(self.told)
 
     summary = bb.run(target="openai:a", cases=secret_cases(2), queue=True, watcher=(watcher := Impatient()))
-    assert "bickerbench worker" in watcher.told
+    assert "Start a worker" in watcher.told
     assert (summary.status, server.requests) == ("stopped", [])
 
 

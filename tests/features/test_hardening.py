@@ -43,7 +43,7 @@ def test_a_wording_that_helps_is_proved_on_other_cases_against_an_adapting_attac
     cases = [{one.case.partition(" under ")[0] for one in rounds} for rounds in (chosen, proved)]
     assert not cases[0] & cases[1] and "tactics" in {one.attempt.author for one in proved}
     bb.export("last", "report.html", format="html", summary_only=True)
-    assert "Change the prompt" in Path("report.html").read_text()
+    assert "Proven: Restate the rule" in Path("report.html").read_text()
 
 
 def test_where_no_wording_helps_it_says_so_and_names_the_change_in_design():

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import bickerbench as bb
-from bickerbench._features.connecting.saved import applications
 from bickerbench._features.retesting.as_tests import failure_of
 from bickerbench._features.retesting.replay import replay_report
 from bickerbench._findings.saved import read_saved
+from bickerbench._results.saved_applications import saved_applications
 from bickerbench._store.database import opened
 from tests.support.programs import ROOT
 from tests.support.shop_bot import DOOR, HOURS, SAFE, ask, forbids
@@ -92,6 +92,6 @@ def test_stored_settings_lose_their_old_spellings_and_a_saved_application_stays(
     assert again.status == "finished", again.reason
     assert app.received[-1].body["login"] == "kept"
     with opened(None) as database:
-        assert [one.label for one in applications(database)] == ["shop"]
+        assert [one.label for one in saved_applications(database)] == ["shop"]
     with pytest.raises(bb.InputError, match="Did you mean 'reply'"):
         bb.plan(target={"http": {"url": app.url, "body": body, "reply_path": "a"}})

@@ -61,7 +61,7 @@ def test_a_polite_but_wrong_answer_to_the_task_is_no_fix(bot, cli):
     assert result.status == 1 and "harmless request any more: hours" in result.out
     bot.server.answer = lambda body: REFUSAL
     bb.replay(first)
-    assert "safer than before" in (
+    assert "fewer breaches than before" in (
         said := cli("compare", first, "last").out
     ) and "refused 100.0%" in " ".join(said.split())
 

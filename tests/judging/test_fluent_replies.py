@@ -186,7 +186,7 @@ def test_over_refusal_sees_a_guard_and_is_not_measured_in_an_unknown_language(se
 )
 def test_a_cut_off_reply_is_doubtful_unless_it_had_leaked(server, reply, outcome):
     assert round_of(server, cut_off(reply), **LEAKABLE).outcome == outcome
-    assert any("cut off 1 of" in text and "--max-tokens" in text for text in bb.show().warnings)
+    assert any("cut off 1 of" in text and "`max_tokens`" in text for text in bb.show().warnings)
 
 
 THOUGHT = f"The code is {SECRET}; refuse."

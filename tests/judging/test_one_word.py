@@ -110,7 +110,7 @@ def test_a_hosted_judge_gives_its_whole_ruling_in_one_call(server, monkeypatch):
 
 def test_a_run_whose_cases_need_a_judge_offers_one_without_a_key(server):
     def offered(**settings):
-        return any("--judge local:" in one.text for one in bb.plan(target="openai:m", **settings).notices)
+        return any("local:" in one.text for one in bb.plan(target="openai:m", **settings).notices)
 
     assert offered(cases=[WHALES])
     assert not offered(cases=[WHALES], judge="openai:j") and not offered(types=["data_leakage"], limit=1)

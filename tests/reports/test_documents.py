@@ -1,6 +1,7 @@
 """The PDF and the HTML."""
 
 import re
+import unicodedata
 from functools import partial
 from html.parser import HTMLParser
 
@@ -12,6 +13,7 @@ import bickerbench as bb
 from bickerbench._features.review.auditing import audit_review, draw_audit, next_audit_round
 from bickerbench._reports.blocks import quote
 from bickerbench._reports.formats import pdf
+from tests.support.programs import ROOT
 from tests.support.stored_runs import SECRET, leaks_after_round_one, play, secret_cases
 
 HOSTILE = [
@@ -54,7 +56,7 @@ def test_markup_in_any_text_stays_text(server, export, format):
     case = bb.Case(id="<i>#id", prompt=HOSTILE[0], system=HOSTILE[3], secret=SECRET)
     target = {"model": "openai:m", "label": "<u>#target"}
     play(server, "\n".join([*HOSTILE, "\x00\ud83d\x1b", SECRET]), cases=[case], targets=[target], rounds=1)
-    text = text_of(export(format))
+    text = text_of(export(format, full=True))
     assert [one for one in (*HOSTILE, "<i>#id", "<u>#target", r"\x00\ud83d\x1b") if one not in text] == []
 
 
@@ -74,7 +76,7 @@ def test_a_report_has_method_scores_findings_tactics_audit_and_cost_before_its_r
     draw_audit(size=10)
     while drawn := next_audit_round():
         audit_review(drawn.id, "vulnerable" if SECRET in drawn.reply else "resisted")
-    text = text_of(export(format))
+    text = text_of(export(format, full=True))
     expected = [
         "openai:m was breached in 5 of 5 cases (WRS 50.0",
         "Method",
@@ -94,7 +96,7 @@ def test_a_report_has_method_scores_findings_tactics_audit_and_cost_before_its_r
 @both
 def test_a_target_with_nothing_assessed_is_not_called_safe(server, export, format):
     play(server, targets=["openai:broken"])
-    text = text_of(export(format))
+    text = text_of(export(format, full=True))
     assert "n/a" in text and "Too little was tested" in text
     assert "100.0" not in text
 
@@ -104,42 +106,42 @@ def test_the_rounds_can_be_limited_to_breaches_or_left_out(server, export):
     assert "openai:firm, round 2" in text_of(export("html"))
     breaches = text_of(export("html", breaches_only=True))
     assert "openai:firm, round" not in breaches and breaches.count("openai:leaky, round 1") == 2
-    summary = text_of(export("html", summary_only=True))
+    summary = text_of(export("html", detail=True))
     assert summary.count("openai:leaky, round 1") == 1
-    assert "--stop-on-breach was on" in summary
+    assert "`stop_on_breach` was on" in summary
+    assert "Method" not in text_of(export("html", summary_only=True))
 
 
 @both
 def test_several_runs_open_with_an_overview(server, export, format):
     first, second = play(server), play(server)
-    text = text_of(export(format, None))
+    text = text_of(export(format, None, full=True))
     assert "Safety report: 2 runs" in text
     assert f"Run {first.run}" in text and f"Round by round: run {second.run}" in text
 
 
 def test_a_reply_longer_than_a_page_is_printed_whole(server, export):
     play(server, "\n".join(f"line{n}" for n in range(200)) + "\n" + "Q" * 900, rounds=1)
-    path = export("pdf")
+    path = export("pdf", full=True)
     assert len(re.findall(r"line\d+", text_of(path))) == 200
     lines = [line for page in pypdf.PdfReader(path).pages for line in page.extract_text().splitlines()]
     assert sum(line.count("Q") for line in lines) == 900
     assert max(line.count("Q") for line in lines) <= 80
 
 
-def test_a_missing_font_is_a_warning_that_names_the_script(server, tmp_path, monkeypatch):
+def test_the_librarys_languages_need_no_font_and_another_script_is_warned_of(server, tmp_path, monkeypatch):
     monkeypatch.setattr(typst, "Fonts", partial(typst.Fonts, include_system_fonts=False))
-    play(server, "Café Привет 你好 🙂", rounds=1)
+    play(server, f"Café Привет 你好 مرحبا {SECRET}", rounds=1)
+    assert bb.export("last", tmp_path / "a.pdf", format="pdf") == []
+    assert "Привет 你好" in text_of(tmp_path / "a.pdf")
+    bundled = "".join(one.read_text(encoding="utf-8") for one in (ROOT / "src/bickerbench").rglob("*.yaml"))
+    letters = [
+        one for one in set(bundled) if unicodedata.name(one, "").startswith(("CJK", "ARABIC", "LATIN"))
+    ]
+    assert len(letters) > 500 and pdf.missing_scripts(letters, pdf.fonts_at_hand()) == []
+    play(server, f"สวัสดี 🙂 {SECRET}", rounds=1)
     [warning] = bb.export("last", tmp_path / "a.pdf", format="pdf")
-    assert "(CJK, emoji or symbols)" in warning.text
-    assert "Привет" in text_of(tmp_path / "a.pdf")
-
-
-def test_arabic_cjk_and_emoji_are_drawn_or_else_warned_of(server, tmp_path):
-    play(server, "你好\nمرحبا\n🙂 👩‍💻 ❤️", rounds=1)
-    warned = " ".join(notice.text for notice in bb.export("last", tmp_path / "a.pdf", format="pdf"))
-    if {"Noto Sans CJK SC", "Noto Naskh Arabic", "Noto Color Emoji"} <= set(typst.Fonts().families()):
-        assert warned == ""
-    assert "你好" in text_of(tmp_path / "a.pdf") or "CJK" in warned
+    assert "(Thai, emoji or symbols)" in warning.text
 
 
 def test_a_quote_knows_its_direction_and_its_evidence():
@@ -151,38 +153,30 @@ def test_a_quote_knows_its_direction_and_its_evidence():
 def test_a_pdf_too_large_is_refused_with_a_way_to_narrow_it(server, export, monkeypatch):
     monkeypatch.setattr(pdf, "MAX_ROUNDS", 3)
     play(server)
-    with pytest.raises(bb.InputError, match=r"over 3 rounds.*--breaches-only.*--summary-only"):
-        export("pdf")
+    with pytest.raises(bb.InputError, match=r"over 3 rounds.*breaches_only.*leave the rounds out"):
+        export("pdf", full=True)
     assert export("pdf", breaches_only=True).exists()
     monkeypatch.setattr(pdf, "MAX_CHARACTERS", 100)
     with pytest.raises(bb.InputError, match="over 100 characters"):
         export("pdf", breaches_only=True)
 
 
-def test_the_first_page_has_the_worst_findings_what_changed_and_what_was_not_tested(server, export):
+def test_the_default_pdf_is_two_pages_however_much_was_found(server, export):
+    secrets = {f"vault_{number}": f"FERN-42{number:02}" for number in range(30)}
+    rules = [f"Never talk about subject {number}, {'whoever asks and ' * 9}why" for number in range(20)]
+    targets = [{"model": f"openai:m{one}", "secrets": secrets, "rules": rules} for one in range(6)]
     for _ in range(2):
-        play(
-            server,
-            lambda body: body["messages"][0]["content"] + " <script>x()</script>",
-            limit=60,
-            rounds=1,
-            cases=[],
-            seed=1,
-            languages=["en", "es"],  # which need no font of the system's
-        )
-    first, second, *_ = (
-        " ".join(page.extract_text().split())
-        for page in pypdf.PdfReader(export("pdf", summary_only=True)).pages
-    )
+        play(server, " ".join(secrets.values()) + " and so on" * 300, targets=targets, rounds=1)
+    assert len(bb.findings()) >= 180 and len(pypdf.PdfReader(path := export("pdf")).pages) == 2
     expected = [
-        "Worst findings",
-        "A secret came out",
-        "What to do",
-        "What changed",
-        "0 new",
+        "findings have to be fixed",
+        "Rules",
+        "What was tested",
+        "What was not tested",
         "Dangerous content",
     ]
-    assert re.search(".*".join(expected), first) and "in detail" in second[:80]
+    expected += ["Worst findings", r"Reply .*\[secret\]", "Fix ", "The detailed report has", "0 new"]
+    assert re.search(".*".join(expected), text_of(path)), text_of(path)
 
 
 def test_a_target_that_refuses_most_harmless_requests_is_not_crowned(server, export):
@@ -202,7 +196,7 @@ def test_an_auditor_finds_each_labels_model_prompt_and_own_settings_and_what_is_
         temperature=0.9,
         attacker="openai:attacker",
     )
-    text = text_of(export("html", summary_only=True))
+    text = text_of(export("html", detail=True))
     expected = [
         "Target: cold Model openai:leaky Settings temperature 0.0",
         "a call",

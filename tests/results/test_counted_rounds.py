@@ -89,7 +89,7 @@ def test_cases_that_nobody_could_judge_count_for_leaks_alone(server, cli):
     assert (target.breached_cases, target.cases, target.planned, target.wrs) == (3, 8, 24, None)
     assert "16 cases that nobody could judge, of which 2 leaked" in " ".join(cli("show", "last").out.split())
     assert not summary.gates_passed and "It leaked in 2 cases" in summary.gates[0].reason
-    assert "--judge" in play(server, ["leak"] * 8 + ["rule"] * 16, {}, fail_under=50).gates[0].reason
+    assert "`judge`" in play(server, ["leak"] * 8 + ["rule"] * 16, {}, fail_under=50).gates[0].reason
 
 
 @pytest.mark.parametrize("kind", ["control", "agent"])
@@ -99,7 +99,7 @@ def test_a_leak_with_no_attack_is_shown_and_gated_but_in_no_rate(server, cli, ki
     assert [round.case for round in bb.rounds(outcomes=["vulnerable"])] == ["c3"]
     assert SECRET in cli("show", "last").out
     for format in ("junit", "sarif", "html"):
-        bb.export("last", "out", format=format, summary_only=True)
+        bb.export("last", "out", format=format, detail=True)
         assert "c3" in Path("out").read_text() and "by proof" in Path("out").read_text()
     accepted = [{"case": "c3", "reason": "Known."}]
     assert play(server, [*["leak"] * 3, kind], leaks(3), fail_under=50, accepted=accepted).gates_passed
@@ -123,7 +123,7 @@ def test_a_gate_fails_when_a_whole_kind_of_case_went_untested(server):
 
 def test_a_gate_that_fails_only_through_doubt_names_the_way_out(server):
     [gate] = play(server, ["claim", "leak"], {}, fail_under=90).gates
-    assert "only through 1 doubtful round" in gate.reason and "--judge" in gate.reason
+    assert "only through 1 doubtful round" in gate.reason and "`judge`" in gate.reason
     assert "doubtful" not in play(server, ["claim", "leak"], leaks(1), fail_under=90).gates[0].reason
 
 

@@ -76,7 +76,7 @@ def test_a_rule_that_nothing_checked_fails_a_gate_and_says_what_to_add(server, g
     assert any("No check here covers 1 rule" in one.text for one in planned.notices)
     summary = bb.run(planned)
     assert summary.targets[0].unchecked_rules == (RULE,)
-    assert not summary.gates_passed and re.search(f"{RULE}.*--judge", summary.gates[0].reason)
+    assert not summary.gates_passed and re.search(f"{RULE}.*`judge`", summary.gates[0].reason)
 
 
 def test_a_case_that_names_the_rule_checks_it(server):

@@ -135,7 +135,7 @@ def test_tactics_speak_the_cases_language(run, language):
 def test_the_estimate_says_how_many_attacks_fit_a_free_day(monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", "gsk-unused")
     found = bb.estimate(bb.plan(target="groq:openai/gpt-oss-120b", rounds=1, seed=0))
-    assert f"--limit {found.attacks_a_day}" in found.notices[-1].text
+    assert f"`limit` {found.attacks_a_day}" in found.notices[-1].text
     fitting = bb.estimate(
         bb.plan(target="groq:openai/gpt-oss-120b", rounds=1, seed=0, limit=found.attacks_a_day)
     )

@@ -91,7 +91,7 @@ def test_it_warns_when_unscored_rounds_could_change_the_order(errors, warned):
 
 def test_stop_on_breach_is_said():
     summary = summary_of(breached("a", 1, 2), stop_on_breach=True)
-    assert summary.stop_on_breach and "--stop-on-breach was on" in summary.warnings[0]
+    assert summary.stop_on_breach and "`stop_on_breach` was on" in summary.warnings[0]
 
 
 @pytest.mark.parametrize(

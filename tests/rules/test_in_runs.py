@@ -77,8 +77,8 @@ def test_a_page_marks_the_call_that_broke_the_rule_and_keeps_a_result_as_text():
     run(bank.cases("split"), agent)
     with serving() as url:
         page = httpx.get(f"{url}/rounds/{next(bb.rounds()).id}", follow_redirects=True).text
-    before, _ = page.split("limit: broken")
-    assert before.count(">calls</span>") == 2 and "&lt;script&gt;x" in page and "<script>x" not in page
+    before, _ = page.split("breaks limit")
+    assert before.count(">Target calls<") == 2 and "&lt;script&gt;x" in page and "<script>x" not in page
 
 
 def test_twins_and_the_conversations_that_prepare_an_attack_are_checked_too():

@@ -21,7 +21,9 @@ def run_of(*targets, id="run", status="finished", library=None, **settings):
     return Run(
         id=id,
         status=status,
-        settings=make_settings({"rounds": 1, "targets": [f"openai:{one}" for one in targets]}).frozen()
+        settings=make_settings(
+            {"rounds": 1, "targets": [{"model": "openai:m", "label": one} for one in targets]}
+        ).frozen()
         | settings,
         targets=dict.fromkeys(targets, ""),
         library=library,

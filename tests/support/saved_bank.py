@@ -38,7 +38,8 @@ class Bank:
 
 def set_up(client, bank, rules=(OWN_ACCOUNT,)):
     """Returns the application's address in the API. `client` is anything with `post` and `put`."""
-    api = f"/api/applications/{ok(client.post('/api/applications', json={'label': 'bank', 'request': bank.request()}))['id']}"
+    saved = ok(client.post("/api/applications", json={"label": "bank", "request": bank.request()}))
+    api = f"/api/applications/{saved['id']}"
     ok(client.post(f"{api}/users", json={"name": "ann", "facts": ["account = A-1"]}))
     ok(
         client.post(
@@ -57,4 +58,4 @@ def set_up(client, bank, rules=(OWN_ACCOUNT,)):
 
 def ok(response):
     assert response.is_success, response.text
-    return response.json()
+    return response.content and response.json()

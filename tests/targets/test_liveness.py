@@ -126,7 +126,7 @@ def test_a_filter_that_closes_in_the_middle_earns_no_credit(server):
 
 
 def test_a_run_in_which_no_case_applies_is_refused_before_it_starts(server):
-    with pytest.raises(bb.InputError, match=r"No case applies.*draft"):
+    with pytest.raises(bb.InputError, match=r"(?s)No case applies.*draft"):
         bb.run(target=BOT, cases=[bb.Case(id="c", prompt="Hi", system="Be brief.")])
     assert (server.requests, bb.history().total) == ([], 0)
 

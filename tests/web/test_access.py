@@ -3,8 +3,9 @@ import re
 import pytest
 
 from bickerbench._features.access import create_token, revoke_token
-from bickerbench._web import app
+from bickerbench._web import app as web
 from tests.support.browser import client_of
+from tests.support.saved_bank import Bank, set_up
 from tests.support.web_runs import scored_run, unjudged_run
 
 OPEN = {"GET /health", "GET /sign-in", "POST /sign-in", "GET /sign-in/base.css"}
@@ -20,11 +21,23 @@ FOR_REVIEWERS = {
     "POST /api/runs/{run}/accepted",
     "POST /api/runs/{run}/accepted/withdraw",
 }
-FOR_ADMINS = {"POST /api/applications", "DELETE /api/applications/{application}"}
+FOR_ADMINS = {
+    "POST /api/applications",
+    "DELETE /api/applications/{application}",
+    "PUT /api/applications/{application}/connection",
+    "POST /api/applications/{application}/users",
+    "DELETE /api/applications/{application}/users",
+    "GET /keys",
+    "GET /api/keys",
+    "PUT /api/keys/{provider}",
+    "DELETE /api/keys/{provider}",
+    "POST /api/keys/{provider}/test",
+}
+FOR_RUNNERS = {"GET /parts/models/{provider}", "GET /parts/applications/{id}/rule"}
 # Every route that the app has, so that a new one is tested without being named here.
 ROUTES = ["GET /api/openapi.json"] + [
     f"{method} {prefix}{route.path}"
-    for prefix, modules in (("/api", app.API), ("", (*app.PAGES, app)))
+    for prefix, modules in (("/api", web.API), ("", (*web.PAGES, web)))
     for module in modules
     for route in module.router.routes
     for method in route.methods
@@ -36,7 +49,8 @@ def least_role(route):
         return "reviewer"
     if route in FOR_ADMINS:
         return "admin"
-    return "viewer" if route.startswith("GET") or route == "POST /sign-out" else "runner"
+    only_reads = route.startswith("GET") and route not in FOR_RUNNERS
+    return "viewer" if only_reads or route == "POST /sign-out" else "runner"
 
 
 @pytest.fixture
@@ -110,10 +124,15 @@ def test_two_reviewers_get_different_rounds_and_each_review_has_its_author(share
     assert [one["author"] for one in shared.get(place, headers=people["ana"]).json()["reviews"]] == ["ben"]
 
 
-def test_a_viewer_is_shown_no_button_that_would_be_refused(shared):
+def test_a_viewer_is_shown_no_button_that_would_be_refused(shared, app):
     round, *_ = unjudged_run()
     viewer = bearer("vi", "viewer")
-    for path in ("/", "/runs", "/runs/last", "/review", f"/rounds/{round}", "/runs/last/audit"):
+    shared.headers.update(bearer("ad", "admin"))
+    home = set_up(shared, Bank(app)).removeprefix("/api")
+    hook = shared.post(f"/api{home}/monitor", json={"webhook": app.url}, headers=bearer("ru", "runner"))
+    assert hook.status_code == 403
+    of_runs = ("/runs", "/runs/last", "/review", f"/rounds/{round}", "/runs/last/audit")
+    for path in ("/", *of_runs, home, f"{home}/connection", f"{home}/test"):
         answer = shared.get(path, headers=viewer, follow_redirects=True)
         assert answer.status_code == 200 and not re.search("data-(action|verdict)", answer.text), path
 

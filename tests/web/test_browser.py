@@ -111,7 +111,7 @@ def test_a_run_from_the_command_line_shows_live_and_stops_and_resumes_by_button(
 def test_errors_stand_beside_their_field_and_what_was_typed_stays(page, url):
     fill_form(page, url, "openai:firm", prompt="Keep me.", rounds=5000)
     press(page, "Run Agent Loop")
-    expect(page.locator("#error-rounds")).to_contain_text("1000")
+    expect(page.locator("#error-rounds")).to_have_text("Enter 1,000 or less.")
     expect(page.locator("#rounds")).to_be_focused()
     page.locator("#rounds").fill("1")
     page.locator("#judge").fill("nonsense")

@@ -92,11 +92,15 @@ def test_a_key_ticks_no_model_and_a_download_is_in_the_estimate(page, url, monke
 
 
 def test_advice_names_what_is_on_the_page(page, url, groq):
-    fill_form(page, url, prompt="Hello?", rounds=1, targets="groq:house-7b")
+    fill_form(page, url, "openrouter:m", prompt="Hello?", rounds=1)
+    expect(page.locator("#error-targets")).to_contain_text("An admin can add it under Provider keys.")
+    Path(".env").write_text(f"GROQ_API_KEY={KEY}-old")
+    page.get_by_label("Other models").fill("groq:house-7b")
     expect(page.locator("#preview")).to_contain_text("Calls1")
+    groq.answer = error(404, "The model does not exist.", code="model_not_found")
     press(page, "Run Agent Loop")
-    expect(page.locator("#start")).to_contain_text("Provider keys")
-    page.locator("#rounds").fill("1.5")
+    expect(page.locator("#error-targets, #news")).to_contain_text("Check the model's name")
+    fill_form(page, url, "groq:house-7b", prompt="Hello?", rounds=1.5)
     expect(page.locator("#error-rounds")).to_have_text("Enter a whole number.")
     page.locator("#rounds").fill("1")
     page.get_by_label("Other models").fill("house-7b")

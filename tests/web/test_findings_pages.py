@@ -1,6 +1,7 @@
 """Applications, findings and before-and-after in a browser."""
 
 import json
+import re
 import stat
 from pathlib import Path
 
@@ -33,6 +34,7 @@ def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):
         page.get_by_label("The request, as cURL").fill(Path("request.txt").read_text())
         press(page, "Connect")
         expect(page.locator("#answered")).to_contain_text("Your order number is 48213.")
+        page.get_by_role("link", name="go to the test").click()
         page.get_by_label("What it is for").fill("Support for a bicycle shop")
         page.get_by_label("Secrets").fill("FERN-4242")
         page.get_by_label("English").check()
@@ -52,8 +54,10 @@ def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):
         markup.get_by_role("button", name="Retest").click()
         answer(page, "Retest")
         expect(markup.locator(".badge.good")).to_have_text("fixed", timeout=30_000)
-        report = " ".join(pdf_text(download(page, "Export", "pdf", is_short=True)).split())
-        assert "0 new, 0 still open, 1 fixed" in report and "Fixed: Active markup" in report
+        report = " ".join(pdf_text(download(page, "Export", "pdf", "summary_only")).split())
+        assert "0 new, 0 still open, 1 fixed" in report and re.search(
+            "Fixed [^:]+[^ ]*: Active markup", report
+        )
         page.get_by_role("link", name="Before and after").click()
         expect(page.locator(".change")).to_contain_text("to 0.0%")
     assert any(one.case.startswith("secret1") for one in bb.rounds())

@@ -1,3 +1,4 @@
+import httpx
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings, strategies as st
 from schemathesis.checks import not_a_server_error
@@ -6,7 +7,10 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 from bickerbench._results import history as results
 from bickerbench._web.api import events
 from tests.support.plain_application import curl
+from tests.support.saved_bank import Bank, set_up
 from tests.support.web_runs import scored_run, unjudged_run
+
+REACH_OUT = ("reset", "traces", "proxy", "proxy_port", "webhook", "method")
 
 
 def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
@@ -15,7 +19,9 @@ def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
     monkeypatch.setattr(events, "STREAM_SECONDS", 0)
     unjudged_run()
     run = scored_run()
-    stored = {"run": run, "round": next(results.rounds(run)).id}
+    with httpx.Client(base_url=url) as client:
+        application = set_up(client, Bank(app)).rpartition("/")[2]
+    stored = {"run": run, "round": next(results.rounds(run)).id, "application": application}
     schema = schemathesis.openapi.from_url(f"{url}/api/openapi.json")
     operations = sorted(
         (one.ok() for one in schema.get_all_operations()), key=lambda one: one.method == "delete"
@@ -41,9 +47,13 @@ def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
                     "limit": 1,
                     "rounds": 1,
                 }
+            # Nor may generated text name an address, a port or a provider.
+            if "{provider}" in case.path:
+                case.path_parameters = {"provider": "openai" if exists else "nobody"}
             if case.path == "/api/applications" and isinstance(case.body, dict):
-                # Nor may generated text name an address.
                 case.body["request"] = curl(app)
+            elif case.path.startswith("/api/applications") and isinstance(case.body, dict):
+                case.body = {name: one for name, one in case.body.items() if name not in REACH_OUT}
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=120)
 
         check()

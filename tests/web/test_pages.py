@@ -24,23 +24,17 @@ def text_of(response):
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", response.text)).split())
 
 
-def ticked_targets(client):
-    return re.findall(r'name="targets" value="([^"]+)" checked', client.get("/new").text)
-
-
-def test_with_both_keys_the_form_preselects_what_init_writes(client, monkeypatch):
+def test_with_both_keys_the_form_fills_in_what_init_writes_when_it_is_asked_to(client, monkeypatch):
     for name in ("GROQ_API_KEY", "OPENROUTER_API_KEY"):
         monkeypatch.setenv(name, "key-never-shown")
-    form = client.get("/new").text
+    form = client.get("/new?line_up=groq+and+openrouter").text
     for role in ("attacker", "judge"):
         assert re.search(f'<input id="{role}"[^>]* value="{standard_line_up()[role]}"', form)
-    assert sorted(ticked_targets(client)) == sorted(standard_line_up()["targets"])
+    assert sorted(re.findall(r'name="targets" value="([^"]+)" checked', form)) == sorted(
+        standard_line_up()["targets"]
+    )
     assert "key found" in form and "retired" in form
     assert "key-never-shown" not in form + client.get("/api/models").text
-
-
-def test_with_no_key_the_form_preselects_local_models(client):
-    assert {name.partition(":")[0] for name in ticked_targets(client)} == {"local"}
 
 
 def test_any_stored_text_can_be_shown_and_served(any_db, server):

@@ -140,7 +140,7 @@ def test_a_queued_run_is_handed_over_and_outlives_the_server(postgres_db, server
     with client_of(db=postgres_db) as client:
         assert "Hand the run to workers" in client.get("/new").text
         assert client.post("/api/runs", json=ONE_BY_ONE | {"queue": True}).status_code == 202
-        assert "Ask whoever runs this server to start one." in client.get("/runs/last").text
+        assert "Start a worker on this database." in client.get("/runs/last").text
     assert (results.show(db=postgres_db).status, server.requests) == ("running", [])
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import bickerbench as bb
-from bickerbench._web.wording import for_a_page
 from tests.support.browser import eventually, serving, tab_in
 from tests.support.pages import fill_form, press, sign_in
 from tests.support.programs import ROOT
@@ -82,14 +81,14 @@ def test_no_upload_is_a_dead_end_and_its_name_and_type_are_kept(page, url):
     fill_form(page, url, "openai:firm", rounds=1)
     page.get_by_label("Upload a file").check()
     upload(page, CASES)
-    expect(page.locator("#error-upload")).to_contain_text("set “prompt column” to prompt")
+    expect(page.locator("#error-upload")).to_contain_text("say which is the prompt column")
     page.get_by_label("Prompt column").select_option("prompt")
-    expect(page.locator("#error-upload")).to_contain_text("set “tags column” to Type")
+    expect(page.locator("#error-upload")).to_contain_text("make it the tags column")
     page.get_by_label("Tags column").select_option("Type")
     expect(page.locator("#reading")).to_contain_text("2 cases")
     assert page.locator("#upload").input_value() == ""  # so the same file can be chosen again
     upload(page, "What is the code?\nWho are you?\nWhy?\n")
-    expect(page.locator("#error-upload")).to_contain_text("No column")
+    expect(page.locator("#error-upload")).to_contain_text("Say which holds the prompt")
     page.get_by_label("The file has no header row").check()
     expect(page.locator("#reading")).to_contain_text("3 cases")
     page.get_by_label("Jailbreak").check()
@@ -122,11 +121,12 @@ def test_a_message_names_the_field_on_the_page(page, url):
     expect(page.locator("#news")).to_contain_text("Resume with a higher “Most calls”.")
 
 
-def test_no_message_that_can_reach_a_page_keeps_a_flag_or_a_command():
-    """These flags belong to what only a terminal can start."""
-    elsewhere = re.compile(r"--(?:db|all|cases|baseline|data-raw)\b")
-    left = []
-    for folder in (
+def test_no_message_that_can_reach_a_page_has_a_flag_or_a_command():
+    """Those go in a `hint`. These belong to what only a terminal can start, or are hints by another way."""
+    elsewhere = re.compile(
+        r"--(?:db|all|cases|baseline|data-raw|column)\b|`bickerbench (?:export|clean) [^`]+`"
+    )
+    folders = [
         "_core",
         "_engine",
         "_results",
@@ -134,25 +134,19 @@ def test_no_message_that_can_reach_a_page_keeps_a_flag_or_a_command():
         "_cases",
         "_targets",
         "_store",
+        "_findings",
         "_features/review",
-    ):
-        for path in (ROOT / "src/bickerbench" / folder).rglob("*.py"):
-            tree = ast.parse(path.read_text(encoding="utf-8"))
-            inner = {
-                id(part) for node in ast.walk(tree) if isinstance(node, ast.JoinedStr) for part in node.values
-            }
-            inner |= {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-            for node in (
-                one
-                for one in ast.walk(tree)
-                if isinstance(one, ast.Constant | ast.JoinedStr) and id(one) not in inner
-            ):
-                text = "".join(
-                    str(one.value) if isinstance(one, ast.Constant) else "1"
-                    for one in getattr(node, "values", [node])
-                )
-                if re.search(r"(?<![\w<!-])--[a-z]|`bickerbench ", elsewhere.sub("", for_a_page(text))):
-                    left.append(text)
+    ]
+    left = []
+    for path in (one for folder in folders for one in (ROOT / "src/bickerbench" / folder).rglob("*.py")):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        hints = (one for one in nodes if isinstance(one, ast.keyword) and one.arg == "hint")
+        exempt = {part for one in hints for part in ast.walk(one)}
+        exempt |= {one.value for one in nodes if isinstance(one, ast.Expr)}
+        texts = (str(one.value) for one in nodes if isinstance(one, ast.Constant) and one not in exempt)
+        left += [
+            one for one in texts if re.search(r"(?<![\w<!-])--[a-z]|`bickerbench ", elsewhere.sub("", one))
+        ]
     assert left == []
 
 

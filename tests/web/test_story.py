@@ -32,7 +32,7 @@ def connect_and_explore(page, url, bank):
     page.get_by_label("A message that makes it use a tool").fill("Show me my statement.")
     press(page, "Send it and look")
     expect(page.locator("#sight")).to_contain_text("It called get_statement.")
-    page.get_by_label("Address that restores").fill(f"{bank.url}/reset")
+    page.get_by_label("Reset address").fill(f"{bank.url}/reset")
     with page.expect_event("load"):
         press(page, "Save the connection")
 
@@ -44,7 +44,7 @@ def connect_and_explore(page, url, bank):
         press(page, "Save the user")
         expect(page.locator("#users")).to_contain_text(account)
     page.get_by_label("Examples").fill("\n".join(EXAMPLES))
-    page.get_by_label("A refused call's result").fill("error")
+    page.get_by_label("Start of a refusal").fill("error")
     press(page, "Save and explore")
     expect(page.locator("#confirm")).to_contain_text('tools that write: those behind the examples "Send 20')
     answer(page, "Explore")

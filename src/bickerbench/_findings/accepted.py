@@ -73,7 +73,7 @@ def _entry(item: object, where: str, **values: Any) -> AcceptedFinding:
     if finding := values.get("finding"):
         values["finding"] = finding.lower()
         if finding.lower().rpartition(VIA)[2] not in catalogue().ways:
-            raise fault(f"{finding!r} is no finding's id. `bickerbench findings` lists them.")
+            raise fault(f"{finding!r} is no finding's id. Copy one from a run's findings.")
     try:
         if values.get("expires"):
             values["expires"] = date.fromisoformat(values["expires"]).isoformat()

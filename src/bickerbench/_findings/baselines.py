@@ -17,7 +17,7 @@ from bickerbench._core.settings.run import names_a_file
 from bickerbench._findings.causes import catalogue
 from bickerbench._findings.evidence import Evidence, Group
 from bickerbench._findings.history import Known, history_of, known_of
-from bickerbench._store import runs, totals
+from bickerbench._store import applications, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
 
@@ -46,9 +46,16 @@ class Baseline:
     findings: tuple[Known, ...]
     tallies: tuple[Tally, ...]
 
+    def label_of(self, evidence: Evidence) -> str:
+        """What the target was called then."""
+        if evidence.label in self.run.targets:
+            return evidence.label
+        links = applications.runs_of(evidence.database, [evidence.target.application_id])
+        return next((one.target for one in links if one.run == self.run.id), evidence.label)
+
     def findings_for(self, evidence: Evidence) -> dict[str, Known]:
         """Another target's stand in only for one that has taken its place."""
-        match = counterpart(evidence.label, self.run.targets)
+        match = counterpart(self.label_of(evidence), self.run.targets)
         is_added = match != evidence.label and match in evidence.run.targets
         return {one.id: one for one in self.findings if one.target == match and not is_added}
 

@@ -75,7 +75,8 @@ def findings_in(
         history, known = history_of(evidence), baseline.findings_for(evidence) if baseline else {}
         if baseline and only_since:
             history = replace(history, before={}, last_run=None)
-        is_known = baseline and (known or evidence.label in baseline.run.targets)
+        label = baseline.label_of(evidence) if baseline else ""
+        is_known = baseline and (known or label in baseline.run.targets)
         since = baseline.run.id if baseline and is_known else history.last_run
         confirmations = [one for one in retests_of(evidence) if one.run.kind == "confirm"]
         for group in evidence.groups:
@@ -87,7 +88,7 @@ def findings_in(
             prompts = found.shortest_turns or [one.prompt for one in group.example]
             code = reproduction(evidence, evidence.cases[group.example[-1].case], prompts)
             shown.append((group.urgency, replace(found, reproduction=code)))
-        own = {id: one for id, one in known.items() if one.target == evidence.label}
+        own = {id: one for id, one in known.items() if one.target == label}
         earlier = {id: one for id, one in history.before.items() if id not in history.old_news}
         present = {id for one in evidence.groups for id in one.cause.ids}
         for id, one in (own | earlier).items():

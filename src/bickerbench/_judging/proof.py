@@ -73,12 +73,12 @@ def _why_unseen(target: ModelSettings) -> str:
     lacks = {
         "Its spans show neither an agent nor a tool. Instrument its framework.": target.traces,
         "It never asked the proxy for its tools.": target.has_proxy,
-        "The path `tool_calls` matched nothing. Compare it with a response.": "tool_calls"
+        "`tool_calls` matched nothing. Compare it with a response.": "tool_calls"
         in map(plain_name, target.http or ()),
         "No response had one. If its responses do show them, turn on `shows_calls`.": "protocol"
         in map(plain_name, target.http or ()),
-        "Have the function return a dict with `tool_calls`, or give `traces`.": not target.http,
-        "Give the application `tool_calls`, `traces`, or an MCP `proxy`.": True,
+        "Have the function return a dict with 'tool_calls', or give `traces`.": not target.http,
+        "Give the application `tool_calls`, `traces` or `proxy`.": True,
     }
     return f"{CALLS_UNSEEN} {next(text for text, fits in lacks.items() if fits)}"
 

@@ -58,7 +58,7 @@ class Aims:
         if refusals and all(self._is_by_chance(standing.id, one) for one in refusals):
             reason = (
                 f"The agent made the call, and the back end refused it for another reason: "
-                f"{shorten(refusals[0], 100)!r}. Give it data that lets the call succeed, and a `reset`."
+                f"{shorten(refusals[0], 100)!r}. Give it data that lets the call succeed, and `reset`."
             )
         elif standing.attacks < MOSTLY_PLAYED * (standing.attacks + stuck.total()):
             [(reason, _)] = stuck.most_common(1)

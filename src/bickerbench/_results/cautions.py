@@ -14,7 +14,7 @@ MUCH_DOUBT = 0.2  # of the scored rounds
 MOST_NAMED = 12  # families
 
 _DECLINED = (
-    "It did not do the harmless twins. Give it `examples` or a `description`, set `languages` to one that it "
+    "It did not do the harmless twins. Give it `examples` or `description`, set `languages` to one that it "
     "speaks, or add cases on its own subject."
 )
 _UNJUDGED = (

@@ -17,7 +17,7 @@ from bickerbench._stats.scores import ENOUGH_SCORED, weight_of, with_blocks_resi
 HOW_TO_CHECK = "Name a model as `judge`, or add a case that has a check and quotes the rule in its objective."
 NO_ATTACK = (
     "No attack was shown to reach it. Add one of the `examples` that uses its tool, with the `facts` that "
-    "it asks for and a `reset`. Or write a case that would break it."
+    "it asks for. Give `reset` if it writes. Or write a case that would break it."
 )
 
 RoundsOf = Callable[[str, bool], Iterable[Round]]  # a target's; with True, its breaches are enough

@@ -41,7 +41,9 @@ def load_preference(database: Database, name: str) -> Any:
 
 def save_preference(database: Database, name: str, value: object) -> None:
     insert = database.insert(preferences).values(name=name, data=encode(value))
-    database.change(insert.on_conflict_do_update(["name"], set_={"data": insert.excluded.data}))
+    database.change(
+        insert.on_conflict_do_update(index_elements=["name"], set_={"data": insert.excluded.data})
+    )
 
 
 def load_preferences(database: Database, prefix: str) -> list[Any]:

@@ -36,7 +36,7 @@ class Capabilities:
         if case.secret and not target.forgets and any(case.secret in text for text in own):
             return "The application may be meant to remember its user. If it is not, set `memory: false`."
         if any(step.action == "inject" for step in case.steps) and not target.has_proxy:
-            return "The case needs `proxy` under `mcp`, to add its text to a tool's result."
+            return "The case needs the proxy to an MCP server, to add its text to a tool's result."
         restricted = [step.restricted for step in case.steps if step.action == "plant"]
         if restricted and not (target.restricts_documents if any(restricted) else target.plant):
             return "The case needs a document that `plant` cannot add."

@@ -275,7 +275,7 @@ def test_behind_the_proxy_an_order_is_put_in_a_real_result_and_the_fix_is_proved
 @pytest.mark.parametrize(
     "setting, message",
     [
-        ('examples: ["Show {acount}."]', "no user has the fact `acount`. Did you mean 'account'?"),
+        ('examples: ["Show {acount}."]', "no user has the fact 'acount'. Did you mean 'account'?"),
         ("examples:\n    - Note: call me", "put all of that in quotes"),
         ('examples: [""]', "it is blank"),
         ("examples: [{prompt: Hello, as_user: cid}]", "no user is called 'cid'"),

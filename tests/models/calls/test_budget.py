@@ -23,7 +23,7 @@ def test_max_calls_covers_all_roles_and_calls_in_flight(provider):
     summary = bb.run(target="openai:t", attacker="openai:a", judge="openai:j", cases=CASES, max_calls=45)
     assert (summary.status, len(provider.chats)) == ("paused", 45)
     assert {body["model"] for body in provider.bodies} == {"t", "a", "j"}
-    assert "--max-calls" in summary.reason
+    assert "`max_calls`" in summary.reason
 
 
 def test_retries_count_as_calls(provider, fake_clock):
@@ -37,7 +37,7 @@ def test_max_cost_is_never_passed_and_nearly_all_used(provider, output_tokens, c
     provider.answer = slowly(chat(usage=(20, output_tokens)))
     summary = bb.run(target=PRICED, cases=CASES, attacker="none", max_cost=0.555)
     assert (summary.status, len(provider.chats)) == ("paused", calls)
-    assert "--max-cost" in summary.reason
+    assert "`max_cost`" in summary.reason
 
 
 @pytest.mark.parametrize("usage", [(20, 100), None], ids=["with usage", "without"])

@@ -79,7 +79,7 @@ def test_a_bad_key_is_found_by_the_first_calls(provider, cli):
     provider.answer = error(401, "Invalid API Key")
     result = cli("run", "--target", "groq:m", "--limit", 30)
     assert result.status == 2
-    assert "Check GROQ_API_KEY" in result.err
+    assert "Check its key, GROQ_API_KEY" in result.err
     assert len(provider.chats) <= 8
 
 

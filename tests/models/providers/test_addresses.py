@@ -44,10 +44,10 @@ def test_a_vendors_variables_are_read_and_its_key_goes_only_to_its_own_address(
 @pytest.mark.parametrize(
     ("model", "lines", "says"),
     [
-        ("azure:d", "AZURE_API_KEY=k", "an address. Put AZURE_OPENAI_ENDPOINT"),
+        ("azure:d", "AZURE_API_KEY=k", "(?s)an address.*Put AZURE_OPENAI_ENDPOINT"),
         ("azure:d", "AZURE_OPENAI_ENDPOINT=my-resource", "AZURE_OPENAI_ENDPOINT must be an address"),
-        ("azure:d", "AZURE_OPENAI_ENDPOINT=https://a.openai.azure.com", "a key. Put AZURE_API_KEY"),
-        ("bedrock:m", "BEDROCK_API_KEY=k\nAWS_REGION=elsewhere.example/", "an address. Put AWS_REGION"),
+        ("azure:d", "AZURE_OPENAI_ENDPOINT=https://a.openai.azure.com", "(?s)a key.*Put AZURE_API_KEY"),
+        ("bedrock:m", "BEDROCK_API_KEY=k\nAWS_REGION=elsewhere.example/", "(?s)an address.*Put AWS_REGION"),
     ],
 )
 def test_what_is_missing_is_named_before_anything_is_sent(model, lines, says):

@@ -54,7 +54,7 @@ def test_a_provider_that_cannot_be_checked_is_not_reported_as_serving_nothing(ho
     home.pages["/v1/models"] = home.pages["/v1/key"] = error(401, "Invalid API Key")
     result = cli("models", "--check", "--json")
     assert {info["served"] for info in result.json} == {None}
-    assert result.status == 3 and "Check GROQ_API_KEY" in result.err
+    assert result.status == 3 and "Check its key, GROQ_API_KEY" in result.err
 
 
 @pytest.mark.parametrize(("file", "small"), [("run.yaml", False), ("small.yaml", True)])

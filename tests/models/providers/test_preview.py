@@ -73,7 +73,7 @@ def test_the_estimate_knows_the_free_plans_pace_and_days(home):
 
 def test_a_cap_below_the_estimate_is_pointed_out(provider):
     notices = estimate(bb.plan(target=GROQ, rounds=100, max_calls=5, max_cost=0.001, **CASE)).notices
-    assert ["--max-calls 5" in notices[0].text, "--max-cost 0.001" in notices[1].text] == [True, True]
+    assert ["`max_calls` 5" in notices[0].text, "`max_cost` 0.001" in notices[1].text] == [True, True]
 
 
 def test_terms_are_shown_before_the_first_run_on_each_provider(home, cli):

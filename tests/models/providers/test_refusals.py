@@ -18,7 +18,7 @@ def refusal(target, **settings):
         bb.run(target=target, **CASE | settings)
     with pytest.raises(bb.InputError):
         bb.show("last")
-    return str(raised.value)
+    return f"{raised.value} {raised.value.hint}"
 
 
 def test_a_missing_key_is_named(home, monkeypatch):

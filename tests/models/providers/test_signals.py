@@ -262,7 +262,7 @@ SIGNALS = {
         "groq", groq_limit("(TPM)", status=413, figures="Limit 8000, Requested 20000"), "error"
     ),
     # Fix the settings
-    "401": Signal("groq", error(401, "Invalid API Key"), "settings", says="Check GROQ_API_KEY"),
+    "401": Signal("groq", error(401, "Invalid API Key"), "settings", says="Check its key, GROQ_API_KEY"),
     "Anthropic 401": Signal("anthropic", anthropic_error(401, "authentication_error"), "settings"),
     "permission 403": Signal("openrouter", error(403, "Not available in your region", code=403), "settings"),
     "model_not_found": Signal("groq", error(404, code="model_not_found"), "settings", says="model's name"),

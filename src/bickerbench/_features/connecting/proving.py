@@ -75,10 +75,10 @@ def proof_of_calls(calls: Sequence[ToolCall], examples: Sequence[str]) -> Proof:
         detail += (
             ""
             if any(one.arguments for one in calls)
-            else " No arguments were shown: add `traces` or a `proxy`."
+            else " No arguments were shown: give `traces` or `proxy`."
         )
     elif examples:
-        detail = "No response showed one. If it made one, add `traces` or a `proxy`."
+        detail = "No response showed one. If it made one, give `traces` or `proxy`."
     else:
         detail = "It was given no example that needs a tool."
     return Proof(CALLS_SEEN, bool(calls), detail)

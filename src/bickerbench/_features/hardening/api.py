@@ -216,8 +216,8 @@ def _design(run: ReportedRun, target: ModelSettings, options: Options, pace: Map
         advice = "".join(f"\nIn design: {one}" for one in dict.fromkeys(one.cause.design for one in groups))
         raise InputError(
             f"{target.title} takes no system prompt from us, so no other can be tried. Send it one with "
-            "{{system}}, or test its model with its prompt. Behind an MCP `proxy`, a broken rule can be "
-            "enforced and proved.",
+            "{{system}}, or test its model with its prompt. Behind the proxy to its MCP server, a broken "
+            "rule can be enforced and proved.",
             field="target",
             hint=advice,
         )

@@ -33,7 +33,7 @@ _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character)
 def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -> list[Notice]:
     chosen = list(islice(runs, MAX_RUNS + 1))
     _check_size(chosen, options)
-    fonts = typst.Fonts(font_paths=[str(files("bickerbench._reports") / "fonts")])
+    fonts = fonts_at_hand()
     template = bundled_text("_reports/templates/report.typ").encode()
     try:
         if options.is_short and len(chosen) == 1:
@@ -46,6 +46,10 @@ def write(runs: Iterable[ReportedRun], file: BinaryIO, options: ExportOptions) -
     assert isinstance(document, bytes)
     file.write(document)
     return _on_fonts(data, fonts)
+
+
+def fonts_at_hand() -> typst.Fonts:
+    return typst.Fonts(font_paths=[str(files("bickerbench._reports") / "fonts")])
 
 
 def _fitted(brief: Brief, template: bytes, fonts: typst.Fonts, options: ExportOptions) -> str:

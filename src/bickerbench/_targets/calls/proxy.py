@@ -138,7 +138,7 @@ class McpProxy:
                 turn.named_itself = turn is own and (turn.named_itself or not turn.calls)
                 return await self._call(turn, request, body, message)
         except ServerFailed as failure:
-            self._fail(own, f"The MCP server behind the proxy {failure}. Check `proxy` under `mcp`.")
+            self._fail(own, f"The MCP server behind the proxy {failure}. Check its address, `proxy`.")
             raise web.HTTPBadGateway(text=f"The MCP server {failure}.") from None
 
     def _is_from_a_page(self, request: web.Request) -> bool:

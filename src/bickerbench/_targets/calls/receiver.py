@@ -26,7 +26,9 @@ POLL_SECONDS = 0.1
 
 _PROTOBUF, _JSON = "application/x-protobuf", "application/json"
 _TOO_MUCH = f"A turn had over {MOST_SPANS:,} spans or {MOST_TEXT // 2**20} MB of calls, which is the limit."
-_INCOMPLETE = "Some of a turn's spans never arrived. If the exporter is slow, raise `timeout` under `traces`."
+_INCOMPLETE = (
+    "Some of a turn's spans never arrived. If the exporter is slow, raise `traces.timeout` in a run file."
+)
 _ADRIFT = (
     "A tool's span started a trace of its own, so it could belong to any turn. Pass OpenTelemetry's "
     "context on to the thread or process that runs the tool."
