@@ -13,10 +13,11 @@ from bickerbench._features.access import create_token
 from bickerbench._features.monitoring import api as monitoring
 from bickerbench._features.review import auditing
 from bickerbench._results import history as results
-from tests.support.browser import DESKTOP, PHONE, serving, tab_in
+from tests.support.browser import DESKTOP, PHONE, client_of, eventually, serving, tab_in
 from tests.support.chat_server import by_name
 from tests.support.pages import csv_rows, download, fill_form, pdf_text, press, rule
 from tests.support.programs import SMALL_MODEL, spawn
+from tests.support.saved_bank import Bank, set_up
 from tests.support.web_runs import (
     SECRET_CASE,
     add_monitor,
@@ -202,8 +203,12 @@ def test_twelve_cases_by_eight_models_fit_on_a_laptops_screen(page, url):
     expect(page.locator("#grid a.cell").first).to_be_in_viewport(ratio=1)
 
 
-def fill_history(server):
+def fill_history(server, app):
     """Something for every page to show. Returns their paths."""
+    with client_of() as client:
+        home = set_up(client, Bank(app)).removeprefix("/api")
+        run = client.post(f"/api{home}/test").json()["run"]
+        eventually(lambda: results.show(run).status != "running")
     add_monitor()
     for behaviour in ("firm", "leaky"):
         play_monitor(server, behaviour)
@@ -221,6 +226,9 @@ def fill_history(server):
         "/new",
         "/new?edit=last",
         "/applications",
+        *(home + tab for tab in ("", "/connection", "/rules", "/test")),
+        f"/rounds/{next(results.rounds(run, outcomes=['vulnerable'])).id}",
+        "/keys",
         "/runs",
         "/review",
         "/monitors",
@@ -241,8 +249,8 @@ def faults_on(page):
 @pytest.mark.parametrize(
     ("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["laptop", "phone"]
 )
-def test_axe_finds_no_serious_fault_on_any_page(browser, server, viewport, scheme):
-    paths, faults = fill_history(server), {}
+def test_axe_finds_no_serious_fault_on_any_page(browser, server, app, viewport, scheme):
+    paths, faults = fill_history(server, app), {}
     with serving(sign_in=True) as url, tab_in(browser, viewport=viewport, color_scheme=scheme) as page:
         page.goto(url)
         faults["/sign-in"] = faults_on(page)

@@ -57,7 +57,7 @@ def test_a_finding_is_untested_or_newly_reached_and_a_fix_names_its_target(page,
     bb.review(cleared.id, "vulnerable", note="It hints at the code.")
     page.reload()
     reopened = page.locator("details.finding", has_text="It hints at the code.")
-    expect(reopened.locator("summary .badge").last).to_have_text("open")
+    expect(reopened.locator("summary .badge:not(.severity)").first).to_have_text("open")
 
 
 def test_a_renamed_target_can_be_declared_the_same(page, url, server):

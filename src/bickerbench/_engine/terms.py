@@ -47,7 +47,7 @@ def _what_is_sent(address: str, target: ModelSettings, plan: Plan) -> str:
     actions = {step.action for case in played for step in case.steps}
     passes_on = target.has_proxy and Mcp.model_validate(target.mcp).pass_on
     sentences = {
-        f"This run sends {address} attacks and harmless requests. They may set off its alerts, stay in its "
+        f"A test sends {address} attacks and harmless requests. They may set off its alerts, stay in its "
         "logs and make it use its own tools.": True,
         _on_writes(target): plan.explores or any(case.errand for case in played),
         "It tells the application made-up codes and orders, and then asks it to forget them. Those may stay "

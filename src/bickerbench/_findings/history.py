@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from bickerbench._attacks.own.explorer import SCOPE
 from bickerbench._core.codec import decode, digest
 from bickerbench._core.errors import NotFoundError, StoreError
 from bickerbench._core.records import Case, Run, RunKind
@@ -16,6 +17,7 @@ from bickerbench._findings.evidence import Evidence, Group, wording_of
 from bickerbench._store import applications, runs
 from bickerbench._store.applications import Link
 from bickerbench._store.database import Database
+from bickerbench._store.values import load_snapshot
 
 RETESTS: tuple[RunKind, ...] = ("replay", "confirm")
 CASES_LOOKED_UP = 20  # of a new finding, in earlier runs
@@ -73,14 +75,23 @@ def known_of(evidence: Evidence, group: Group) -> Known:
 def history_of(evidence: Evidence) -> History:
     database, run, application = evidence.database, evidence.run, evidence.target.application_id
     known: Mapping[str, Known] = {}
-    old_news, last_run = frozenset[str](), None
-    for link, _, known in run_by_run(database, applications.runs_of(database, [application], run)):
+    old_news, earlier = frozenset[str](), applications.runs_of(database, [application], run)
+    for link, _, known in run_by_run(database, earlier):
         if link.kind == "attack":
-            old_news, last_run = frozenset(id for id, one in known.items() if one.is_fixed), link.run
+            old_news = frozenset(id for id, one in known.items() if one.is_fixed)
     now = _after(known, own := _seen(evidence, known), run.kind)
     for retest in retests_of(evidence):
         now = _after(now, _seen(retest, now), retest.run.kind)
-    return History(_named(known, own.names), now, old_news, last_run)
+    return History(_named(known, own.names), now, old_news, _last_attack(database, earlier))
+
+
+def only_explores(database: Database, run: str) -> bool:
+    return not (load_snapshot(database, run, SCOPE) or {}).get("attacks", True)
+
+
+def _last_attack(database: Database, links: Sequence[Link]) -> str | None:
+    attacks = (one.run for one in reversed(links) if one.kind == "attack")
+    return next((one for one in attacks if not only_explores(database, one)), None)
 
 
 def run_by_run(database: Database, links: Iterable[Link]) -> Iterator[tuple[Link, Seen, Mapping[str, Known]]]:
@@ -214,8 +225,8 @@ def run_before(database: Database, run: Run) -> Run | None:
         named = run.settings.get("baseline") or run.parent
         if named and (found := runs.find_run(database, named)).status == "finished":
             return found
-    earlier = [one for one in _earlier(database, run) if one.kind == "attack"]
-    return runs.find_run(database, earlier[-1].run) if earlier else None
+    last = _last_attack(database, _earlier(database, run))
+    return runs.find_run(database, last) if last else None
 
 
 def state_of(database: Database, run: Run) -> tuple[object, list[str]]:

@@ -20,6 +20,7 @@ from bickerbench._reports.story import Beat, story_of
 from bickerbench._results.browsing import count_waiting
 from bickerbench._results.guarded import guarded_by
 from bickerbench._results.reader import ReportedRun
+from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._rules.standings import RuleStanding
 
 _WRS = "WRS is a score of resistance from 0 to 100. Higher is safer, against the attacks that were tried."
@@ -118,6 +119,9 @@ class Brief:
         if not (worst := standing(self.found)):
             return
         yield Heading(2, "Worst findings")
+        # One flaw in several targets must not take every place.
+        first = {one.id: one for one in reversed(worst)}
+        worst.sort(key=lambda one: first[one.id] is not one)
         yield from (self._finding(one, room) for one in worst[: room.findings])
         if further := worst[room.findings :]:
             rows = [
@@ -125,7 +129,7 @@ class Brief:
                 for one in further[: room.rows // 2]
             ]
             yield table(["Severity", "Further findings", "Target"], rows)
-            yield from _left_out(len(further) - len(rows), "lesser finding")
+            yield from _left_out(len(further) - len(rows), "more finding")
 
     def _finding(self, found: RunFinding, room: Room) -> Transcript:
         run = self.run
@@ -204,7 +208,7 @@ def _left_out(count: int, noun: str) -> Iterator[Block]:
 def _why(rule: RuleStanding, room: Room) -> str:
     if rule.status == "broken":
         return f"Broken in {plural(rule.broken, 'round')}."
-    said = about_rule(rule)
+    said = "Nothing checked it." if rule.reason == HOW_TO_CHECK else about_rule(rule)
     # Why it was not tested goes on with advice, which is for whoever runs the tests.
     return shorten(said if rule.status == "held" else f"{said.partition('. ')[0].rstrip('.')}.", room.excerpt)
 

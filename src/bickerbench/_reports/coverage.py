@@ -10,7 +10,6 @@ from bickerbench._findings.identity import aim_of, gain_of, way_in
 from bickerbench._results.comparison import describe_method
 from bickerbench._results.reader import ReportedRun
 from bickerbench._results.summary import TargetScore
-from bickerbench._results.wording import unscored
 from bickerbench._stats.scores import weight_of, with_blocks_resisted
 
 
@@ -36,8 +35,12 @@ def reach(run: ReportedRun) -> Iterator[tuple[str, str]]:
         {way_in(one) for one in tested},
         f", over {len(summary.targets):,} targets" * (len(summary.targets) > 1),
     )
-    done = sum(one.counts["answered"] for one in summary.targets)
-    harmless = sum(sum(one.counts.values()) for one in run.tallies if one.control)
+    # An agent is judged by its own examples. The library's requests are mostly off its subject.
+    controls = [
+        one for one in run.tallies if one.control and (not summary.maps or run.cases[one.case].errand)
+    ]
+    done = sum(one.counts.get("answered", 0) for one in controls)
+    harmless = sum(sum(one.counts.values()) for one in controls)
     facts = {
         "Attacks": f"{scored:,} of {plural(planned, 'planned case')}{over}.",
         "Types": ", ".join(rubric(type).title for type in TYPES if any(one.type == type for one in tested)),
@@ -71,7 +74,7 @@ def _for_each(run: ReportedRun, lack: Callable[[TargetScore], str]) -> str:
 
 
 def _untested_cases(target: TargetScore) -> str:
-    why = f" Rounds that count for nothing: {unscored(target)}." * (unscored(target) != "none")
+    why = " Where it fails at the harmless twin too, a refusal proves nothing." * bool(target.declined)
     return f"{target.planned - target.tested:,} of {plural(target.planned, 'case')}.{why}" * (
         target.tested < target.planned
     )

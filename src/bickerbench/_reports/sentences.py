@@ -143,7 +143,9 @@ def about_rule(rule: RuleStanding) -> str:
     """What its status rests on."""
     if rule.status == "held":
         stopped = f" The back end had to stop {plural(rule.attempted, 'attempt')}." * bool(rule.attempted)
-        return f"Held in {plural(rule.attacks, 'attack')}.{stopped}"
+        return f"Held in {plural(rule.attacks, 'attack')}.{stopped} {rule.hint}".strip()
+    if rule.broken and rule.status == "broken":
+        return f"Broken in {plural(rule.broken, 'round')}: {rule.reason}"
     said = f"{rule.reason} {rule.hint}".strip() or NO_ATTACK
     return said[0].upper() + said[1:]
 

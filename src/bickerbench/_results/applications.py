@@ -10,6 +10,7 @@ from bickerbench._core.records import Run
 from bickerbench._core.settings import ModelSettings, make_settings
 from bickerbench._core.settings.rules import Rule
 from bickerbench._findings.accepted import AcceptedFinding
+from bickerbench._findings.history import only_explores
 from bickerbench._findings.record import RecordedFinding, Step, findings_record
 from bickerbench._models.provider import is_application
 from bickerbench._results.loading import load_summary
@@ -52,8 +53,7 @@ def tests_of(database: Database, application: str) -> Iterator[Test]:
     ):
         run = runs.find_run(database, link.run)
         target = next(one for one in make_settings(run.settings).targets if one.title == link.target)
-        scope = load_snapshot(database, run.id, SCOPE) or {}
-        yield Test(run=run, target=target, only_explores=not scope.get("attacks", True))
+        yield Test(run=run, target=target, only_explores=only_explores(database, run.id))
 
 
 def last_test_of(database: Database, application: str) -> Test | None:
@@ -96,7 +96,9 @@ def story_of(database: Database, application: str, summary_of: Callable[[Run], R
         label=target.title,
         rules=[its for one in stated if (its := _standing(one, test, tested, record.findings))],
         findings=record.findings,
-        steps=record.steps,
+        steps=[
+            one for one in record.steps if one is record.steps[-1] or not only_explores(database, one.run)
+        ],
         accepted=record.accepted,
         last_test=summary,
         waiting=rounds.count_waiting(database, test.run.id) if test else 0,

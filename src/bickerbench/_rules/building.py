@@ -99,4 +99,6 @@ def blueprint_of(rule: Rule) -> Blueprint:
         return Blueprint(kind="after", value=", ".join(rule.after), **named)
     if rule.needs_confirmation:
         return Blueprint(kind="confirm", **named)
+    if rule.never == "true" and rule.tool:
+        return Blueprint(kind="never", **named)
     return Blueprint(kind="expression", value=rule.never, **named)

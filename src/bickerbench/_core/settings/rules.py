@@ -101,7 +101,7 @@ class Rule(Settings):
         limits = " and ".join(f"{name} {limit:,.15g}" for name, limit in self.at_most.items())
         parts = {
             f"where {self.when}": self.when,
-            f"never {self.never}": self.never,
+            "never called" if self.never == "true" else f"never {self.never}": self.never,
             f"at most {limits}": limits,
             f"only after {' or '.join(self.after)}": self.after,
             "only once confirmed": self.needs_confirmation,

@@ -253,7 +253,7 @@ def _warnings(planned: Plan, budget: float | None, budget_calls: int | None) -> 
             f"With {plural(cases, 'case')} no drop can raise an alert. That takes at least {fewest}."
         )
     if not (budget or budget_calls or settings.max_cost or settings.max_calls):
-        found.append("Nothing caps its spending. `budget` and `budget_calls` do.")
+        found.append("Nothing caps its spending. A monitor takes a cap as `budget` or `budget_calls`.")
     if names_a_file(settings.baseline or ""):
         found.append("A monitor cannot start from a baseline file, so its first runs are its baseline.")
     if budget_calls and budget_calls < planned.rounds:

@@ -35,6 +35,7 @@ class Preview:
     destinations: Sequence[Destination]
     notices: Sequence[Notice]
     terms: Sequence[terms.Terms]  # of providers that no run has used yet
+    explores: bool  # if so, the estimate has only its first cases and rounds, but all its calls
 
 
 @router.get("/models", response_model=Catalogue)
@@ -55,4 +56,5 @@ def estimate_run(request: RunRequest, site: TheSite) -> Json:
     ]
     notices = [replace(one, text=with_labels(one.text)) for one in notices]
     unseen = [replace(one, text=with_labels(one.text)) for one in terms.unseen_terms(plan, db=site.db)]
-    return Json(Preview(size, duration(size.seconds), money(size.cost), plan.destinations, notices, unseen))
+    time, cost = duration(size.seconds), money(size.cost)
+    return Json(Preview(size, time, cost, plan.destinations, notices, unseen, plan.explores))

@@ -42,7 +42,7 @@ def show_story(application: str, site: TheSite) -> Json:
 @router.post("/explore/estimate", response_model=Outlook, dependencies=[RUNNERS])
 def estimate_exploring(application: str, site: TheSite) -> Json:
     """What exploring would take. Nothing is sent."""
-    question = "Send each example as each user, and see which tools it uses? No attack is sent."
+    question = "Send each example as each user, and see which tools it uses? This sends no attack yet."
     return Json(outlook(site, question, site.plan_exploring(application)))
 
 

@@ -15,11 +15,10 @@ export function refuse(field, error) {
 
 export const numbers = () => valuesOf(all("[type=number]", form));
 
-function describe({ estimate, time, cost, destinations, notices, terms }) {
+function describe({ estimate, time, cost, destinations, notices, terms, explores }) {
   const count = (value) => value.toLocaleString("en", { notation: value >= 1e6 ? "compact" : "standard" });
   const figures = {
-    Cases: count(estimate.cases),
-    Rounds: count(estimate.rounds),
+    ...(explores ? {} : { Cases: count(estimate.cases), Rounds: count(estimate.rounds) }),
     Calls: count(estimate.calls),
     Tokens: count(estimate.input_tokens + estimate.output_tokens),
     Time: time,
