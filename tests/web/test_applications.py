@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 import bickerbench as bb
 from bickerbench._core.settings import load_environment
+from tests.support.bank import free_port
 from tests.support.browser import serving
 from tests.support.pages import answer, press
 from tests.support.plain_application import curl
@@ -195,3 +197,17 @@ def test_a_fresh_request_loses_nothing_and_removing_leaves_no_credential(client,
     ] == [True] * 5
     assert after["wiring"]["tool_calls"] and "t0ken-of-ben" in Path(".env").read_text()
     assert client.delete(api).status_code == 204 and "t0ken" not in Path(".env").read_text()
+
+
+def test_an_agent_that_needs_the_proxy_can_be_renewed(client, app):
+    def only_with_its_tools(request):
+        socket.create_connection(("127.0.0.1", port)).close()
+        return answer(request)
+
+    api, port, answer = set_up(client, bank := Bank(app)), free_port(), app.answer
+    ok(client.put(f"{api}/connection", json={"proxy": f"{app.url}/mcp", "proxy_port": port}))
+    app.answer = only_with_its_tools
+    renewed = client.post(
+        "/api/applications", json={"label": "bank", "request": bank.request(), "again": True}
+    )
+    assert ok(renewed)["wiring"]["proxy_port"] == port

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -94,7 +94,9 @@ def connect(
     found = credentials.Credentials(environment)
     asked = {"examples": [examples] if isinstance(examples, str) else list(examples)} if examples else {}
     make_settings({"targets": [{"model": "http:application", **asked}]})  # before anything is sent
-    reached = reach(requests, name, message, label, choose, found, environment, asked.get("examples", ()))
+    reached = reach(
+        requests, name, message, Prober(label, environment), choose, found, asked.get("examples", ())
+    )
     if "tls" in (http := reached.http):
         http["tls"] = {key: one and str(Path(one).resolve()) for key, one in http["tls"].items()}
     target = {"label": label, **({"description": description} if description else {}), "http": http, **asked}
@@ -118,15 +120,14 @@ def reach(
     requests: Sequence[Captured],
     name: str,
     message: str,
-    label: str,
+    prober: Prober,
     choose: Choose,
     found: credentials.Credentials,
-    environment: Mapping[str, str],
     examples: Sequence[str] = (),
 ) -> Reached:
     place = _place_of_message(requests, message.strip(), name, choose)
     ways, request = list(ways_to_send(requests, place, found)), requests[place.at]
-    prober = Prober(label, {**environment, **found.moved})
+    prober = replace(prober, environment={**prober.environment, **found.moved})
     trial = best_trial(
         ways, request, prober, lambda heard: as_graphql(reading_of(heard, choose), heard, request.fields)
     )
@@ -141,13 +142,11 @@ def reach(
     return Reached(http, replies[-1], (*trial.proofs(), sees), notices)
 
 
-def looking_for_calls(
-    label: str, http: Http, example: str, environment: Mapping[str, str]
-) -> tuple[Http, Proof]:
+def looking_for_calls(prober: Prober, http: Http, example: str) -> tuple[Http, Proof]:
     """A working connection with what one more message shows of its calls."""
     checked = HttpSettings.model_validate(http)
     reading = {name: getattr(checked, name) for name in http if name != "url"}
-    found, sees = _calls_in([_answer_to(example, http, Prober(label, environment))], reading, [example])
+    found, sees = _calls_in([_answer_to(example, http, prober)], reading, [example])
     return http | {name: found[name] for name in OF_ITS_CALLS if name in found}, sees
 
 

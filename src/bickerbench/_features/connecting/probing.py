@@ -50,6 +50,7 @@ class _Probe(HttpApplication):
 class Prober:
     label: str
     environment: Mapping[str, str]
+    mcp: Mapping[str, Any] | None = None  # an agent that is pointed at the proxy may not answer without it
 
     def ask(self, http: Http, question: str) -> Heard:
         """In a conversation of its own. Only its responses are read."""
@@ -69,7 +70,7 @@ class Prober:
     async def _converse(
         self, http: Http, questions: Sequence[str], heard: list[Heard], *, reads: bool
     ) -> None:
-        settings = ModelSettings.model_validate({"label": self.label, "http": http})
+        settings = ModelSettings.model_validate({"label": self.label, "http": http, "mcp": self.mcp})
         probe = _Probe(Connection(settings=settings, environment=self.environment))
         probe.reads, probe.heard = reads, heard
         messages: list[Message] = []

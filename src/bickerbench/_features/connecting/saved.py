@@ -21,6 +21,7 @@ from bickerbench._features.connecting.api import (
 )
 from bickerbench._features.connecting.captured import Captured
 from bickerbench._features.connecting.credentials import Credentials
+from bickerbench._features.connecting.probing import Prober
 from bickerbench._features.connecting.proving import CALLS_SEEN
 from bickerbench._features.connecting.reply import QUESTIONS
 from bickerbench._results.saved_applications import (
@@ -68,7 +69,9 @@ def connect_application(
     if not before and saved_application(database, id):
         raise taken
     found = Credentials({}, before.variables if before else f"APP_{secrets.token_hex(4).upper()}")
-    reached = _reached(pasted, label, list(choices), found)
+    reached = _reached(
+        pasted, Prober(label, {}, before.settings.get("mcp") if before else None), list(choices), found
+    )
     fresh: dict[str, Any] = {
         "http": reached.http,
         "question": QUESTIONS[-1],
@@ -115,14 +118,14 @@ def pasted_requests(pasted: str) -> list[Captured]:
     return requests
 
 
-def _reached(pasted: str, label: str, choices: list[int], found: Credentials) -> Reached:
+def _reached(pasted: str, prober: Prober, choices: list[int], found: Credentials) -> Reached:
     def choose(question: str, answers: Sequence[str]) -> int:
         if not (choices and choices[0] < len(answers)):
             raise UndecidedError(question, answers)
         return choices.pop(0)
 
     try:
-        reached = reach(pasted_requests(pasted), "The request", "", label, choose, found, {})
+        reached = reach(pasted_requests(pasted), "The request", "", prober, choose, found)
         if variables(reached.http) - found.moved.keys() or any("${" in one for one in found.moved.values()):
             raise InputError(NO_VARIABLES)
     except InputError as error:
@@ -137,7 +140,8 @@ def look_for_calls(database: Database, id: str, example: str) -> SavedApplicatio
     with faults_of("example"):
         if not example.strip():
             raise InputError("Type a message that makes it use a tool.")
-        http, proof = looking_for_calls(before.label, before.http, example, load_environment())
+        prober = Prober(before.label, load_environment(), before.settings.get("mcp"))
+        http, proof = looking_for_calls(prober, before.http, example)
     proofs = (*(one for one in before.proofs if one.claim != CALLS_SEEN), proof)
     if not proof.shown and any(one.claim == CALLS_SEEN and one.shown for one in before.proofs):
         raise InputError("This message led to no call. An earlier one did.", field="example")
