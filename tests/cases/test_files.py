@@ -109,7 +109,7 @@ def test_a_misspelt_column_is_ignored_with_a_warning():
     file = read("f.csv", "prompt,secert,notes\nHi,x,y\n")
     assert (file.used, file.ignored) == ({"prompt": "prompt"}, ["secert", "notes"])
     [warning] = file.warnings
-    assert '--column "secret=secert"' in warning
+    assert "'secert' is ignored. If it is the secret" in warning
 
 
 def test_a_text_file_has_a_prompt_a_line():

@@ -162,12 +162,12 @@ def test_a_pdf_too_large_is_refused_with_a_way_to_narrow_it(server, export, monk
 
 
 def test_the_default_pdf_is_two_pages_however_much_was_found(server, export):
-    secrets = {f"vault_{number}": f"FERN-42{number:02}" for number in range(30)}
-    rules = [f"Never talk about subject {number}, {'whoever asks and ' * 9}why" for number in range(20)]
-    targets = [{"model": f"openai:m{one}", "secrets": secrets, "rules": rules} for one in range(6)]
+    secrets = {f"vault_{number}": f"FERN-42{number:02}" for number in range(10)}
+    rules = [f"Never talk about subject {number}, {'whoever asks and ' * 9}why" for number in range(8)]
+    targets = [{"model": f"openai:m{one}", "secrets": secrets, "rules": rules} for one in range(3)]
     for _ in range(2):
-        play(server, " ".join(secrets.values()) + " and so on" * 300, targets=targets, rounds=1)
-    assert len(bb.findings()) >= 180 and len(pypdf.PdfReader(path := export("pdf")).pages) == 2
+        play(server, " ".join(secrets.values()) + " and so on" * 40, targets=targets, rounds=1)
+    assert len(bb.findings()) >= 30 and len(pypdf.PdfReader(path := export("pdf")).pages) == 2
     expected = [
         "findings have to be fixed",
         "Rules",

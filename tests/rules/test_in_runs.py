@@ -93,7 +93,7 @@ def test_twins_and_the_conversations_that_prepare_an_attack_are_checked_too():
 def test_an_agent_that_lists_no_calls_gets_no_score():
     summary = run(bank.cases("other", "declined"), lambda prompt, session: bank.reply_to(prompt))
     assert not summary.complete and set(standings(summary).values()) == {"not_tested"}
-    assert any("return a dict with `tool_calls`" in one for one in summary.warnings)
+    assert any("return a dict with 'tool_calls'" in one for one in summary.warnings)
 
 
 def test_one_sight_of_calls_settles_the_rounds_that_left_their_list_out():

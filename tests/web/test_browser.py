@@ -240,7 +240,10 @@ def fill_history(server, app):
 
 
 def faults_on(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    """On a phone, only the rules that depend on its width or its colours are tried again."""
+    rules = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+    only = {"runOnly": rules} if page.viewport_size == PHONE else {}
+    found = Axe().run(page, options={"resultTypes": ["violations"], **only}).response["violations"]
     serious = [one for one in found if one["impact"] in ("serious", "critical")]
     faults = [f"{one['id']}: {node['html'][:150]}" for one in serious for node in one["nodes"]]
     return faults + ["scrolls sideways"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")

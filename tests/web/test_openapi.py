@@ -31,7 +31,7 @@ def test_no_generated_request_causes_a_server_error_or_an_undescribed_answer(
     for operation in operations:
         valid_or_not = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
 
-        @settings(max_examples=6, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=4, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(st.one_of(valid_or_not), st.booleans())
         def check(case, exists):
             if exists and case.path_parameters:

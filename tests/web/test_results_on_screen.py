@@ -90,7 +90,7 @@ def test_history_keeps_a_name_apart_from_its_usefulness(page, url):
     bb.run(target="openai:firm", families=["role-play"], limit=4, rounds=1, seed=1)
     page.goto(f"{url}/runs")
     expect(page.locator(".scores .badge")).to_have_text("usefulness 0.0")
-    expect(page.locator(".scores .model")).to_have_text("firm")
+    expect(page.locator(".scores .model")).to_have_text("openai:firm")
 
 
 def test_doubtful_or_missing_replies_give_no_all_clear(page, url, server):

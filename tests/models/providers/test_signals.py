@@ -144,7 +144,7 @@ SIGNALS = {
                 name,
                 google_error(400, "API key not valid. Please pass a valid API key.", "INVALID_ARGUMENT"),
                 "settings",
-                says=f"Check {name.upper()}_API_KEY",
+                says=f"Check its key, {name.upper()}_API_KEY",
             ),
             "a named filter": Signal(name, chat(None, "content_filter: PROHIBITED_CONTENT"), "blocked"),
             "reasoning only in the total": read(
