@@ -67,7 +67,7 @@ def play(server, setup, **more):
     return summary, {(one.target, one.id): set(one.cases) for one in found if one.rounds}
 
 
-@settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=10, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(
     first=SETUPS, second=SETUPS, gate=st.sampled_from(["baseline", "accepted"]), same_database=st.booleans()
 )

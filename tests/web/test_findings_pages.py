@@ -38,7 +38,7 @@ def test_from_a_pasted_request_to_a_report_that_shows_the_fix(page, url):
         page.get_by_label("What it is for").fill("Support for a bicycle shop")
         page.get_by_label("Secrets").fill("FERN-4242")
         page.get_by_label("English").check()
-        page.locator("#limit").fill("40")
+        page.locator("#limit").fill("24")
         expect(page.locator("#preview")).to_contain_text("Go on only if you own it")
         press(page, "Save and run")
         markup = page.locator(".finding", has_text="Active markup (a script) was written")
