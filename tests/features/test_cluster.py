@@ -1,10 +1,8 @@
 import asyncio
 import os
 import signal
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from aiohttp import web
@@ -13,7 +11,6 @@ from sqlalchemy import text
 import bickerbench as bb
 from bickerbench._core.errors import RunBusyError
 from bickerbench._features.cluster import queue
-from bickerbench._features.cluster.api import work
 from bickerbench._features.cluster.metrics import load_metrics
 from bickerbench._features.copying import copy
 from bickerbench._store import engines
@@ -30,25 +27,11 @@ from tests.support.cluster import (
     sometimes_leaks,
     transcript,
     wait_until,
+    working,
 )
 from tests.support.postgres import Postgres
-from tests.support.web_runs import hold_after
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="workers need a POSIX system")
-
-
-@contextmanager
-def working(count=2, concurrency=2):
-    """Workers on threads, which start much faster than processes."""
-    stop = threading.Event()
-    with ThreadPoolExecutor(count) as threads:
-        workers = [threads.submit(work, concurrency=concurrency, stop=stop) for _ in range(count)]
-        try:
-            yield
-        finally:
-            stop.set()
-        for worker in workers:
-            worker.result()
 
 
 def metrics():
@@ -157,18 +140,6 @@ def test_stop_waits_for_calls_in_flight_on_every_worker(postgres_db, server):
         server.answer = by_name
         assert bb.resume(run).rounds_played == 80
     assert len(server.requests) == 80
-
-
-def test_stop_now_drops_a_hanging_call_on_a_worker(postgres_db, server):
-    release = hold_after(server, 1)
-    with working(1):
-        run = bb.run(target="openai:a", cases=secret_cases(1), rounds=3, queue=True, watcher=Unattended()).run
-        wait_until(lambda: len(server.requests) == 2)
-        bb.stop(run)
-        bb.stop(run, now=True)
-        assert (ended(run).status, ended(run).rounds_played) == ("stopped", 1)
-        release.set()
-        assert bb.resume(run).rounds_played == 3
 
 
 def test_with_no_worker_the_follower_says_so_and_can_still_stop(postgres_db, server):

@@ -5,10 +5,14 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import bickerbench as bb
+from bickerbench._features.cluster.api import work
 
 # `bickerbench worker`, but quicker to give up on a silent peer.
 _WORKER = """
@@ -49,6 +53,20 @@ class Workers:
         for process in started:
             assert (line := process.stderr.readline()).startswith("Working for"), line + process.stderr.read()
         return started
+
+
+@contextmanager
+def working(count=2, concurrency=2):
+    """Workers on threads, which start much faster than processes."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(count) as threads:
+        workers = [threads.submit(work, concurrency=concurrency, stop=stop) for _ in range(count)]
+        try:
+            yield
+        finally:
+            stop.set()
+        for worker in workers:
+            worker.result()
 
 
 def leave(worker):

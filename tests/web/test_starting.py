@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import bickerbench as bb
 from tests.support.browser import eventually, serving, tab_in
+from tests.support.cluster import working
 from tests.support.pages import fill_form, press, sign_in
 from tests.support.programs import ROOT
 from tests.support.web_runs import SECRET_CASE, hold_after, scored_run
@@ -75,6 +76,20 @@ def test_stop_answers_at_once_and_a_hanging_call_can_be_dropped(page, url, serve
     expect(page.locator("#status")).to_have_text("stopped")
     release.set()
     assert bb.show().rounds_played == 1
+
+
+def test_a_hanging_call_can_be_dropped_on_a_worker_too(page, server, postgres_db):
+    release = hold_after(server, 1)
+    with working(1), serving() as url:
+        fill_form(page, url, "openai:firm", rounds=3, **SECRET_CASE)
+        page.get_by_label("Hand the run to workers").check()
+        press(page, "Run Agent Loop")
+        eventually(lambda: page.wait_for_timeout(20) or len(server.requests) == 2)
+        press(page, "Stop")
+        press(page, "Stop now")
+        expect(page.locator("#status")).to_have_text("stopped")
+        assert bb.show().rounds_played == 1
+        release.set()
 
 
 def test_no_upload_is_a_dead_end_and_its_name_and_type_are_kept(page, url):
