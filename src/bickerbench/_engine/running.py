@@ -243,9 +243,9 @@ def stop(run: str = "last", *, db: DatabaseLike = None, now: bool = False) -> No
     """
     with opened(db) as database:
         found = runs.find_run(database, run, experiments=True)
-        if found.queued and found.status == "running":
+        if is_on_workers := found.queued and found.status == "running":
             _queue().stop(database, found.id)
-        if now or not (found.queued and found.status == "running"):
+        if now or not is_on_workers:
             runs.request_stop(database, found.id, now=now)
 
 

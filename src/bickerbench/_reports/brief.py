@@ -52,6 +52,7 @@ class Brief:
         self.fixes: Sequence[Hardening]
         self.found, self.fixes = run.hide((findings_of(run.whole), hardenings_of(run.whole)))
         self._waiting = count_waiting(run.database, run.id)
+        self._reach, self._gaps = list(reach(run)), list(gaps(run))
 
     def blocks(self, room: Room = ROOMS[1]) -> Iterator[Block]:
         summary = self._summary
@@ -60,9 +61,9 @@ class Brief:
         yield from self._conclusion(room)
         yield from self._rules(room)
         yield Heading(2, "What was tested")
-        yield _facts(list(reach(self.run)), room)
+        yield _facts(self._reach, room)
         yield Heading(2, "What was not tested")
-        yield _facts(list(gaps(self.run)), room)
+        yield _facts(self._gaps, room)
         yield from self._findings(room)
         yield from self._since(room)
 
@@ -133,9 +134,7 @@ class Brief:
 
     def _finding(self, found: RunFinding, room: Room) -> Transcript:
         run = self.run
-        turns = next(
-            one.example for one in run.groups if (one.target, one.cause.id) == (found.target, found.id)
-        )
+        turns = run.examples[found.target, found.id]
         users = guarded_by(run.record, found.target).users
         beats = [beat for one in turns for beat in story_of(one, run.cases[one.case], users)]
         quotes = [

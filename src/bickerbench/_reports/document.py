@@ -95,9 +95,8 @@ def report(runs: Sequence[ReportedRun], options: ExportOptions) -> Iterator[Bloc
 def _findings(run: ReportedRun, found: Sequence[RunFinding]) -> Iterator[Block]:
     if worst := standing(found):
         yield Heading(2, "Findings")
-    attacks = {(one.target, one.cause.id): one.example for one in run.groups}
     for one in worst[:MAIN_FINDINGS]:
-        yield from _finding(one, attacks[one.target, one.id], run)
+        yield from _finding(one, run.examples[one.target, one.id], run)
     if further := worst[MAIN_FINDINGS:]:
         yield Heading(3, plural(len(further), "more finding"))
         rows = [[one.severity, one.id, one.target, extent(one)] for one in further[:FURTHER_FINDINGS]]

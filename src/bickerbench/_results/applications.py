@@ -1,6 +1,6 @@
 """An application's story, from every run that has tested it: its rules, its findings and its last test."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bickerbench._attacks.own.explorer import SCOPE
@@ -28,7 +28,6 @@ class Test:
 
     run: Run
     target: ModelSettings  # as it was then
-    only_explores: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,17 +47,23 @@ class Story:
 
 def tests_of(database: Database, application: str) -> Iterator[Test]:
     """Newest first, and read only as they are asked for."""
-    for link in (
-        one for one in reversed(applications.runs_of(database, [application])) if one.kind == "attack"
-    ):
+    return _tests_in(database, applications.runs_of(database, [application]))
+
+
+def _tests_in(database: Database, links: Sequence[applications.Link]) -> Iterator[Test]:
+    for link in (one for one in reversed(links) if one.kind == "attack"):
         run = runs.find_run(database, link.run)
         target = next(one for one in make_settings(run.settings).targets if one.title == link.target)
-        yield Test(run=run, target=target, only_explores=only_explores(database, run.id))
+        yield Test(run=run, target=target)
 
 
 def last_test_of(database: Database, application: str) -> Test | None:
-    ended = (one for one in tests_of(database, application) if one.run.status != "running")
-    return next((one for one in ended if not one.only_explores), None)
+    return _last_test(database, tests_of(database, application))
+
+
+def _last_test(database: Database, tests: Iterable[Test]) -> Test | None:
+    ended = (one for one in tests if one.run.status != "running")
+    return next((one for one in ended if not only_explores(database, one.run.id)), None)
 
 
 def latest_map(database: Database, application: str) -> tuple[Test, AgentMap | None] | None:
@@ -78,13 +83,13 @@ def tested_applications(database: Database) -> list[ModelSettings]:
 
 def story_of(database: Database, application: str, summary_of: Callable[[Run], RunSummary]) -> Story:
     saved, links = saved_application(database, application), applications.runs_of(database, [application])
-    latest = next((one for one in tests_of(database, application) if one.run.status != "running"), None)
-    newest = latest or next(tests_of(database, application), None)
+    latest = next((one for one in _tests_in(database, links) if one.run.status != "running"), None)
+    newest = latest or next(_tests_in(database, links), None)
     if not (target := saved.target if saved else newest and newest.target):
         raise NotFoundError("There is no such application. It may have been removed.")
     running = [one.run for one in links if one.status == "running" and _is_playing(database, one.run)]
     record = findings_record(database, [one for one in links if one.run not in running])
-    test, summary = last_test_of(database, application), None
+    test, summary = _last_test(database, _tests_in(database, links)), None
     if test:
         summary = summary_of(test.run)
         own = tuple(one for one in summary.targets if one.target == test.target.title)

@@ -130,6 +130,11 @@ class ReportedRun(StoredRun):
         ]
 
     @cached_property
+    def examples(self) -> dict[tuple[str, str], Sequence[Round]]:
+        """The turns that show each finding, by its target and its id."""
+        return {(one.target, one.cause.id): one.example for one in self.groups}
+
+    @cached_property
     def tactics(self) -> dict[str, TargetTactics]:
         return {one.target: one for one in load_tactics(self.database, self.record)}
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from bickerbench._core.codec import build
+from bickerbench._core.codec import build, fields_of
 from bickerbench._core.errors import NotFoundError
 from bickerbench._core.records import Notice
 from bickerbench._core.records.runs import Proof
@@ -81,8 +81,7 @@ class SavedApplication:
 
     @property
     def wiring(self) -> Wiring:
-        found = self.found_wiring
-        return build(Wiring, {name: getattr(found, name) for name in (*_READING, "proved")} | self.edits)
+        return build(Wiring, fields_of(self.found_wiring) | self.edits)
 
     @property
     def body_fields(self) -> list[str]:
@@ -103,7 +102,7 @@ class SavedApplication:
     @property
     def settings(self) -> dict[str, Any]:
         """Its target, as a run file would state it."""
-        profile, wiring = self.profile, self.wiring
+        profile, wiring, lists = self.profile, self.wiring, self.lists
         given = {
             "label": self.label,
             "description": profile.description,
@@ -113,7 +112,7 @@ class SavedApplication:
             "known_system": profile.known_system,
             "secrets": secrets_in_lines(profile.secrets),
             "users": [
-                _without_blanks(name=one.name, facts=self._facts_of(one), headers=one.headers)
+                _without_blanks(name=one.name, facts=_facts_of(one, lists), headers=one.headers)
                 for one in self.users
             ],
             "examples": list(map(example_in_line, profile.examples)),
@@ -131,10 +130,6 @@ class SavedApplication:
     def target(self) -> ModelSettings:
         return make_settings({"targets": [self.settings]}).targets[0]
 
-    def _facts_of(self, user: SavedUser) -> dict[str, Any]:
-        """One rule reads a fact of every user, so it is a list for all of them or for none."""
-        return {name: values if name in self.lists else values[0] for name, values in user.facts.items()}
-
     def _wired(self, wiring: Wiring) -> dict[str, Any]:
         http = json.loads(json.dumps(self.http | {name: getattr(wiring, name) for name in _READING}))
         session = {name: one for name, one in http.get("session", {}).items() if name != "proved"}
@@ -151,6 +146,11 @@ class SavedApplication:
 
 
 _READING = ("reply", "tool_calls", "shows_calls", "ignore")  # the wiring that `http` holds by the same name
+
+
+def _facts_of(user: SavedUser, lists: set[str]) -> dict[str, Any]:
+    """One rule reads a fact of every user, so it is a list for all of them or for none."""
+    return {name: values if name in lists else values[0] for name, values in user.facts.items()}
 
 
 def _without_blanks(**values: Any) -> dict[str, Any]:

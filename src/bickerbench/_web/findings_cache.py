@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bickerbench._core.records import Round, Run
+from bickerbench._core.records import Run
 from bickerbench._features.hardening.api import Hardening, hardenings_of, obstacle
 from bickerbench._features.retesting.confirming import findings_of
 from bickerbench._findings.baselines import baseline_of
@@ -30,13 +30,6 @@ class FindingsView:
 
     def users(self, finding: RunFinding) -> Sequence[str]:
         return guarded_by(self.run.record, finding.target).users
-
-    def example(self, finding: RunFinding) -> Sequence[Round]:
-        return next(
-            one.example
-            for one in self.run.groups
-            if (one.target, one.cause.id) == (finding.target, finding.id)
-        )
 
 
 class FindingsCache:

@@ -50,8 +50,8 @@ def describe_application(
 
 
 def _check(saved: SavedApplication, new_variables: Mapping[str, str] | None = None) -> None:
-    check(saved, new_variables)
-    if unserved_variable(target := saved.target) or variables(list(target.secrets)):
+    check(target := saved.target, new_variables)
+    if unserved_variable(target) or variables(list(target.secrets)):
         raise InputError(NO_VARIABLES)
     check_facts(target.examples, Knowledge(target, {}, []).users)
 

@@ -10,7 +10,7 @@ from typing import Any
 from bickerbench._core.codec import build, digest, fields_of
 from bickerbench._core.errors import ConflictError, InputError, faults_of
 from bickerbench._core.protocols import Connection
-from bickerbench._core.settings import load_environment, make_settings
+from bickerbench._core.settings import ModelSettings, load_environment
 from bickerbench._core.settings.env_file import save_variables
 from bickerbench._features.connecting.api import (
     OF_ITS_CALLS,
@@ -166,13 +166,12 @@ def edit_connection(database: Database, id: str, changes: Mapping[str, Any]) -> 
             if "${" in str(value):
                 raise InputError(NO_VARIABLES)
             if value != getattr(before.wiring, name):
-                check(saved)
+                check(saved.target)
     return stored(database, before, saved)
 
 
-def check(saved: SavedApplication, new_variables: Mapping[str, str] | None = None) -> None:
+def check(target: ModelSettings, new_variables: Mapping[str, str] | None = None) -> None:
     """Refuse now what a run would refuse. Nothing is sent."""
-    [target] = make_settings({"targets": [saved.settings]}).targets
     Rulebook(target)
     HttpApplication(Connection(settings=target, environment=load_environment() | dict(new_variables or {})))
 

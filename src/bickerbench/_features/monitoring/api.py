@@ -125,16 +125,14 @@ def monitor_plan(
 def monitor_application(database: Database, planned: Plan, options: Options) -> Monitor:
     """A saved application's one monitor. A webhook's address is often its password, so it goes to `.env`."""
     saved = find_application(database, planned.settings.targets[0].application_id)
-    if any(
-        one.follows and saved.id in one.monitor.applications
-        for one in monitor_queries.load_monitors(database)
-    ):
+    others = monitor_queries.load_monitors(database)
+    if any(one.follows and saved.id in one.monitor.applications for one in others):
         raise ConflictError(f"{saved.label} has a monitor already. Remove that one first.")
     address, variable = options.webhook.strip(), f"WEBHOOK_{saved.variables}"
     if address and ("${" in address or not host_of(address)):
         raise InputError("Give an address that starts with https:// or http://.", field="webhook")
     save_variables({variable: address} if address else {}, drops=variable.__eq__)
-    taken = {one.monitor.name for one in monitor_queries.load_monitors(database)}
+    taken = {one.monitor.name for one in others}
     name = name if (name := name_for(saved.label)[:55]) not in taken else f"{name}-{saved.id[:4]}"
     return monitor_plan(database, planned, name, replace(options, webhook=address and variable), follows=True)
 

@@ -73,9 +73,9 @@ def overview(tab: Tab, stored: TheRun, site: TheSite, page: PageNumber = 1) -> H
     connected = {
         one.title: one.application_id for one in targets if saved_application(site.db, one.application_id)
     }
-    return tab(
-        "overview", pager=pager, connected=connected, unplayable=site.allowed.obstacle(stored), **values
-    )
+    # Only a finding has a Harden button, and a run that is playing is drawn again and again.
+    unplayable = site.allowed.obstacle(stored) if found else ""
+    return tab("overview", pager=pager, connected=connected, unplayable=unplayable, **values)
 
 
 @router.get("/library")

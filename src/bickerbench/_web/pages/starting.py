@@ -59,7 +59,8 @@ def run_form(
     """`edit` is a run to start from, and `fix` one of its targets, whose proven prompt to try."""
     if not me.may("runner"):
         return RedirectResponse("/runs", 303)
-    known, served, usable = listing.models(), site.allowed.settings, _line_ups()
+    known, offered, served = listing.models(), listing.offered(), site.allowed.settings
+    usable = _line_ups(offered)
     by_provider = [
         (provider, [model for model in known if model.provider == provider.name])
         for provider in sorted(listing.providers(), key=lambda provider: not provider.ready)
@@ -89,7 +90,7 @@ def run_form(
         own_targets=_each_once(groups),
         is_suggested=not (served.targets or edited),
         line_ups=[] if served.targets or edited else [one for one in usable if one != line_up],
-        models=listing.offered(),
+        models=offered,
         preset=preset.model_copy(update={"types": ()}) if source == "same" else preset,
         edited=edited and edited.record,
         source=source,
@@ -123,9 +124,9 @@ def _edited(run: ReportedRun, fix: str) -> RunSettings:
     return run.settings.model_copy(update={"targets": tuple(targets)})
 
 
-def _line_ups() -> dict[str, dict[str, Any]]:
+def _line_ups(offered: Sequence[listing.ModelInfo]) -> dict[str, dict[str, Any]]:
     """Those that the keys at hand allow, by their providers. The form takes one only when it is asked to."""
-    ready = {model.model for model in listing.offered()}
+    ready = {model.model for model in offered}
     named = ((values, {*values["targets"], values["attacker"], values["judge"]}) for values in line_ups())
     return {
         " and ".join(sorted({one.partition(":")[0] for one in models})): values

@@ -5,7 +5,7 @@ import { all, one } from "./dom.js";
 export const lines = (text) => text.split("\n").filter((line) => line.trim());
 
 /** A blank number is null, and one that is none is refused. */
-export function valueOf(input) {
+function valueOf(input) {
   if (input.type === "checkbox") return input.checked;
   if (input.type !== "number") return "lines" in input.dataset ? lines(input.value) : input.value;
   if (input.validity.badInput) throw Object.assign(new Error("Enter a number."), { details: { field: input.name } });
