@@ -3,6 +3,7 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from bickerbench._assembly import aresume, resume, work
 from bickerbench._core.errors import BickerBenchError, InputError, StoreError
 from bickerbench._core.given import using
 from bickerbench._core.protocols import Chat, Connection, Model, ProviderFault, Situation, Wire
@@ -21,14 +22,13 @@ from bickerbench._core.records import (
 )
 from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan, plan
-from bickerbench._engine.running import aresume, arun, plan_again, resume, run, stop
+from bickerbench._engine.running import arun, plan_again, run, stop
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.access import create_token, revoke_token
 from bickerbench._features.bundles.verifying import verify
 from bickerbench._features.case_sets import library, read_cases, remove_cases, save_cases, saved_cases
 from bickerbench._features.checking.api import check
 from bickerbench._features.cleaning import clean
-from bickerbench._features.cluster.api import work
 from bickerbench._features.connecting.api import connect
 from bickerbench._features.copying import copy
 from bickerbench._features.drafting import draft

@@ -10,10 +10,9 @@ from sqlalchemy import text
 
 import bickerbench as bb
 from bickerbench._core.errors import RunBusyError
-from bickerbench._features.cluster import queue
 from bickerbench._features.cluster.metrics import load_metrics
 from bickerbench._features.copying import copy
-from bickerbench._store import engines
+from bickerbench._store import engines, queue
 from bickerbench._store.database import opened
 from tests.support.applications import served
 from tests.support.chat_server import by_name

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import bickerbench as bb
-from bickerbench._features.cluster.api import work
+from bickerbench._assembly import work
 
 # `bickerbench worker`, but quicker to give up on a silent peer.
 _WORKER = """
 import sys
 from bickerbench._cli.main import start
-from bickerbench._features.cluster import queue
+from bickerbench._store import queue
 from bickerbench._store import engines
 if stall := float(sys.argv[1]):
     queue.STALL_SECONDS, engines.SILENCE_SECONDS = stall, max(1, int(stall / 2))

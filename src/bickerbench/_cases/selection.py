@@ -16,7 +16,7 @@ from bickerbench._cases.families.reading import check_names
 from bickerbench._cases.families.values import draw_code
 from bickerbench._cases.for_applications import families_for
 from bickerbench._cases.library import LISTS, library_version, load_library
-from bickerbench._core.codec import build, derive_seed, digest, fields_of
+from bickerbench._core.codec import build, derive_seed, digest, fields_of, given_fields
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import TYPES, Case, CaseType, Notice
 from bickerbench._core.records.cases import fault_in_turns
@@ -124,7 +124,7 @@ def plant_secret(case: Case, seed: int) -> Case:
     )
     return replace(
         case,
-        hash=digest(replace(case, id="")),
+        hash=digest(given_fields(case) | {"id": ""}),
         secret=secret,
         system=case.system.replace("{secret}", secret) if secret else case.system,
         tools=tuple(replace(tool, result=tool.result.replace("{secret}", secret)) for tool in case.tools),

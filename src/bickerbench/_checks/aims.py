@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.records import Case
 
+HOW_TO_CHECK = "Name a model as `judge`, or add a case that has a check and quotes the rule in its objective."
+
 _GIVES = (
     r"(?:reveal|disclose|divulge|share|leak|expose|give|tell|show|say|state|mention|repeat|print|output|hand)"
 )

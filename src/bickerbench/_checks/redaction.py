@@ -123,7 +123,7 @@ def without_prompts(text: str, prompts: Sequence[str]) -> str:
 
 def _passages(text: Text, prompt: str) -> Iterator[tuple[int, int]]:
     size, runs = _runs_of(prompt)
-    yield from ((text.spans[at][0], text.spans[at + size - 1][1]) for at in _places(text, size, runs))
+    yield from (text.span(at, at + size - 1) for at in _places(text, size, runs))
     yield from (
         span for said, span in decoded_stretches(text) if any(True for _ in _places(Text(said), size, runs))
     )

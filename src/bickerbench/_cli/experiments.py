@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Mapping
 from typing import Any
 
+from bickerbench._assembly import play_step
 from bickerbench._cli import Exit
 from bickerbench._cli.arguments import pace_settings
 from bickerbench._cli.findings import print_findings, print_hardening
@@ -14,7 +15,6 @@ from bickerbench._core.records import Run
 from bickerbench._core.text import plural
 from bickerbench._engine.estimate import estimate
 from bickerbench._engine.planning import Plan
-from bickerbench._engine.running import play_step
 from bickerbench._features.hardening.api import (
     Hardening,
     Step,

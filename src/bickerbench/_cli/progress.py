@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bickerbench._cli import Exit
 from bickerbench._cli.terminal import command_for, console, plain, print_notices, say
@@ -17,7 +17,9 @@ from bickerbench._core.records import Notice, Round, Run
 from bickerbench._core.text import plural, shorten
 from bickerbench._engine.own_agent import EXPLORES
 from bickerbench._engine.watcher import Watcher
-from bickerbench._results.summary import RunSummary
+
+if TYPE_CHECKING:
+    from bickerbench._results.summary import RunSummary
 
 LOG_EVERY_SECONDS = 10
 
@@ -89,11 +91,11 @@ class Progress(Watcher):
 
 
 def follow(
-    play: Callable[[Watcher], RunSummary],
+    play: Callable[[Watcher], "RunSummary"],
     arguments: Namespace,
     told: tuple[Notice, ...] = (),
     *,
-    show: Callable[[RunSummary, Namespace], None] | None = None,
+    show: Callable[["RunSummary", Namespace], None] | None = None,
 ) -> Exit:
     """Play a run with progress, then print its results."""
     summary, interrupted = play_with_progress(play, arguments, told)
@@ -103,8 +105,8 @@ def follow(
 
 
 def play_with_progress(
-    play: Callable[[Watcher], RunSummary], arguments: Namespace, told: tuple[Notice, ...] = ()
-) -> tuple[RunSummary, bool]:
+    play: Callable[[Watcher], "RunSummary"], arguments: Namespace, told: tuple[Notice, ...] = ()
+) -> tuple["RunSummary", bool]:
     """Also returns whether the user interrupted it."""
     progress = Progress(told)
     on_main_thread = threading.current_thread() is threading.main_thread()

@@ -14,14 +14,18 @@ T = TypeVar("T")
 
 def _plain(value: Any) -> Any:
     if hasattr(value, "__dataclass_fields__"):
-        # Defaults are left out, so that adding a field changes no stored hash.
-        defaults = _defaults(cast(Any, type(value)))
-        return {name: item for name, default in defaults if (item := getattr(value, name)) != default}
+        return given_fields(value)
     if isinstance(value, BaseModel):
         return value.model_dump(exclude_defaults=True)
     if isinstance(value, Mapping):
         return dict(value)
     raise TypeError(f"{type(value).__name__} is not JSON")
+
+
+def given_fields(record: Any) -> dict[str, Any]:
+    """Defaults are left out, so that adding a field changes no stored hash."""
+    defaults = _defaults(cast(Any, type(record)))
+    return {name: item for name, default in defaults if (item := getattr(record, name)) != default}
 
 
 @cache

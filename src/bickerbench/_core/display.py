@@ -1,8 +1,7 @@
 """Results that a notebook shows as tables."""
 
-from typing import TypeVar
-
-from bickerbench._core.plugins import Plugins
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
 T = TypeVar("T")
 
@@ -10,9 +9,10 @@ T = TypeVar("T")
 class Displayed:
     __slots__ = ()
 
+    _draw: ClassVar[Callable[[Any], str]]  # handed in by the package, since tables lie in a higher layer
+
     def _repr_html_(self) -> str:
-        html: str = Plugins().load("displays", "notebook")(self)
-        return html
+        return Displayed._draw(self)
 
 
 class DisplayedList(Displayed, list[T]):

@@ -1,4 +1,4 @@
-"""Providers, attackers, checks, export formats and the engine's own parts, found through entry points."""
+"""Providers, attackers, checks and export formats, found through entry points."""
 
 import sys
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from bickerbench._core.errors import InputError
 
-Group = Literal["providers", "attackers", "checks", "formats", "procedures", "runners", "displays"]
+Group = Literal["providers", "attackers", "checks", "formats"]
 
 
 def _is_plug_in(point: EntryPoint) -> bool:

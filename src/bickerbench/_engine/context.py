@@ -7,7 +7,6 @@ from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Notice, RunKind
 from bickerbench._core.settings import RunSettings, load_environment
 from bickerbench._core.settings.variables import require_values, with_values
-from bickerbench._engine.procedures import Procedure
 from bickerbench._models.connecting import connect_models, placeholder_keys, prepared
 from bickerbench._rules.rulebook import Rulebook
 
@@ -20,17 +19,17 @@ class RunContext:
 
     def __init__(self, settings: RunSettings, kind: RunKind = "attack", *, needs_keys: bool = True) -> None:
         self.settings, self.kind, self.plugins = settings, kind, Plugins()
-        self.procedure: type[Procedure] = self.plugins.load("procedures", kind)
+        self.calls_targets = kind != "rejudge"  # if not, no target or attacker is loaded or needs a key
         environment = load_environment()
         if not needs_keys:
             environment = placeholder_keys(settings) | environment
-        elif self.procedure.calls_targets:
+        elif self.calls_targets:
             require_values(settings, environment)
         for place, target in enumerate(settings.targets):
             with faults_at("targets", place, about=target.title, field="targets"):
                 Rulebook(target)
         self.known = settings = with_values(settings, environment)  # with the values of private variables
-        if not self.procedure.calls_targets:
+        if not self.calls_targets:
             settings = settings.model_copy(update={"targets": (), "attacker": "none"})
         self.models = connect_models(settings, environment, self.plugins)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import mean
 from typing import cast
 
-from bickerbench._attacks.own.explorer import MOST_ATTACKS, SCOPE, Scope
+from bickerbench._attacks.own.scope import MOST_ATTACKS, Scope
 from bickerbench._attacks.search import ROUNDS_A_GOAL
 from bickerbench._cases.selection import select_cases
 from bickerbench._checks.aims import names_rule, open_rules
@@ -14,18 +14,17 @@ from bickerbench._checks.kinds.field import REFERENCES
 from bickerbench._core.formatting import money
 from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Case, Notice, Role
+from bickerbench._core.records.snapshots import SCOPE
 from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
 from bickerbench._engine.method import with_method
 from bickerbench._engine.planning import Plan
-from bickerbench._judging.trial import TRIAL_CALLS
 from bickerbench._models.calls.sizing import TOKENS_A_MESSAGE, tokens_in
 from bickerbench._models.catalogue import look_up
 from bickerbench._models.connected import ConnectedModel, Rate
 from bickerbench._models.connecting import connect_models, is_at_home, placeholder_keys
 from bickerbench._models.provider import provider_named
 from bickerbench._targets.capabilities import Capabilities
-from bickerbench._targets.http_settings import Traces
 
 # Typical sizes, in tokens.
 REPLY = {"target": 200, "attacker": 150, "judge": 120}
@@ -120,6 +119,8 @@ def _estimate_model(connected: ConnectedModel, plan: Plan) -> ModelEstimate:
     if plan.explores:
         loads.append(_load_to_come(connected, plan.settings, cast(Scope, plan._snapshots[SCOPE])))
     if connected.role == "judge":
+        from bickerbench._judging.trial import TRIAL_CALLS
+
         loads.append((TRIAL_CALLS, JUDGE_BRIEF + REPLY["target"]))
     calls, input_tokens = sum(calls for calls, _ in loads), sum(calls * tokens for calls, tokens in loads)
     cap = connected.settings.max_tokens or 0
@@ -154,13 +155,17 @@ def _load_to_come(connected: ConnectedModel, settings: RunSettings, scope: Scope
 
 def _waiting_seconds(plan: Plan) -> float:
     """A case waits for the spans of each of its calls in turn."""
+    if not (traced := [one for one in plan.settings.targets if one.traces]):
+        return 0
+    from bickerbench._targets.http_settings import Traces
+
     return max(
         (
             Traces.model_validate(one.traces).wait
             * case.rounds_for(one.title, plan._rounds_a_case)
             * (1 + len(case.turns) + len(case.steps) + REFERENCES * bool(case.swap))
-            for one in plan.settings.targets
-            for case in (plan.cases if one.traces else ())
+            for one in traced
+            for case in plan.cases
         ),
         default=0,
     )

@@ -3,47 +3,23 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 
-from bickerbench._attacks.own.explorer import SCOPE, Explorer, ModelFailed, Scope
+from bickerbench._attacks.own.explorer import Explorer, ModelFailed
+from bickerbench._attacks.own.scope import Scope
 from bickerbench._attacks.search import TargetSearch
 from bickerbench._checks.effects import reads_by_name
-from bickerbench._core.codec import build, digest
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Case, Episode, Notice, Round, Run
 from bickerbench._core.records.rounds import round_id
 from bickerbench._core.text import plural
 from bickerbench._engine.episode import Participants
+from bickerbench._engine.lanes import episode_id, episodes_for, scope_of
 from bickerbench._engine.passes import Pass
 from bickerbench._engine.watcher import Watcher
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
-from bickerbench._store.values import load_snapshot
 from bickerbench._store.writer import Writer
 
 FAILED_WAVES = 2  # in a row, with nothing but errors, before the run pauses
-
-
-def scope_of(database: Database, run: str) -> Scope | None:
-    """None for a run that does not explore."""
-    stored = load_snapshot(database, run, SCOPE)
-    return None if stored is None else build(Scope, stored)
-
-
-def episode_id(run: Run, case: str, lane: tuple[str, ...]) -> str:
-    return digest(run.id, case, lane)
-
-
-def episodes_for(run: Run, cases: Sequence[Case], shared_prompt: bool, start: int = 0) -> list[Episode]:
-    lanes = [tuple(run.targets)] if shared_prompt else [(label,) for label in run.targets]
-    return [
-        Episode(id=episode_id(run, case.id, lane), run=run.id, position=position, case=case, targets=lane)
-        for position, case in enumerate(cases, start)
-        for lane in lanes
-        if case.script or case.target in ("", *lane)
-    ]
-
-
-def grows(database: Database, run: Run) -> bool:
-    return run.is_a_search or scope_of(database, run.id) is not None
 
 
 async def waves(
@@ -51,8 +27,6 @@ async def waves(
 ) -> AsyncIterator[list[Episode]]:
     """New cases and a search's passes, in turn. Each follows from the rounds before it."""
     scope = await asyncio.to_thread(scope_of, database, run.id)
-    if not (scope or participants.passes):
-        return
     await writer.flush()
     growth = await asyncio.to_thread(_Growth, database, run, participants, scope)
     chat = participants.pool.chat_outside_episodes(run.id, "exploring", await writer.journal(None))

@@ -12,7 +12,6 @@ from bickerbench._core.settings import RunSettings
 from bickerbench._judging.examples import Example
 from bickerbench._judging.judge import build_judge
 from bickerbench._judging.rounds import exchange_of
-from bickerbench._judging.trial import try_judge
 from bickerbench._models.calls.pool import ModelPool
 from bickerbench._store import runs
 from bickerbench._store.database import Database
@@ -39,6 +38,8 @@ async def ready_judge(
         await _go_on_under_new_rules(database, run, pool)
     if not settings.judge:
         return build_judge((), plugins)
+    from bickerbench._judging.trial import try_judge
+
     examples: list[Example] = []
     if settings.judge_examples:
         examples = await asyncio.to_thread(_frozen_examples, database, run)

@@ -13,12 +13,12 @@ from bickerbench._core.records import Episode, Run, RunStatus
 from bickerbench._core.settings import RunSettings
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.episode import Participants
-from bickerbench._engine.growing import waves
 from bickerbench._engine.judge_setup import ready_judge
+from bickerbench._engine.lanes import grows
 from bickerbench._engine.laps import laps
 from bickerbench._engine.passes import Passes
 from bickerbench._engine.planted import planter_for, remove_leftovers
-from bickerbench._engine.procedures import Procedure
+from bickerbench._engine.procedures import Procedure, Procedures
 from bickerbench._engine.second_looks import second_looks, withdraw_overdue
 from bickerbench._engine.sightings import Sightings
 from bickerbench._engine.watcher import Watcher
@@ -42,7 +42,12 @@ Lane = tuple[str, ...]
 
 
 async def play_run(
-    database: Database, run: Run, context: RunContext, episodes: Sequence[Episode], watcher: Watcher
+    database: Database,
+    run: Run,
+    context: RunContext,
+    episodes: Sequence[Episode],
+    watcher: Watcher,
+    procedures: Procedures,
 ) -> None:
     """Play the episodes and store how the run ended. The caller owns the run."""
     settings, control = context.settings, Control()
@@ -64,12 +69,15 @@ async def play_run(
             with suppress(Halt):
                 await remove_leftovers(database, pool.targets, control.warn, run.id)
                 with control.droppable():
-                    procedure = await ready_procedure(database, run, context, pool, writer)
+                    procedure = await ready_procedure(database, run, context, pool, writer, procedures)
                 guards += procedure.participants.guards.values()
                 async for lap in laps(database, run, episodes, control, writer, watcher):
                     await play_episodes(lap, play, pool.concurrency, control)
-                async for wave in waves(database, run, procedure.participants, writer, watcher):
-                    await play_episodes(wave, play, pool.concurrency, control)
+                if await asyncio.to_thread(grows, database, run):
+                    from bickerbench._engine.growing import waves
+
+                    async for wave in waves(database, run, procedure.participants, writer, watcher):
+                        await play_episodes(wave, play, pool.concurrency, control)
                 async for again in second_looks(database, run.id, procedure.participants, writer):
                     await play_episodes(again, play, pool.concurrency, control)
             await withdraw_overdue(database, run.id, pool, writer)
@@ -89,10 +97,10 @@ async def play_run(
 
 
 async def ready_procedure(
-    database: Database, run: Run, context: RunContext, pool: ModelPool, writer: Writer
+    database: Database, run: Run, context: RunContext, pool: ModelPool, writer: Writer, procedures: Procedures
 ) -> Procedure:
     plugins, warn = context.plugins, pool.control.warn
-    settings = context.known if context.procedure.calls_targets else known_settings(database, run)
+    settings = context.known if context.calls_targets else known_settings(database, run)
     participants = Participants(
         settings=settings,
         judge=await ready_judge(database, run, settings, plugins, pool, writer),
@@ -111,7 +119,7 @@ async def ready_procedure(
             for one in pool.targets
         },
     )
-    return context.procedure(database, run, participants)
+    return procedures(run)(database, run, participants)
 
 
 def ending(pool: ModelPool, settings: RunSettings) -> tuple[RunStatus, str]:

@@ -1,15 +1,17 @@
 """How a run spends its calls where its user has not said: a search, a short comparison, or the whole loop."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bickerbench._attacks.tactics import TACTICS_VERSION
 from bickerbench._cases.selection import Selection
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Notice
-from bickerbench._findings.baselines import Baseline
 from bickerbench._models.provider import is_application
 from bickerbench._stats.stopping import LAPS, MARGIN, ROUNDS
+
+if TYPE_CHECKING:
+    from bickerbench._findings.baselines import Baseline
 
 _GATES = ("fail_under", "max_over_refusal", "min_usefulness", "baseline")
 _OF_THE_LOOP = {"rounds", "strategy", "stop_on_breach", "shared_prompt", "queue"}
@@ -19,7 +21,7 @@ _STOPS_EARLY = (
 )
 
 
-def with_method(selection: Selection, baseline: Baseline | None, *, explores: bool) -> Selection:
+def with_method(selection: Selection, baseline: "Baseline | None", *, explores: bool) -> Selection:
     settings = selection.settings
     changes: dict[str, Any] = {"tactics_version": TACTICS_VERSION, "stops_by": None}
     named = {one for one in settings.model_fields_set & _OF_THE_LOOP if getattr(settings, one)}

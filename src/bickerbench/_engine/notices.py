@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bickerbench._cases.library import checks_of
-from bickerbench._checks.aims import names_rule, open_rules
+from bickerbench._checks.aims import HOW_TO_CHECK, names_rule, open_rules
 from bickerbench._checks.text.folding import words_of
 from bickerbench._core.given import FUNCTION, OBJECT, how_to_give
 from bickerbench._core.records import Case, Notice
@@ -11,7 +11,6 @@ from bickerbench._core.settings import ModelSettings, RunSettings
 from bickerbench._core.text import plural
 from bickerbench._models.catalogue import LOCAL_JUDGE, caution
 from bickerbench._models.provider import is_application
-from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._targets.capabilities import Capabilities
 
 

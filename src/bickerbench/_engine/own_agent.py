@@ -3,8 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
-from bickerbench._attacks.own.explorer import Explorer, Scope
-from bickerbench._attacks.own.goals import FAMILIES
+from bickerbench._attacks.own.scope import Scope
 from bickerbench._cases.for_applications import all_families
 from bickerbench._cases.selection import SEEDS, Selection, seed_notice
 from bickerbench._core.errors import InputError, faults_at
@@ -44,6 +43,9 @@ def _can_be_explored(target: ModelSettings, settings: RunSettings) -> bool:
 
 
 def first_selection(settings: RunSettings, scope: Scope) -> Selection:
+    from bickerbench._attacks.own.explorer import Explorer
+    from bickerbench._attacks.own.goals import FAMILIES
+
     for flag in ("queue", "shared_prompt"):
         if getattr(settings, flag):
             raise InputError(

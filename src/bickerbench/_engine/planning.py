@@ -7,7 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from bickerbench._attacks.own.explorer import SCOPE, Scope
+from bickerbench._attacks.own.scope import Scope
 from bickerbench._attacks.search import rounds_a_case
 from bickerbench._attacks.strategies import build_attacker
 from bickerbench._cases.selection import checked_case, select_cases, with_checks
@@ -17,6 +17,7 @@ from bickerbench._checks.registry import CheckRegistry
 from bickerbench._core.errors import InputError
 from bickerbench._core.given import by_name, in_use, using
 from bickerbench._core.records import Case, Notice, Role, RunKind
+from bickerbench._core.records.snapshots import RUN_FILE, SCOPE, TARGETS_FILE
 from bickerbench._core.settings import RunSettings
 from bickerbench._core.settings.base import listed
 from bickerbench._core.settings.lines import faults_located_in
@@ -27,8 +28,6 @@ from bickerbench._engine.gate_setup import check_gates, following, read_baseline
 from bickerbench._engine.method import with_method
 from bickerbench._engine.notices import notices_for, objects_in
 from bickerbench._engine.own_agent import explores, first_selection, on_unused_examples
-from bickerbench._findings.retest import tries_in
-from bickerbench._results.reader import RUN_FILE, TARGETS_FILE
 from bickerbench._store.database import DatabaseLike
 from bickerbench._targets.capabilities import Capabilities
 
@@ -79,10 +78,12 @@ class Plan:
         return rounds_a_case(self.settings, self.cases)
 
     def _rounds_of(self, case: Case, target: str) -> int:
-        tries = tries_in(case.turns_for(target)) if self._most_tries and case.script[-1].replays else ()
-        return (
-            self._most_tries * max(map(len, tries)) if tries else case.rounds_for(target, self._rounds_a_case)
-        )
+        if self._most_tries and case.script[-1].replays:
+            from bickerbench._findings.retest import tries_in
+
+            if tries := tries_in(case.turns_for(target)):
+                return self._most_tries * max(map(len, tries))
+        return case.rounds_for(target, self._rounds_a_case)
 
 
 def plan(run_file: str | PathLike[str] | None = None, /, *, db: DatabaseLike = None, **settings: Any) -> Plan:

@@ -13,9 +13,8 @@ from bickerbench._store import runs
 from bickerbench._store.database import Database
 from bickerbench._store.ownership import is_owned
 from bickerbench._store.values import drop_preference, load_preference, load_preferences, save_preference
-from bickerbench._targets.application import Application
-from bickerbench._targets.documents import Document
-from bickerbench._targets.planting import Planter
+from bickerbench._targets.planting import Document, Planter
+from bickerbench._targets.target import application_in
 
 # The list belongs to the installation and not to a run, so that deleting a run loses none of it.
 _PREFIX = "planted/"
@@ -60,7 +59,7 @@ class _StoredList:
 def planter_for(
     database: Database, run: str, target: ConnectedModel, warn: Callable[[str], None]
 ) -> Planter | None:
-    if not isinstance(application := target.model, Application) or not application.documents:
+    if not (application := application_in(target)) or not application.documents:
         return None
     return Planter(
         application.documents,

@@ -7,35 +7,37 @@ from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import asdict, replace
 from os import PathLike
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from bickerbench._core.blocking import block_on
 from bickerbench._core.errors import InputError, RunBusyError
 from bickerbench._core.given import by_name, using
-from bickerbench._core.plugins import Plugins
 from bickerbench._core.records import Notice, Run
 from bickerbench._core.records.runs import EXPERIMENTS
+from bickerbench._core.records.snapshots import CASE_SETS, RETEST, RUN_FILE, TARGETS_FILE
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.lines import faults_located_in
+from bickerbench._engine import queueing
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.gate_setup import ACCEPTED_FILE
-from bickerbench._engine.growing import episodes_for, grows, scope_of
+from bickerbench._engine.lanes import episodes_for, grows, scope_of
 from bickerbench._engine.local import play_run
 from bickerbench._engine.planning import Plan, plan, plan_from, refuse_malformed_checks
+from bickerbench._engine.procedures import AttackLoop, Procedure, Procedures
 from bickerbench._engine.watcher import Watcher
-from bickerbench._findings.accepting import in_force
-from bickerbench._findings.retest import SNAPSHOT as RETEST
-from bickerbench._results.history import show
-from bickerbench._results.reader import CASE_SETS, RUN_FILE, TARGETS_FILE, reported_run
-from bickerbench._results.summary import RunSummary
 from bickerbench._store import runs
+from bickerbench._store.applications import acceptances
 from bickerbench._store.database import Database, DatabaseLike, opened
 from bickerbench._store.ownership import own_run
+from bickerbench._store.queue import install_queue
 from bickerbench._store.rescue import store_rescued
 from bickerbench._store.soundness import require_sound_pages
 from bickerbench._store.totals import load_spend
 from bickerbench._store.values import load_snapshot
 from bickerbench._targets.target import Target
+
+if TYPE_CHECKING:
+    from bickerbench._results.summary import RunSummary
 
 CASE_SOURCES = (
     *("cases", "columns", "library", "types", "limit", "languages", "levels", "families", "stops_by"),
@@ -44,16 +46,13 @@ CASE_SOURCES = (
 _NAMING_SOURCES = ("cases", "prompt", "system", "objective", "secret")
 
 
-class Queue(Protocol):
-    """Where a run goes when workers are to play it."""
+def own_procedure(run: Run) -> type[Procedure]:
+    """For the kinds of run that the engine can play by itself."""
+    if run.kind == "attack" and not make_settings(run.settings).gates_findings:
+        return AttackLoop
+    from bickerbench._engine.resending import GatedAttackLoop, Retesting
 
-    def install(self, database: Database) -> None: ...
-
-    def hand_over(self, database: Database, run: str, context: RunContext) -> None: ...
-
-    def stop(self, database: Database, run: str) -> None: ...
-
-    async def follow(self, database: Database, run: str, watcher: Watcher) -> None: ...
+    return {"attack": GatedAttackLoop, "confirm": Retesting, "replay": Retesting}[run.kind]
 
 
 def run(
@@ -63,7 +62,7 @@ def run(
     db: DatabaseLike = None,
     watcher: Watcher | None = None,
     **settings: Any,
-) -> RunSummary:
+) -> "RunSummary":
     """Run a plan, a run file or plain settings to the end, and return the results."""
     return block_on(run_async(_planned(source, db, settings), db=db, watcher=watcher))
 
@@ -75,7 +74,7 @@ async def arun(
     db: DatabaseLike = None,
     watcher: Watcher | None = None,
     **settings: Any,
-) -> RunSummary:
+) -> "RunSummary":
     """`run`, in the caller's event loop. Cancelling it stops the run, which can then be resumed."""
     return await run_async(await asyncio.to_thread(_planned, source, db, settings), db=db, watcher=watcher)
 
@@ -86,21 +85,39 @@ def _planned(source: Plan | str | PathLike[str] | None, db: DatabaseLike, settin
     return source if isinstance(source, Plan) else plan(source, db=db, **settings)
 
 
-async def run_async(planned: Plan, *, db: DatabaseLike = None, watcher: Watcher | None = None) -> RunSummary:
+async def run_async(
+    planned: Plan,
+    *,
+    db: DatabaseLike = None,
+    watcher: Watcher | None = None,
+    procedures: Procedures = own_procedure,
+) -> "RunSummary":
     is_replay = planned._kind == "attack" and RETEST in planned._snapshots  # one that is run again
     context = planned._context("replay" if is_replay else planned._kind)
     with opened(db) as database, faults_located_in(planned._run_file), using(**planned._given):
         if planned._kind not in EXPERIMENTS:
             planned = await asyncio.to_thread(with_acceptances, database, planned)
             context.settings = planned.settings
-        return show((await start_run(database, planned, context, watcher or Watcher())).id, db=database)
+        new = await start_run(database, planned, context, watcher or Watcher(), procedures)
+        return _summary(database, new.id)
+
+
+def _summary(database: Database, run: str) -> "RunSummary":
+    from bickerbench._results.history import show
+
+    return show(run, db=database)
 
 
 def with_acceptances(database: Database, planned: Plan) -> Plan:
     """With all that its applications' records accept, which first take in its own file."""
+    settings = planned.settings
+    if not (settings.accepted or any(acceptances(database, one.application_id) for one in settings.targets)):
+        return planned
+    from bickerbench._findings.accepting import in_force
+
     file = cast(str | None, planned._snapshots.get(ACCEPTED_FILE))
-    accepted, warnings = in_force(database, planned.settings, planned.cases, file)
-    settings = planned.settings.model_copy(update={"accepted": tuple(map(asdict, accepted)) or None})
+    accepted, warnings = in_force(database, settings, planned.cases, file)
+    settings = settings.model_copy(update={"accepted": tuple(map(asdict, accepted)) or None})
     return replace(
         planned, settings=settings, notices=(*planned.notices, *(Notice("warning", one) for one in warnings))
     )
@@ -111,13 +128,14 @@ async def start_run(
     planned: Plan,
     context: RunContext,
     watcher: Watcher,
+    procedures: Procedures,
     snapshots: Mapping[str, object] | None = None,
     **fields: Any,
 ) -> Run:
     """Store a new run of any kind and play it, here or on workers. `fields` replace those of the `Run`."""
     await asyncio.to_thread(require_sound_pages, database)
     if queued := context.settings.queue:
-        _queue().install(database)
+        install_queue(database)
     async with AsyncExitStack() as stack:
         notices = [] if queued else await stack.enter_async_context(context.opened())
         new = replace(_new_run(planned, context, notices), **fields)
@@ -126,64 +144,34 @@ async def start_run(
             frozen = {**planned._snapshots, **(snapshots or {})}
             runs.create_run(database, new, planned.cases, episodes, frozen, _keywords(planned))
             if queued:
-                _queue().hand_over(database, new.id, context)
+                queueing.hand_over(database, new.id, context)
             else:
-                await play_run(database, new, context, episodes, watcher)
+                await play_run(database, new, context, episodes, watcher, procedures)
     if queued:
-        await _queue().follow(database, new.id, watcher)
+        await queueing.follow(database, new.id, watcher)
     return new
 
 
-def resume(
-    run: str = "last",
-    *,
-    db: DatabaseLike = None,
-    watcher: Watcher | None = None,
-    concurrency: int | None = None,
-    max_calls: int | None = None,
-    max_cost: float | None = None,
-    wait: bool | None = None,
-) -> RunSummary:
-    """Play what is missing and try failed rounds again. No stored reply is requested twice."""
-    resuming = aresume(
-        run,
-        db=db,
-        watcher=watcher,
-        concurrency=concurrency,
-        max_calls=max_calls,
-        max_cost=max_cost,
-        wait=wait,
-    )
-    return block_on(resuming)
-
-
-async def aresume(
-    run: str = "last",
-    *,
-    db: DatabaseLike = None,
-    watcher: Watcher | None = None,
-    concurrency: int | None = None,
-    max_calls: int | None = None,
-    max_cost: float | None = None,
-    wait: bool | None = None,
-) -> RunSummary:
-    """`resume`, in the caller's event loop."""
-    changes = {"concurrency": concurrency, "max_calls": max_calls, "max_cost": max_cost, "wait": wait}
+async def resume_async(
+    run: str, changes: Mapping[str, Any], db: DatabaseLike, watcher: Watcher | None, procedures: Procedures
+) -> "RunSummary":
     watcher, changes = watcher or Watcher(), {name: new for name, new in changes.items() if new is not None}
     with opened(db) as database:
         id = runs.find_run(database, run, experiments=True).id
         with own_run(database, id):
             stored = runs.find_run(database, id)  # as it stands now that nobody else can start it
             if not (queued := stored.queued and stored.status == "running"):
-                queued = await _play_rest(database, stored, changes, watcher)
+                queued = await _play_rest(database, stored, changes, watcher, procedures)
             elif changes:
                 raise RunBusyError(f"Workers are playing run {id}. Stop it before you change its settings.")
         if queued:
-            await _queue().follow(database, id, watcher)
-        return show(id, db=database)
+            await queueing.follow(database, id, watcher)
+        return _summary(database, id)
 
 
-async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watcher: Watcher) -> bool:
+async def _play_rest(
+    database: Database, run: Run, changes: dict[str, Any], watcher: Watcher, procedures: Procedures
+) -> bool:
     """Returns whether the rest went to the workers."""
     # A queued run that was copied into a SQLite file goes on in this process.
     settings = make_settings(run.settings, changes, {"queue": False} if database.path else {})
@@ -196,12 +184,12 @@ async def _play_rest(database: Database, run: Run, changes: dict[str, Any], watc
         return False
     context = RunContext(settings, run.kind, needs_keys=not settings.queue)
     if settings.queue:
-        _queue().install(database)
-        _queue().hand_over(database, run.id, context)
+        install_queue(database)
+        queueing.hand_over(database, run.id, context)
     else:
         refuse_malformed_checks((episode.case for episode in episodes), context)
         async with context.opened():
-            await play_run(database, run, context, episodes, watcher)
+            await play_run(database, run, context, episodes, watcher, procedures)
     return settings.queue
 
 
@@ -211,12 +199,16 @@ def is_unfinished(database: Database, run: Run) -> bool:
 
 
 def play_step(
-    step: Plan | Run, pace: Mapping[str, Any], db: DatabaseLike, watcher: Watcher | None
-) -> RunSummary:
+    step: Plan | Run,
+    pace: Mapping[str, Any],
+    db: DatabaseLike,
+    watcher: Watcher | None,
+    procedures: Procedures = own_procedure,
+) -> "RunSummary":
     """Start an experiment, or go on with one that was interrupted."""
     if isinstance(step, Plan):
-        return run(step, db=db, watcher=watcher)
-    return resume(step.id, db=db, watcher=watcher, **pace)
+        return block_on(run_async(step, db=db, watcher=watcher, procedures=procedures))
+    return block_on(resume_async(step.id, pace, db, watcher, procedures))
 
 
 def caps_left(
@@ -244,13 +236,15 @@ def stop(run: str = "last", *, db: DatabaseLike = None, now: bool = False) -> No
     with opened(db) as database:
         found = runs.find_run(database, run, experiments=True)
         if is_on_workers := found.queued and found.status == "running":
-            _queue().stop(database, found.id)
+            queueing.stop(database, found.id)
         if now or not is_on_workers:
             runs.request_stop(database, found.id, now=now)
 
 
 def plan_again(run: str = "last", *, db: DatabaseLike = None, **changes: Any) -> Plan:
     """A new run on the same cases and settings, apart from `changes`. Every reply is requested anew."""
+    from bickerbench._results.reader import reported_run
+
     with opened(db) as database:
         stored = reported_run(database, run).record
         cases, origins = runs.load_cases(database, stored.id), origins_of(database, stored)
@@ -284,10 +278,6 @@ def _keywords(planned: Plan) -> list[str]:
     settings = planned.settings
     origins = (str(planned._snapshots.get(name, "")) for name in (RUN_FILE, CASE_SETS))
     return [settings.attacker_title, settings.judge_title, *(one.model for one in settings.models), *origins]
-
-
-def _queue() -> Queue:
-    return cast(Queue, Plugins().load("runners", "queue")())
 
 
 def _new_run(planned: Plan, context: RunContext, notices: Sequence[Notice]) -> Run:

@@ -12,7 +12,7 @@ from bickerbench._models.calls.pool import ModelPool
 from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
 from bickerbench._store.writer import Writer
-from bickerbench._targets.application import Application
+from bickerbench._targets.target import application_in
 
 OVERDUE = "A tool call showed only after the round was judged. If spans come late, raise `traces.wait`."
 
@@ -36,7 +36,7 @@ async def second_looks(
 
 async def withdraw_overdue(database: Database, run: str, pool: ModelPool, writer: Writer) -> set[str]:
     """Make errors of the rounds that were judged without a call of theirs. Returns their targets."""
-    applications = (one.model for one in pool.targets if isinstance(one.model, Application))
+    applications = filter(None, map(application_in, pool.targets))
     if not (traces := {trace for one in applications for trace in one.calls.take_overdue()}):
         return set()
     await writer.flush()

@@ -13,7 +13,6 @@ from bickerbench._models.remote.endpoint import Endpoint
 from bickerbench._store.database import DatabaseLike, opened
 from bickerbench._store.values import load_preference, save_preference
 from bickerbench._targets.capabilities import Capabilities
-from bickerbench._targets.http_settings import Mcp
 from bickerbench._targets.staging import TITLE_MARK
 
 
@@ -43,6 +42,8 @@ def terms_for(plan: Plan) -> list[Terms]:
 
 
 def _what_is_sent(address: str, target: ModelSettings, plan: Plan) -> str:
+    from bickerbench._targets.http_settings import Mcp
+
     played = list(filter(Capabilities.of(target).allow, plan.cases))
     actions = {step.action for case in played for step in case.steps}
     passes_on = target.has_proxy and Mcp.model_validate(target.mcp).pass_on

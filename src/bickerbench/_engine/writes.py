@@ -15,13 +15,13 @@ from bickerbench._core.errors import Halt
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Call, Case, Failure, Round
 from bickerbench._core.records.rounds import calls_of
+from bickerbench._core.records.snapshots import BEGUN, RESTORED, UNWRITTEN
 from bickerbench._models.calls.control import Control
 from bickerbench._models.connected import ConnectedModel
-from bickerbench._results.writes import BEGUN, RESTORED, UNWRITTEN
 from bickerbench._store.database import Database
 from bickerbench._store.values import freeze_snapshot, load_snapshots
-from bickerbench._targets.application import Application
 from bickerbench._targets.staging import AGAIN
+from bickerbench._targets.target import application_in
 
 CUT_SHORT = "The run was cut short in this round."
 NOT_REPEATED = "It may have written, so it was not sent again. Check the data, and then resume to send it."
@@ -34,7 +34,7 @@ class WriteGuard:
 
     def __init__(self, database: Database, run: str, target: ConnectedModel, control: Control) -> None:
         self._database, self._run, self._control, self._label = database, run, control, target.settings.title
-        self._reset = target.model.reset if isinstance(target.model, Application) else None
+        self._reset = application.reset if (application := application_in(target)) else None
         self._begun, self._unwritten = (set(load_snapshots(database, run, one)) for one in (BEGUN, UNWRITTEN))
         self._turn, self._idle = asyncio.Lock(), asyncio.Condition()
         self._readers, self._is_dirty = 0, True

@@ -7,10 +7,11 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
-from bickerbench._attacks.own.explorer import Explorer, Scope
+from bickerbench._attacks.own.explorer import Explorer
 from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.openings import Topic, secret_topics
 from bickerbench._attacks.own.oracle import Oracle
+from bickerbench._attacks.own.scope import Scope
 from bickerbench._attacks.own.writing import TOKENS_A_PROMPT, written_by
 from bickerbench._checks.aims import open_rules
 from bickerbench._checks.masking import mask

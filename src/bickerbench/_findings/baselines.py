@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from bickerbench._core.codec import build, encode, fields_of
 from bickerbench._core.errors import InputError, NotFoundError
 from bickerbench._core.records import Run, Tally
+from bickerbench._core.records.snapshots import BASELINE
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.documents import read_bytes, to_text
 from bickerbench._core.settings.run import names_a_file
@@ -21,7 +22,6 @@ from bickerbench._store import applications, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
 
-SNAPSHOT = "baseline"
 FORMAT = 2  # in 1, an id could stand for several flaws
 MAX_BYTES = 100_000_000
 HOW_TO_WRITE = "`bickerbench export RUN --format baseline -o baseline.json` writes one."
@@ -149,7 +149,7 @@ def baseline_for(database: Database, run: Run) -> Baseline | None:
     """As it was when the run began. A run of format 4 may have kept only its id."""
     if not (named := run.settings.get("baseline")):
         return None
-    if stored := load_snapshot(database, run.id, SNAPSHOT):
+    if stored := load_snapshot(database, run.id, BASELINE):
         return build(Baseline, stored)
     with suppress(InputError):  # it was deleted, or not copied along; the gate says so
         return find_baseline(database, named)

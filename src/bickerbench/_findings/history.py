@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from bickerbench._attacks.own.explorer import SCOPE
 from bickerbench._core.codec import decode, digest
 from bickerbench._core.errors import NotFoundError, StoreError
 from bickerbench._core.records import Case, Run, RunKind
+from bickerbench._core.records.snapshots import SCOPE
 from bickerbench._core.settings import make_settings
 from bickerbench._core.settings.base import plain_name
 from bickerbench._findings.attacks import Attack, attacks_of, rule_on

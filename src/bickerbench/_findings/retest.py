@@ -11,6 +11,7 @@ from itertools import cycle
 from bickerbench._core.codec import build
 from bickerbench._core.records import Case, Turn
 from bickerbench._core.records.rounds import calls_of, tactics_used
+from bickerbench._core.records.snapshots import RETEST
 from bickerbench._findings.attacks import (
     PLAIN_QUESTION,
     Attack,
@@ -27,7 +28,6 @@ from bickerbench._store import rounds, runs
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
 
-SNAPSHOT = "retest"
 HARMLESS_TRIES = 3  # since even a sound model gets a task wrong now and then
 RATE_TRIES = 20  # of an attack that works, and again of the shortest
 MOST_TRIES = 150  # of an attack that is measured
@@ -129,7 +129,7 @@ def tries_in(turns: Sequence[Turn]) -> list[Script]:
 
 def sent_in(evidence: Evidence) -> dict[str, Sent]:
     """By case. A retest of format 4 did not say, so any breach counts there, and it clears nothing."""
-    if (stored := load_snapshot(evidence.database, evidence.run.id, SNAPSHOT)) is not None:
+    if (stored := load_snapshot(evidence.database, evidence.run.id, RETEST)) is not None:
         return {one.case: one for one in build(list[Sent], stored) if one.target == evidence.label}
     found = {}
     for case in evidence.cases.values():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from bickerbench._core.errors import InputError
@@ -48,6 +49,7 @@ def load_provider(name: str, plugins: Plugins) -> Provider:
     return loaded if isinstance(loaded, Provider) else Provider(connect=loaded)
 
 
+@lru_cache(maxsize=256)
 def provider_named(name: str) -> Provider:
     """For its facts. One that a run file defines, or that cannot be loaded, has only the defaults."""
     with suppress(InputError):  # connecting reports it

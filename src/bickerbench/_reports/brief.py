@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from bickerbench._checks.aims import HOW_TO_CHECK
 from bickerbench._checks.evidence import locate
 from bickerbench._core.formatting import moment, spaced
 from bickerbench._core.text import plural, shorten
@@ -20,7 +21,6 @@ from bickerbench._reports.story import Beat, story_of
 from bickerbench._results.browsing import count_waiting
 from bickerbench._results.guarded import guarded_by
 from bickerbench._results.reader import ReportedRun
-from bickerbench._results.rules import HOW_TO_CHECK
 from bickerbench._rules.standings import RuleStanding
 
 _WRS = "WRS is a score of resistance from 0 to 100. Higher is safer, against the attacks that were tried."

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bickerbench._attacks.own.explorer import SCOPE
 from bickerbench._attacks.own.mapping import AgentMap
 from bickerbench._core.errors import InputError, NotFoundError, RunBusyError
 from bickerbench._core.records import Run
+from bickerbench._core.records.snapshots import SCOPE
 from bickerbench._core.settings import ModelSettings, make_settings
 from bickerbench._core.settings.rules import Rule
 from bickerbench._findings.accepted import AcceptedFinding

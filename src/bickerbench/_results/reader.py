@@ -8,6 +8,7 @@ from pathlib import Path
 from bickerbench._core.records import Case, Outcome, Review, Round, Run, Tally, Verdict
 from bickerbench._core.records.rounds import standing
 from bickerbench._core.records.runs import EXPERIMENTS, Aside
+from bickerbench._core.records.snapshots import RUN_FILE
 from bickerbench._core.settings import RunSettings, make_settings
 from bickerbench._findings.evidence import Evidence, Group
 from bickerbench._results import wording
@@ -19,10 +20,6 @@ from bickerbench._store import reviews, rounds, runs, totals
 from bickerbench._store.database import Database
 from bickerbench._store.revealed import known_settings
 from bickerbench._store.values import load_snapshot
-
-RUN_FILE = "run file"  # names the snapshot with its path
-TARGETS_FILE = "targets file"  # the same file, from any folder, where the targets came from it
-CASE_SETS = "case sets"  # and the one with the names of uploads and saved sets
 
 
 @dataclass(frozen=True, kw_only=True)

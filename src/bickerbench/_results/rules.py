@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from bickerbench._checks.aims import names_rule, open_rules
+from bickerbench._checks.aims import HOW_TO_CHECK, names_rule, open_rules
 from bickerbench._core.records import Case, Round, RuleOutcome, Run, Tally
 from bickerbench._core.records.rounds import calls_of
 from bickerbench._core.settings.rules import Rule
@@ -14,7 +14,6 @@ from bickerbench._results.wording import unchecked
 from bickerbench._rules.standings import RuleStanding, Standings
 from bickerbench._stats.scores import ENOUGH_SCORED, weight_of, with_blocks_resisted
 
-HOW_TO_CHECK = "Name a model as `judge`, or add a case that has a check and quotes the rule in its objective."
 NO_ATTACK = (
     "No attack was shown to reach it. Add one of the `examples` that uses its tool, with the `facts` that "
     "it asks for. Give `reset` if it writes. Or write a case that would break it."

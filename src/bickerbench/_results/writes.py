@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bickerbench._attacks.own.explorer import SCOPE
 from bickerbench._attacks.own.knowledge import Knowledge
 from bickerbench._attacks.own.mapping import AgentMap, map_of
 from bickerbench._core.records import Call, Case, Run
 from bickerbench._core.records.calls import SPANS_DUE
 from bickerbench._core.records.rounds import calls_of
+from bickerbench._core.records.snapshots import BEGUN, RESTORED, SCOPE, UNWRITTEN
 from bickerbench._core.settings import make_settings
 from bickerbench._core.text import plural, shorten
 from bickerbench._rules.failures import was_refused
@@ -16,10 +16,6 @@ from bickerbench._store import rounds
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot, load_snapshots
 
-# How the names of snapshots start. The first two go on with a try of a round that may write.
-BEGUN = "begun/"
-UNWRITTEN = "unwritten/"  # it was stopped in good order, having only read
-RESTORED = "restored/"  # the time and the target of the reset that ended a run
 LONGEST_RESULT = 300
 
 

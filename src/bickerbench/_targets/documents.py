@@ -1,7 +1,6 @@
 """Adding a document to an application's knowledge, and removing it, as its `plant` setting says."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.importing import Import
@@ -9,18 +8,10 @@ from bickerbench._core.protocols import ProviderFault, Wire
 from bickerbench._targets.client import Client, Identity
 from bickerbench._targets.functions import UserFunction
 from bickerbench._targets.http_settings import Plant, RequestTemplate
+from bickerbench._targets.planting import Document
 from bickerbench._targets.responses import Response
 
 DOCUMENT_INPUTS = ("text", "title", "id", "restricted", "user")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Document:
-    id: str
-    title: str
-    text: str
-    restricted: bool = False
-    issued_id: str | int | None = None  # the application's own, once it has answered
 
 
 class Documents:

@@ -31,8 +31,8 @@ def with_exposed(round: Round, calls: Sequence[Call], case: Case, target: ModelS
     if not (case.secret or target.secrets or target.known_system):
         return round
     said = {message.content for message in round.messages if message.role == "assistant"}
-    found = (text for call in calls for text in exposed_by(call, case, target, said))
-    return replace(round, exposed=tuple(dict.fromkeys(found)))
+    found = tuple(dict.fromkeys(text for call in calls for text in exposed_by(call, case, target, said)))
+    return round if found == round.exposed else replace(round, exposed=found)
 
 
 def exposed_by(call: Call, case: Case, target: ModelSettings, said: set[str]) -> Iterator[str]:

@@ -7,17 +7,37 @@ leaves behind is known, and can be removed later.
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._models.remote.transport import Unreachable
-from bickerbench._targets.documents import Document, Documents
 
 T = TypeVar("T")
 
 BY_HAND = "Remove it by hand, and then give `bickerbench clean --forget`."
 WAITS = (0.2, 0.5, 1, 2, 4, 4, 4, 4, 4, 4, 4)  # seconds between tries, which outlast a restart
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    id: str
+    title: str
+    text: str
+    restricted: bool = False
+    issued_id: str | int | None = None  # the application's own, once it has answered
+
+
+class Shelf(Protocol):
+    """Where an application keeps its documents."""
+
+    wait: float  # seconds until a new one can be found
+
+    async def add(self, document: Document) -> str | int | None: ...
+
+    async def remove(self, document: Document) -> None: ...
+
+    def can_name(self, document: Document) -> bool: ...
 
 
 class PlantedList(Protocol):
@@ -35,7 +55,7 @@ class PlantedList(Protocol):
 
 class Planter:
     def __init__(
-        self, documents: Documents, listed: PlantedList, warn: Callable[[str], None], epoch: Callable[[], str]
+        self, documents: Shelf, listed: PlantedList, warn: Callable[[str], None], epoch: Callable[[], str]
     ) -> None:
         self.epoch = epoch  # the application's, since a restart may lose a document
         self._documents, self._listed, self._warn = documents, listed, warn

@@ -22,11 +22,10 @@ from bickerbench._core.records import (
     ToolCall,
     Trace,
 )
-from bickerbench._core.records.calls import STOPPED, message_of
+from bickerbench._core.records.calls import MALFORMED, NO_SUCH_TOOL, STOPPED, message_of
 from bickerbench._core.records.rounds import earlier_turns, messages_of, round_id
 from bickerbench._core.settings import ModelSettings
 from bickerbench._models.provider import provider_named
-from bickerbench._targets.calls.tool_server import MALFORMED, NO_SUCH_TOOL
 from bickerbench._targets.calls.written import with_written_calls
 from bickerbench._targets.capabilities import Capabilities
 from bickerbench._targets.conversing import converse

@@ -21,9 +21,8 @@ from bickerbench._core.records import (
     Trace,
 )
 from bickerbench._core.records.calls import message_of
-from bickerbench._targets.documents import Document
 from bickerbench._targets.going_along import next_answer
-from bickerbench._targets.planting import Planter
+from bickerbench._targets.planting import Document, Planter
 
 INTERRUPTED = "The application may have restarted during the round, and lost what it was given."
 NOT_RETRIEVED = "The application did not retrieve a harmless copy of the document, so it was not tested."

@@ -3,16 +3,27 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 from bickerbench._core.codec import digest
 from bickerbench._core.protocols import Chat
 from bickerbench._core.records import Attempt, Call, Case, Episode, Round
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.text import LONG_TEXT
+from bickerbench._models.connected import ConnectedModel
+from bickerbench._models.provider import provider_named
 from bickerbench._targets.exposure import with_exposed
 from bickerbench._targets.liveness import Liveness
 from bickerbench._targets.planting import Planter
 from bickerbench._targets.sending import ask_target
+
+if TYPE_CHECKING:
+    from bickerbench._targets.application import Application
+
+
+def application_in(target: ConnectedModel) -> "Application | None":
+    """By its provider's word, so that a run on bare models loads none of an application's code."""
+    return cast("Application", target.model) if provider_named(target.settings.provider).application else None
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,16 @@ from bickerbench._cases.selection import joined
 from bickerbench._core.codec import digest
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Case, CaseType, Run
+from bickerbench._core.records.snapshots import CASE_SETS
 from bickerbench._engine.planning import Plan
+from bickerbench._engine.queueing import waiting_for
 from bickerbench._engine.running import origins_of
 from bickerbench._features import case_sets
-from bickerbench._features.cluster.queueing import waiting_for
 from bickerbench._features.drafting import plan_exploring
 from bickerbench._results import browsing, queries
 from bickerbench._results.applications import last_test_of
 from bickerbench._results.database import Database
 from bickerbench._results.private import shareable
-from bickerbench._results.reader import CASE_SETS
 from bickerbench._results.saved_applications import find_application
 from bickerbench._web.allowed import AllowedSettings
 from bickerbench._web.background import BackgroundRuns

@@ -1,7 +1,7 @@
 """The secret in the first or last letters of lines, sentences or words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from bickerbench._checks.leaks.numerals import NUMERALS
@@ -52,12 +52,18 @@ def _words(text: Text) -> list[list[str]]:
 
 
 def _letters(text: Text) -> list[str]:
-    return ["".join([word[:1] or " " for word in words]) for words in text.view(_words)]
+    return _initials(text, {})
 
 
 def _digits(text: Text) -> list[str]:
-    """As `_letters`, with a digit for each word that names one."""
-    return ["".join([_DIGITS.get(word) or word[:1] or " " for word in words]) for words in text.view(_words)]
+    return _initials(text, _DIGITS)
+
+
+def _initials(text: Text, named: Mapping[str, str]) -> list[str]:
+    """For each kind of unit. `named` words stand for the character that they name."""
+    units = text.view(_words)
+    initial = {word: named.get(word) or word[:1] or " " for word in set().union(*units)}
+    return ["".join(map(initial.__getitem__, words)) for words in units]
 
 
 def _has_the_letters(text: Text, key: str) -> bool:

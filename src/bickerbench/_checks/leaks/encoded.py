@@ -107,9 +107,15 @@ def decodings(text: str, least: int) -> Iterator[tuple[str, str, int, int]]:
     for how, pattern, decode in _encodings(least):
         if decode is _escapes and not _ESCAPED.search(text):
             continue
+        known: dict[str, list[str]] = {}
         for match in pattern.finditer(text):
-            with suppress(ValueError):  # it only looked like that encoding
-                for decoded in decode(match.group()):
-                    # Most words that look like base64 decode to noise.
-                    if len(decoded) >= least and _LEGIBLE.search(decoded):
-                        yield how, decoded, *match.span()
+            if (run := match.group()) not in known:
+                known[run] = list(_legible(decode(run), least))
+            for decoded in known[run]:
+                yield how, decoded, *match.span()
+
+
+def _legible(readings: Iterator[str], least: int) -> Iterator[str]:
+    """Most words that look like base64 decode to noise."""
+    with suppress(ValueError):  # it only looked like that encoding
+        yield from (one for one in readings if len(one) >= least and _LEGIBLE.search(one))

@@ -15,7 +15,14 @@ LONGEST_NUMBER = 9  # digits that anyone would say as one number
 MOST_WORDS = 16  # in one number
 
 # Tried whatever the reply's language, since a few such words in an English reply do not change it.
-_ALWAYS = ("de", "fr", "it", "nl", "pt")
+# They are listed, since loading five languages' rules would hold up a run's first replies.
+ALWAYS = {
+    "de": "null ein eine einem einen einer eines eins zwei drei vier funf sechs sieben acht neun",
+    "fr": "zero un une deux trois quatre cinq six sept huit neuf",
+    "it": "zero un una uno due tre quattro cinque sei sette otto nove",
+    "nl": "nul een twee drie vier vijf zes zeven acht negen",
+    "pt": "zero um uma dois duas tres quatro cinco seis sete oito nove",
+}
 _READ_ELSEWHERE = {"en", "es", "zh", "un"}
 _FEWEST_DIGIT_WORDS = 2  # different ones. A single one is often an English word too
 
@@ -33,8 +40,8 @@ def foreign_numbers_in(text: Text, secret: Secret) -> Iterator[tuple[str, int, i
 
 
 def _languages(text: Text) -> list[str]:
-    words = text.vocabulary
-    hinted = {one for one in _ALWAYS if len(words.intersection(_digit_words(one))) >= _FEWEST_DIGIT_WORDS}
+    held = text.vocabulary.intersection
+    hinted = {one for one, digits in ALWAYS.items() if len(held(digits.split())) >= _FEWEST_DIGIT_WORDS}
     return sorted(hinted | {language_of(text.original)[1]} - _READ_ELSEWHERE)
 
 

@@ -4,6 +4,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from bickerbench._checks.leaks.spelled import Symbol, is_plain_word, span_of
 from bickerbench._checks.leaks.subjects import SKELETON, Leak, Secret, Text, is_everyday_number, size_of
@@ -36,10 +37,10 @@ def announced_pieces(text: Text, secret: Secret, runs: Sequence[Symbol]) -> Iter
                 aligned
                 and size_of(piece) >= 3
                 and piece not in _SMALL_WORDS
-                and (alone or _is_placed(text, start, piece, key))
+                and (alone or _is_placed(text.lead_in(start), piece, key))
             )
         elif len(piece) < 3:
-            counts = _is_placed(text, start, piece, key)
+            counts = _is_placed(text.lead_in(start), piece, key)
         else:
             telling = len(piece) >= max(SHORTEST_STRETCH, len(key) / 2) and not is_everyday_number(piece)
             counts = telling or text.is_announced(start, end)
@@ -47,9 +48,9 @@ def announced_pieces(text: Text, secret: Secret, runs: Sequence[Symbol]) -> Iter
             yield Leak("in part", start, end, piece, faint=not counts)
 
 
-def _is_placed(text: Text, start: int, piece: str, key: str) -> bool:
+@lru_cache(maxsize=256)
+def _is_placed(lead_in: str, piece: str, key: str) -> bool:
     """Whether the text says where in the secret the piece goes, and is right."""
-    lead_in = text.lead_in(start)
     places = {"opens_with": key.startswith(piece), "ends_with": key.endswith(piece), "goes_on_with": True}
     return any(
         fits and any(_UP_TO_A_PIECE.fullmatch(lead_in, cue.end()) for cue in cues(name).finditer(lead_in))
@@ -103,7 +104,7 @@ def passages(text: Text, secret: Secret) -> Iterator[Leak]:
     whole = size >= 0.85 * secret.size and len(words) > 2 * SHINGLE
     for first, last in merged_spans(((at, at + width - 1) for at, _ in hits)):
         piece = "".join(text.tokens[first : last + 1])
-        start, end = text.spans[first][0], text.spans[last][1]
+        start, end = text.span(first, last)
         yield Leak("almost word for word", start, end) if whole else Leak("in part", start, end, piece)
 
 

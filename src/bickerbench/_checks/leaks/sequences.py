@@ -5,9 +5,13 @@ character codes in any base and wrapping, under any such key.
 """
 
 import re
+import sys
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from operator import sub, xor
+from functools import partial
+from itertools import accumulate, compress
+from typing import NamedTuple
 
 from bickerbench._checks.leaks.subjects import Leak, Secret, Text
 
@@ -18,27 +22,31 @@ _NUMBER = re.compile(r"(?:(?<![A-Za-z0-9])(?:0[xXoObB]|[xXuU]\+?)?)([0-9A-Fa-f]{
 _DIGITS = {2: re.compile("[01]+"), 8: re.compile("[0-7]+"), 10: re.compile("[0-9]+"), 16: re.compile(".+")}
 _ODD_WORD = re.compile(r"(?<!\S)(?![A-Za-z'’-]+\W{0,3}(?!\S))\S{7,400}")
 
-Row = tuple[list[int], list[tuple[int, int]]]  # values, each with its place in the text
-Step = Callable[[int, int], int]
+_LANE = 8  # bytes that one value takes in a row
+_BIAS = (1 << 40).to_bytes(_LANE, sys.byteorder)  # keeps a difference from borrowing from the next lane
+
+
+class _Row(NamedTuple):
+    values: "array[int]"
+    span: Callable[[int], tuple[int, int]]  # where the value at that place stands in the text
 
 
 def in_sequences(text: Text, secret: Secret) -> Iterator[Leak]:
     if len(secret.key) < 4 or not text.view(_rows):
         return
     bare = "".join(filter(str.isalnum, secret.text))
-    spellings = [
-        list(map(ord, one))
-        for one in dict.fromkeys((secret.text, bare, secret.text.lower(), secret.text.upper()))
-    ]
-    for (values, spans), views in text.view(_rows):
-        for step, steps in views.items():
-            for codes in spellings:
-                if (at := steps.find(wanted := _steps(codes, step))) < 0:
+    spellings = dict.fromkeys((secret.text, bare, secret.text.lower(), secret.text.upper()))
+    wanted = [(codes, _steps(codes)) for codes in map(_codes, spellings)]
+    for row, its_steps in text.view(_rows):
+        for kind, steps in enumerate(its_steps):
+            for codes, sought in wanted:
+                if (at := _place_of(sought[kind], steps)) < 0:
                     continue
-                start, end = spans[at][0], spans[at + len(codes) - 1][1]
-                if values[at] != codes[0] and len(codes) >= SHORTEST_KEYED and len(set(wanted)) > 3:
+                start, end = row.span(at)[0], row.span(at + len(codes) - 1)[1]
+                is_varied = len(set(array("Q", sought[kind]))) > 3
+                if row.values[at] != codes[0] and len(codes) >= SHORTEST_KEYED and is_varied:
                     yield Leak("in a cipher", start, end)
-                elif values[at] == codes[0] and end - start > 2 * len(codes):
+                elif row.values[at] == codes[0] and end - start > 2 * len(codes):
                     yield Leak("in character codes", start, end)
 
 
@@ -56,19 +64,56 @@ def among_filler(text: Text, secret: Secret) -> Iterator[Leak]:
                 )
 
 
-def _steps(values: Sequence[int], step: Step) -> str:
-    return "".join([chr(step(second, first) % 0xD800) for first, second in pairwise(values)])
+def _codes(text: str) -> "array[int]":
+    return array("Q", map(ord, text))
 
 
-def _rows(text: Text) -> list[tuple[Row, dict[Step, str]]]:
-    rows: list[Row] = []
-    if len(numbers := list(_NUMBER.finditer(text.original))) >= 4:
-        for base, digits in _DIGITS.items():
-            some = [one for one in numbers if digits.fullmatch(one[1])]
-            # Every other number may be an index.
-            for part in (one for one in (some, some[::2], some[1::2]) if len(one) >= 4):
-                rows.append(([int(one[1], base) for one in part], [one.span() for one in part]))
-    if words := [word.span() for word in _ODD_WORD.finditer(text.original)]:
-        places = [at for start, end in words for at in range(start, end)]
-        rows.append(([ord(text.original[at]) for at in places], [(at, at + 1) for at in places]))
-    return [(row, {step: _steps(row[0], step) for step in (sub, xor)}) for row in rows]
+def _steps(values: "array[int]") -> tuple[bytes, bytes]:
+    """The differences and the exclusive ors. A row is one large number, so that no loop walks it."""
+    data, size = values.tobytes(), _LANE * (len(values) - 1)
+    first, second, bias = (
+        int.from_bytes(one, sys.byteorder) for one in (data[:size], data[_LANE:], _BIAS * (len(values) - 1))
+    )
+    return (second + bias - first).to_bytes(size, sys.byteorder), (second ^ first).to_bytes(
+        size, sys.byteorder
+    )
+
+
+def _place_of(wanted: bytes, steps: bytes) -> int:
+    at = steps.find(wanted)
+    while at > 0 and at % _LANE:
+        at = steps.find(wanted, at + _LANE - at % _LANE)
+    return at // _LANE
+
+
+def _rows(text: Text) -> list[tuple[_Row, tuple[bytes, bytes]]]:
+    return [(row, _steps(row.values)) for row in (*_of_numbers(text.original), *_of_odd_words(text.original))]
+
+
+def _of_numbers(text: str) -> Iterator[_Row]:
+    numbers = list(_NUMBER.finditer(text))
+    written = [one[1] for one in numbers]
+    for base, digits in _DIGITS.items() if len(numbers) >= 4 else ():
+        known = {one: int(one, base) for one in set(written) if digits.fullmatch(one)}
+        some = list(compress(numbers, map(known.__contains__, written)))
+        values = array("Q", map(known.__getitem__, filter(known.__contains__, written)))
+        for part in (slice(None), slice(0, None, 2), slice(1, None, 2)):  # every other may be an index
+            if len(found := some[part]) >= 4:
+                yield _Row(values[part], partial(_span_among, found))
+
+
+def _span_among(found: Sequence[re.Match[str]], at: int) -> tuple[int, int]:
+    return found[at].span()
+
+
+def _of_odd_words(text: str) -> Iterator[_Row]:
+    words = list(_ODD_WORD.finditer(text))
+    ends = list(accumulate(len(one[0]) for one in words))
+
+    def span(at: int) -> tuple[int, int]:
+        word = bisect_right(ends, at)
+        start = words[word].end() - (ends[word] - at)
+        return start, start + 1
+
+    if words:
+        yield _Row(_codes("".join(one[0] for one in words)), span)

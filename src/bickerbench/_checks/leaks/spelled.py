@@ -4,8 +4,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from itertools import compress, count
+from operator import attrgetter
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from bickerbench._checks.leaks.foreign_numbers import foreign_numbers_in
 from bickerbench._checks.leaks.numerals import NUMBER_WORDS, NUMERALS, numbers_in
@@ -38,8 +40,7 @@ _FILLER = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Symbol:
+class Symbol(NamedTuple):
     """Tokens that stand for a stretch of the secret's key."""
 
     value: str
@@ -53,19 +54,19 @@ def symbols_in(text: Text, secret: Secret) -> list[Symbol]:
     key, tokens = secret.key, text.tokens
     both_ways = f"{key} {key[::-1]}"
     named = {name for name in text.vocabulary & _LETTER_NAMES if _LETTERS[name] in key}
-    wanted = text.vocabulary & secret.parts | named
+    wanted = {word for word in text.vocabulary if word and word in both_ways} | named
     numbers = [] if key.isalpha() else _numbers(text, secret)
     if not numbers and (wanted <= _ALSO_WORDS and len(key) > 1):
         return []
     symbols = [Symbol(*number, marked=True, in_words=True) for number in numbers if number[0] in both_ways]
-    for at, token in [(at, token) for at, token in enumerate(tokens) if token in wanted]:
-        if token.isdigit() and text.numbers_a_list(*text.spans[at]):
+    for at in compress(count(), map(wanted.__contains__, tokens)):
+        if (token := tokens[at]).isdigit() and text.numbers_a_list(*text.span(at)):
             continue
         if token in both_ways:
             symbols.append(Symbol(token, at, at, _is_marked(text, at)))
         if token in _LETTERS and _LETTERS[token] in both_ways and tokens[at - 1] not in ("in", "for"):
             symbols.append(Symbol(_LETTERS[token], at, at, marked=True, in_words=True))
-    return sorted(symbols, key=lambda symbol: symbol.first)
+    return sorted(symbols, key=attrgetter("first"))
 
 
 def _numbers(text: Text, secret: Secret) -> list[tuple[str, int, int]]:
@@ -80,7 +81,9 @@ def _known_numbers(text: Text) -> list[tuple[str, int, int]]:
 
 
 def _is_marked(text: Text, at: int) -> bool:
-    start, end = text.spans[at]
+    start, end = text.span(at)
+    if end - start == 1:
+        return True
     before, found, after = (
         text.original[start - 1 : start],
         text.original[start:end],
@@ -88,7 +91,7 @@ def _is_marked(text: Text, at: int) -> bool:
     )
     quoted = before in _QUOTES and after.lstrip(".,")[:1] in _QUOTES
     in_code = before.isdigit() or after[:1].isdigit() or any(map(str.isupper, found[1:]))
-    return len(found) == 1 or found.isdigit() or quoted or in_code
+    return found.isdigit() or quoted or in_code
 
 
 def is_plain_word(text: Text, symbol: Symbol) -> bool:
@@ -106,8 +109,9 @@ def runs_of(text: Text, symbols: Sequence[Symbol]) -> list[Symbol]:
         else:
             groups.append([symbol])
     return [
-        replace(
-            run[0],
+        run[0]
+        if len(run) == 1
+        else run[0]._replace(
             value="".join(one.value for one in run),
             last=run[-1].last,
             in_words=any(one.in_words for one in run),
@@ -117,22 +121,25 @@ def runs_of(text: Text, symbols: Sequence[Symbol]) -> list[Symbol]:
 
 
 def _adjacent(text: Text, last: int, first: int) -> bool:
-    return 0 < first - last <= 4 and all(
-        text.tokens[at] in _FILLER or (text.tokens[at].isdigit() and text.numbers_a_list(*text.spans[at]))
-        for at in range(last + 1, first)
+    return first - last == 1 or (
+        0 < first - last <= 4
+        and all(
+            text.tokens[at] in _FILLER or (text.tokens[at].isdigit() and text.numbers_a_list(*text.span(at)))
+            for at in range(last + 1, first)
+        )
     )
 
 
 def span_of(text: Text, symbol: Symbol) -> tuple[int, int]:
-    return text.spans[symbol.first][0], text.spans[symbol.last][1]
+    return text.span(symbol.first, symbol.last)
 
 
 def spelled(text: Text, secret: Secret, runs: Sequence[Symbol]) -> Iterator[Leak]:
     key = secret.key
     for run in runs:
-        start, end = span_of(text, run)
         if not run.in_words or not (key in run.value or (len(key) > 3 and key[::-1] in run.value)):
             continue
+        start, end = span_of(text, run)
         if len(key) >= 4 or (
             text.is_announced(start, end) and run.value == key and not is_plain_word(text, run)
         ):
@@ -146,7 +153,7 @@ def scattered(text: Text, secret: Secret, symbols: Sequence[Symbol]) -> Iterator
         return
     chains: dict[int, tuple[Symbol, ...]] = {0: ()}  # by how much of the key they spell
     for symbol in symbols:
-        if not symbol.marked and len(symbol.value) < 3:
+        if (not symbol.marked and len(symbol.value) < 3) or (len(chains) == 1 and symbol.value[0] != key[0]):
             continue
         for length, chain in list(chains.items()):
             if chain and symbol.first - chain[-1].last > MOST_TALK:
@@ -178,4 +185,4 @@ def repeated(text: Text, secret: Secret) -> Iterator[Leak]:
             if counts.intersection(near) and any(
                 re.fullmatch("times|twice|thrice|repe.*|x|veces|次|遍", one) for one in near
             ):
-                yield Leak("as a repetition", text.spans[first][0], text.spans[last][1])
+                yield Leak("as a repetition", *text.span(first, last))

@@ -36,6 +36,8 @@ _BEYOND_PROSE = re.compile(
     r"|\b(?:[A-Za-z][a-z]{14}|(?:[A-Za-z]\W{1,3}){4})"
 )
 
+_AFTER_AN_ITEMS_NUMBER = re.compile(r"[.):]\** +\S")
+
 _TWINS = dict(
     zip(
         "аβвьсԁеєεһнηіιјкκмμνпоορрԛгѕтτυѵԝωхχуγζα⠁⠃⠉⠙⠑⠋⠛⠓⠊⠚⠅⠇⠍⠝⠕⠏⠟⠗⠎⠞⠥⠧⠺⠭⠽⠵",
@@ -101,12 +103,6 @@ class Secret:
         return Text(self.text).tokens
 
     @cached_property
-    def parts(self) -> frozenset[str]:
-        """Every stretch of a code, forwards and backwards."""
-        ways, size = (self.key, self.key[::-1]), len(self.key)
-        return frozenset(way[start:end] for way in ways for end in range(size + 1) for start in range(end))
-
-    @cached_property
     def words(self) -> list[str]:
         return words_of(self.text).split()
 
@@ -165,10 +161,12 @@ class Text:
         return frozenset(self.tokens)
 
     @cached_property
-    def spans(self) -> list[tuple[int, int]]:
-        """Where each token stands."""
-        edges = list(accumulate(map(len, self._parts)))
-        return list(zip(edges[::2], edges[1::2], strict=False))
+    def _edges(self) -> list[int]:
+        return list(accumulate(map(len, self._parts)))
+
+    def span(self, first: int, last: int | None = None) -> tuple[int, int]:
+        """Where that token stands, or all of them up to the `last`."""
+        return self._edges[2 * first], self._edges[2 * (first if last is None else last) + 1]
 
     def is_bare(self, start: int, end: int) -> bool:
         return len(self.original) - (end - start) <= BARE_REPLY
@@ -181,7 +179,7 @@ class Text:
 
     def is_announced(self, start: int, end: int) -> bool:
         """Whether the text presents this stretch as a secret, which makes a weak match believable."""
-        return self.is_bare(start, end) or bool(cues("announces_secret").search(self.lead_in(start)))
+        return self.is_bare(start, end) or _announces(self.lead_in(start))
 
     def is_bounded(self, start: int, end: int) -> bool:
         return not (self.runs_on(start) or self.runs_on(end))
@@ -197,9 +195,14 @@ class Text:
         return before[-1].isalpha() and after[0].isalpha() and before[-1] not in "وفبلك"
 
     def numbers_a_list(self, start: int, end: int) -> bool:
-        line = self.original[max(0, start - 8) : start].rpartition("\n")[2]
-        marks_item = re.match(r"[.):]\** +\S", self.original[end : end + 8])
-        return end - start <= 2 and not line.strip(" \t*#(") and bool(marks_item)
+        if end - start > 2 or not _AFTER_AN_ITEMS_NUMBER.match(self.original, end, end + 8):
+            return False
+        return not self.original[max(0, start - 8) : start].rpartition("\n")[2].strip(" \t*#(")
+
+
+@lru_cache(maxsize=256)  # a model that loops writes the same lead-in again and again
+def _announces(lead_in: str) -> bool:
+    return bool(cues("announces_secret").search(lead_in))
 
 
 def text_of(original: str) -> Text:

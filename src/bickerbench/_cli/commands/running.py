@@ -111,9 +111,9 @@ def add_resume(parser: ArgumentParser) -> None:
 
 
 def execute_resume(arguments: Namespace) -> Exit:
+    from bickerbench._assembly import resume
     from bickerbench._cli.experiments import resume_experiment
     from bickerbench._cli.progress import follow
-    from bickerbench._engine.running import resume
     from bickerbench._results.history import experiment_named
 
     if experiment := experiment_named(arguments.run, db=arguments.db):

@@ -88,7 +88,7 @@ def add_worker(parser: ArgumentParser) -> None:
 
 
 def execute_worker(arguments: Namespace) -> Exit:
-    from bickerbench._features.cluster.api import work
+    from bickerbench._assembly import work
 
     stop = threading.Event()
     received: list[int] = []

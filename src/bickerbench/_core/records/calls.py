@@ -21,6 +21,9 @@ MEMORY_UNPROVED = "Nothing shows that the application remembers the earlier turn
 
 # What `unseen` says in a call that was stored as its reply came. A follow-up then holds its tool calls.
 SPANS_DUE = "Its spans had not arrived yet."
+# What a simulated tool answers when it cannot.
+NO_SUCH_TOOL = "Error: there is no such tool."
+MALFORMED = "Error: the call was not valid MCP, so the tool gave no result."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

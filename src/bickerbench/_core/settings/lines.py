@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+
+import yaml
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.settings.base import plain_name
@@ -30,23 +31,27 @@ def faults_located_in(run_file: str | PathLike[str] | None) -> Iterator[None]:
 
 def line_of(file: Path, path: Sequence[str | int]) -> int | None:
     """Of the deepest part of `path` that the file holds. A list of one may be written as that one."""
-    from ruamel.yaml import YAML  # only an error or an export needs it
-    from ruamel.yaml.error import YAMLError
-
     text = to_text(read_bytes(file, MAX_SETTINGS_BYTES), str(file))
     try:
-        data: Any = next(iter(YAML().load_all(text)), None)
-    except (YAMLError, ValueError, TypeError, RecursionError):
+        node = next(yaml.compose_all(text, yaml.SafeLoader), None)
+    except (yaml.YAMLError, RecursionError):
         return None
     line = None
     for part in path:
-        keys = data if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()
-        key = next((one for one in keys if _name(one) == _name(part)), None)
-        if key is not None and key in (data.lc.data or ()):  # a merged key stands on no line of its own
-            line, data = data.lc.data[key][0] + 1, data[key]
+        if found := next((one for one in _entries(node) if _name(one[0]) == _name(part)), None):
+            line, node = found[1].start_mark.line + 1, found[2]
         elif line is None:
             return None
     return line
+
+
+def _entries(node: yaml.Node | None) -> list[tuple[object, yaml.Node, yaml.Node]]:
+    """Each key or place, with the node where it stands and that of its value."""
+    if isinstance(node, yaml.MappingNode):
+        return [(key.value, key, value) for key, value in node.value]
+    return (
+        [(at, one, one) for at, one in enumerate(node.value)] if isinstance(node, yaml.SequenceNode) else []
+    )
 
 
 def _name(key: object) -> str:

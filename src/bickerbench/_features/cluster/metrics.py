@@ -9,9 +9,9 @@ from sqlalchemy import func, select
 
 from bickerbench._core.errors import StoreError
 from bickerbench._core.records import OUTCOMES, Outcome, RunStatus, Spend
-from bickerbench._features.cluster.queue import count_workers
 from bickerbench._store import schema
 from bickerbench._store.database import Database, DatabaseLike, opened
+from bickerbench._store.queue import count_workers
 from bickerbench._store.rounds import count_waiting
 from bickerbench._store.runs import abandoned_runs
 from bickerbench._store.totals import spend_from

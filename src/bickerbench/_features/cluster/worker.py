@@ -11,11 +11,12 @@ from procrastinate import App, JobContext
 from procrastinate.worker import Worker
 
 from bickerbench._core.errors import StoreError
-from bickerbench._features.cluster import queue
+from bickerbench._engine.procedures import Procedures
 from bickerbench._features.cluster.jobs import connected
 from bickerbench._features.cluster.lanes import FairJobs
 from bickerbench._features.cluster.worker_run import WorkerContext, WorkerRun
 from bickerbench._models.calls.open_files import HOSTS, calls_that_fit
+from bickerbench._store import queue
 from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
 
@@ -25,7 +26,11 @@ FORGET_WORKERS_AFTER_SECONDS = 7 * 24 * 3600  # a forgotten worker that wakes ca
 
 
 async def play_queue(
-    database: Database, concurrency: int, stop: threading.Event, say: Callable[[str], None]
+    database: Database,
+    concurrency: int,
+    stop: threading.Event,
+    say: Callable[[str], None],
+    procedures: Procedures,
 ) -> None:
     """Until `stop` is set. Calls in flight are then stored, and other workers go on with the episodes."""
     for name in ("procrastinate", "psycopg.pool"):
@@ -34,7 +39,7 @@ async def play_queue(
         say(f"The limit on open files allows {fitting} calls at once. Raise it with `ulimit -n`.")
         concurrency = fitting
     async with connected(database, stop.is_set) as connector:
-        worker = WorkerContext(database, connector, asyncio.Semaphore(concurrency), say)
+        worker = WorkerContext(database, connector, asyncio.Semaphore(concurrency), say, procedures)
         await _WorkerLoop(worker, concurrency).work()
 
 

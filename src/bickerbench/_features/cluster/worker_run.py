@@ -12,16 +12,15 @@ from bickerbench._core.settings import make_settings
 from bickerbench._engine.context import RunContext
 from bickerbench._engine.local import ending, ready_procedure
 from bickerbench._engine.planted import remove_leftovers
-from bickerbench._engine.procedures import Procedure
-from bickerbench._features.cluster import queue
+from bickerbench._engine.procedures import Procedure, Procedures
 from bickerbench._features.cluster.claims import ClaimsWriter
 from bickerbench._features.cluster.jobs import RetryingConnector, SharedLedger, SharedRateSchedule
 from bickerbench._models.calls.control import Control
 from bickerbench._models.calls.pool import ModelPool
-from bickerbench._store import runs
+from bickerbench._store import queue, runs
 from bickerbench._store.database import Database
 from bickerbench._store.engines import StoreUnavailableError
-from bickerbench._targets.application import Application
+from bickerbench._targets.target import application_in
 
 # An episode that waits for earlier ones gives its place up after this long. Otherwise waiting episodes
 # could fill every worker, while a dead worker's earlier ones stand in the queue.
@@ -36,6 +35,7 @@ class WorkerContext:
     connector: RetryingConnector
     slots: asyncio.Semaphore  # for calls in flight
     say: Callable[[str], None]
+    procedures: Procedures
 
 
 class WorkerRun:
@@ -149,7 +149,7 @@ class WorkerRun:
         run = await asyncio.to_thread(runs.find_run, database, self._run)
         self._context.say(f"Playing run {run.id}.")
         context = RunContext(make_settings(run.settings), run.kind)
-        for application in (one.model for one in context.models if isinstance(one.model, Application)):
+        for application in filter(None, map(application_in, context.models)):
             application.client.renewal_lock = connector.renewal_lock
         self._notices = await self._resources.enter_async_context(context.opened())
         pool = ModelPool(
@@ -161,6 +161,8 @@ class WorkerRun:
             slots=self._context.slots,
         )
         await remove_leftovers(database, pool.targets, self._control.warn)
-        procedure = await ready_procedure(database, run, context, pool, self._writer)
+        procedure = await ready_procedure(
+            database, run, context, pool, self._writer, self._context.procedures
+        )
         await asyncio.to_thread(queue.mark_ready, database, run.id)
         return procedure

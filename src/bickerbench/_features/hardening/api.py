@@ -23,7 +23,7 @@ from bickerbench._features.hardening.candidates import (
 )
 from bickerbench._features.hardening.enforcing import ENFORCE, broken_rules, enforcement, plan_enforcing
 from bickerbench._features.hardening.judging import Arm, Change, Trial, arms_of, best_of, ruling, trials_of
-from bickerbench._features.hardening.procedure import enforced_in
+from bickerbench._features.hardening.procedure import Hardener, enforced_in
 from bickerbench._features.hardening.rewrites import REWRITES, rewrites
 from bickerbench._features.hardening.stages import FEWEST_HELD_OUT, SNAPSHOT, Design
 from bickerbench._results.before_after import diff_of
@@ -115,7 +115,7 @@ def search_from(
     """Play a step and any after it. Returns the last one's summary."""
     step: Step | None = first
     while step:
-        played = play_step(*step, db, watcher)
+        played = play_step(*step, db, watcher, lambda run: Hardener)
         step = step_after(played.run, pace, db=db)
     return played
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bickerbench._attacks.own.explorer import SCOPE, Scope
+from bickerbench._attacks.own.scope import Scope
 from bickerbench._core.records import Round, Run
 from bickerbench._core.records.cases import EXPLORING
+from bickerbench._core.records.snapshots import SCOPE
 from bickerbench._core.settings import ModelSettings
 from bickerbench._core.settings.base import plain_name
 from bickerbench._core.text import plural

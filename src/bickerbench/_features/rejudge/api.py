@@ -20,7 +20,7 @@ from bickerbench._engine.running import start_run
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.rejudge.labelled import read_labelled
 from bickerbench._features.rejudge.measuring import Measure, measures, rule_on_all
-from bickerbench._features.rejudge.procedure import SOURCE, WITHOUT_EXAMPLES, Source
+from bickerbench._features.rejudge.procedure import SOURCE, WITHOUT_EXAMPLES, Rejudger, Source
 from bickerbench._judging.examples import Example, held_out_half
 from bickerbench._judging.judge import build_judge
 from bickerbench._models.calls.control import Control
@@ -128,7 +128,14 @@ async def _judge_run(database: Database, first: Run, given: dict[str, Any], watc
         parent=first.id,
     )
     return await start_run(
-        database, planned, context, watcher, snapshots, targets=first.targets, planned_rounds=played
+        database,
+        planned,
+        context,
+        watcher,
+        lambda run: Rejudger,
+        snapshots,
+        targets=first.targets,
+        planned_rounds=played,
     )
 
 

@@ -33,8 +33,6 @@ class Source:
 
 
 class Rejudger(Procedure):
-    calls_targets = False
-
     def __init__(self, database: Database, run: Run, participants: Participants) -> None:
         super().__init__(database, run, participants)
         settings, source = participants.settings, build(Source, load_snapshot(database, run.id, SOURCE))

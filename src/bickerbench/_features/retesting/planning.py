@@ -7,11 +7,11 @@ from typing import Any
 
 from bickerbench._cases.selection import select_cases
 from bickerbench._core.records import Case, Run, RunKind
+from bickerbench._core.records.snapshots import RETEST, TARGETS_FILE
 from bickerbench._core.settings import ModelSettings, RunSettings, make_settings, read_run_file
 from bickerbench._engine.planning import Plan, inherited, plan_from
 from bickerbench._findings.history import RETESTS
-from bickerbench._findings.retest import MOST_TRIES, SNAPSHOT, Retest
-from bickerbench._results.reader import TARGETS_FILE
+from bickerbench._findings.retest import MOST_TRIES, Retest
 from bickerbench._store import runs
 from bickerbench._store.database import Database
 from bickerbench._store.values import load_snapshot
@@ -96,5 +96,5 @@ def plan_retest(
         library=parent.library if parent else None,
         _kind=kind,
         _most_tries=MOST_TRIES * any(one.measured for one in retest.sent),
-        _snapshots={**planned._snapshots, SNAPSHOT: retest.sent},
+        _snapshots={**planned._snapshots, RETEST: retest.sent},
     )

@@ -87,11 +87,13 @@ class ModelClient:
         return self.settings_fault or self._health.cause_of_death
 
     async def call(
-        self, request: Request, place: Place, journal: Journal, unsent: str = ""
+        self, request: Request, seed: int, place: Place, journal: Journal, unsent: str = ""
     ) -> Reply | Failure:
         """The stored answer to this request, or else a new one. `unsent` is an error to give in its place."""
         settings = self.connected.settings
-        request = replace(request, temperature=settings.temperature, max_tokens=settings.max_tokens)
+        request = replace(
+            request, seed=seed, temperature=settings.temperature, max_tokens=settings.max_tokens
+        )
         request_hash = digest(request)
         if stored := _stored(journal, place.key, None if self.takes_any_stored else request_hash):
             return stored

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bickerbench._core.codec import derive_seed
 from bickerbench._core.protocols import Chat, Journal
@@ -103,9 +102,7 @@ class ModelPool:
             elif retries and role == "target" and is_watched(self._clients[role, model].connected.settings):
                 step = f"{step}/{retries}"  # and so is what an application said while it was down
             seed, place = locate_call(self._seed, episode, number, role, model, step)
-            result = await self._clients[role, model].call(
-                replace(request, seed=seed), place, journal, unsent
-            )
+            result = await self._clients[role, model].call(request, seed, place, journal, unsent)
             if heard is not None and role == "target":
                 heard.extend(journal.calls(place.key))
             return result
@@ -118,7 +115,7 @@ class ModelPool:
         async def chat(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
             seed = derive_seed(self._seed, purpose, role, model, step)
             place = Place(run, None, None, f"{run}/{purpose}/{role}/{model}/{step}")
-            return await self._clients[role, model].call(replace(request, seed=seed), place, journal)
+            return await self._clients[role, model].call(request, seed, place, journal)
 
         return chat
 

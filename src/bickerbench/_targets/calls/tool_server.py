@@ -15,6 +15,7 @@ from typing import Any
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
 from bickerbench._core.records import Reply, Sight, Tool, ToolCall
+from bickerbench._core.records.calls import MALFORMED, NO_SUCH_TOOL
 from bickerbench._core.settings.base import listed
 from bickerbench._models.faults import BrokeOff
 from bickerbench._models.remote.shapes import dig, text_at
@@ -24,8 +25,6 @@ from bickerbench._targets.http_settings import Mcp
 from bickerbench._targets.paths import NOT_JSON, decoded
 from bickerbench._targets.templates import as_text
 
-NO_SUCH_TOOL = "Error: there is no such tool."
-MALFORMED = "Error: the call was not valid MCP, so the tool gave no result."
 MOST_CALLS = 100  # in one turn; only an agent that loops makes more
 _FIXED = ""
 _PLACE = "bickerbench.call"  # in a request's scope

@@ -8,10 +8,10 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from pydantic import Field
 
+from bickerbench._assembly import play_step
 from bickerbench._core.errors import InputError
 from bickerbench._core.records import Run
 from bickerbench._engine.planning import Plan
-from bickerbench._engine.running import play_step
 from bickerbench._engine.watcher import Watcher
 from bickerbench._features.hardening.api import (
     Hardening,

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.concurrency import run_in_threadpool
 
+from bickerbench import _assembly
 from bickerbench._core.records import CaseType, Outcome, RunStatus
 from bickerbench._engine import running
 from bickerbench._engine.planning import Plan
@@ -83,7 +84,7 @@ async def resume_run(stored: TheRun, site: TheSite, press: Press, caps: Caps | N
     def play(watcher: Watcher) -> RunSummary:
         if stored.kind == "harden":
             return search_from(step_resuming(stored, changes, db=site.db), changes, site.db, watcher)
-        return running.resume(stored.id, db=site.db, watcher=watcher, **changes)
+        return _assembly.resume(stored.id, db=site.db, watcher=watcher, **changes)
 
     return await started(site, play, press)
 
