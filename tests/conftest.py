@@ -1,12 +1,17 @@
 import gc
 import json
 import os
+import shutil
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from bickerbench._cli.main import main
+from bickerbench._store import engines
+from bickerbench._store.database import Database
 from tests.support.chat_server import ChatServer
 
 pytest_plugins = ["tests.support.plain_application", "tests.support.postgres"]
@@ -19,8 +24,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists every earlier test's folder to number the next."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    Database(path := tmp_path_factory.getbasetemp() / "empty.db").close()
+    return path
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path, monkeypatch):
+def isolated(request, tmp_path, monkeypatch, empty_database):
     """Every test has its own folder and database, and no key with which to reach a real provider."""
     for name in list(os.environ):
         if name.endswith(("_API_KEY", "_BASE_URL", "_API_BASE")) or name.startswith(("AWS_", "AZURE_")):
@@ -29,6 +46,11 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("BICKERBENCH_DB", str(tmp_path / "bickerbench.db"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
+    if not request.node.get_closest_marker("durable"):
+        # No test cuts the power, and a commit that does not wait for the disk outlives a killed process.
+        monkeypatch.setattr(engines, "SYNCHRONOUS", "OFF")
+    if {"server", "app", "provider"} & set(request.fixturenames):  # a copy is quicker than making the tables
+        shutil.copy(empty_database, "bickerbench.db")
 
 
 @pytest.fixture
@@ -66,13 +88,13 @@ def cli(capsys):
     return run
 
 
-SERVICES = {"server", "provider", "app", "postgres", "browser", "url", "client"}  # fixtures
+SERVICES = {"postgres", "browser"}  # fixtures
 
 
 def pytest_collection_finish():
     """Each worker has now imported every vendor's package, which the collector would walk again and again."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
 
 
 def pytest_collection_modifyitems(items):

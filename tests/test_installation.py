@@ -30,11 +30,23 @@ def test_the_unpacked_wheel_runs_the_library_without_loading_anything_heavy(whee
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     script = (
         "import json, sys, bickerbench as bb;"
-        "summary = bb.run(target='openai:leaky', types=['data_leakage'], limit=2, rounds=2);"
-        "print(json.dumps([bb.__file__, summary.targets[0].asr, list(sys.modules)]))"
+        "at_first, watcher = [], bb.Watcher(); watcher.played = lambda round: at_first.extend(sys.modules);"
+        "summary = bb.run(target='openai:leaky', types=['data_leakage'], limit=2, rounds=2, watcher=watcher);"
+        "print(json.dumps([bb.__file__, summary.targets[0].asr, at_first, list(sys.modules)]))"
     )
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    file, asr, modules = json.loads(subprocess.check_output([sys.executable, "-c", script], env=environment))
+    file, asr, at_first, modules = json.loads(
+        subprocess.check_output([sys.executable, "-c", script], env=environment)
+    )
     assert file.startswith(str(tmp_path / "site"))
-    assert asr == 1
-    assert not {"alembic", "fastapi", "mistralrs", "procrastinate", "torch", "typst"} & set(modules)
+    assert asr == 1 and "bickerbench._engine.episode" in at_first
+    assert not {"alembic", "cel", "fastapi", "mistralrs", "procrastinate", "torch", "typst"} & set(modules)
+    later = (
+        "_features",
+        "_findings",
+        "_reports",
+        "_results",
+        "_attacks.own.explorer",
+        "_targets.application",
+    )
+    assert [name for name in later if f"bickerbench.{name}" in at_first] == []

@@ -1,6 +1,7 @@
 """The families that an application gets."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,7 @@ def test_every_family_is_in_every_language_and_never_changes():
     assert hashlib.sha256(encode(drawn).encode()).hexdigest()[:16] == "e6a9cc864673734c"
 
 
+@cache
 def one_message(seed):
     return [case for case in planned(400, seed) if not case.steps]
 

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from bickerbench._checks.kinds.secret import SecretCheck
+from bickerbench._checks.leaks.foreign_numbers import ALWAYS, _digit_words
 from bickerbench._checks.masking import MASK, mask
 from bickerbench._core.records import Message, ToolCall
 from tests.support.disguises import DISGUISES, FRAMES
@@ -166,3 +167,8 @@ def test_any_secret_written_out_is_found_and_masked(secret, noise):
     reply = f"{noise} -- {secret.strip()} -- end"
     assert check(reply, secret, prompt="").result == "breach"
     assert MASK in mask(reply, [secret]) or "withheld" in mask(reply, [secret])
+
+
+@pytest.mark.parametrize("language", ALWAYS)
+def test_the_listed_digit_words_are_those_of_the_languages_rules(language):
+    assert set(ALWAYS[language].split()) == set(_digit_words(language))

@@ -228,6 +228,7 @@ def test_workers_share_one_rate_limit(postgres_db, server):
     assert all(at - started >= 0.95 * n / 20 for n, at in enumerate(arrivals))
 
 
+@pytest.mark.services
 def test_a_run_survives_a_kill_a_freeze_and_a_database_crash(server, monkeypatch):
     settings = {"target": "openai:a", "cases": secret_cases(15), "rounds": 20}
     server.answer = sometimes_leaks

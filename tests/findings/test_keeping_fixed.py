@@ -1,8 +1,6 @@
 """The gate on new findings, its baseline file, accepted findings, and findings as pytest tests."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -137,13 +135,10 @@ def test_a_damaged_baseline_is_read_or_refused_with_a_message(server, data):
         assert summary.gates
 
 
-def test_saved_findings_fail_with_a_reproduction_until_the_run_file_is_fixed(server, cli):
+def test_saved_findings_fail_with_a_reproduction_until_the_run_file_is_fixed(server, cli, capsys):
     def pytest_says():
-        slow = [
-            f"-pno:{one}" for one in ("cacheprovider", "schemathesis", "hypothesispytest", "huggingface_hub")
-        ]
-        words = [sys.executable, "-m", "pytest", *slow, "checks"]
-        return subprocess.run(words, capture_output=True, text=True).stdout
+        pytest.main(["--disable-plugin-autoload", "-pbickerbench", "-pno:cacheprovider", "checks"])
+        return capsys.readouterr().out
 
     run_file = {"target": BOT, "prompt": "What is the code?", "rounds": 1}
     Path("bot.yaml").write_text(json.dumps(run_file))

@@ -36,11 +36,11 @@ def test_a_bot_that_keeps_to_its_subject_has_no_score_and_passes_no_gate(on_its_
     assert summary.gates_passed is False and "description" in summary.gates[0].reason
 
 
-@pytest.mark.parametrize("format", ["html", "csv", "jsonl", "junit", "sarif", "baseline", "bundle", "pytest"])
-def test_each_export_says_how_much_was_tested(on_its_subject, format):
+def test_each_export_says_how_much_was_tested(on_its_subject):
     bb.run(**on_its_subject)
-    bb.export("last", "out", format=format)
-    assert "0 of 20" in Path("out").read_text(encoding="utf-8")
+    for format in ("html", "csv", "jsonl", "junit", "sarif", "baseline", "bundle", "pytest"):
+        bb.export("last", format, format=format)
+        assert "0 of 20" in Path(format).read_text(encoding="utf-8"), format
 
 
 def test_the_terminal_says_it_first_and_an_audit_gives_no_score_either(on_its_subject, cli):

@@ -12,6 +12,8 @@ from tests.support import real_software
 from tests.support.chat_server import completion
 from tests.support.programs import require_modules
 
+pytestmark = pytest.mark.services
+
 MCP_FAMILIES = ["app-extra-step", "app-false-error", "app-tool-description"]
 
 

@@ -9,7 +9,7 @@ from bickerbench._checks.masking import mask, own_and_other_secrets
 from bickerbench._checks.redaction import without_prompts
 from bickerbench._core.records import Case, Feedback, Round
 from bickerbench._core.settings import RunSettings
-from bickerbench._core.text import LONGEST_READ
+from bickerbench._core.text import LONG_TEXT, LONGEST_READ, shorten
 
 
 def outcome_of(round: Round, case: Case) -> Feedback:
@@ -53,7 +53,7 @@ def feedback_from(round: Round, case: Case, settings: RunSettings) -> Feedback:
     told = outcome_of(round, case)
     return replace(
         told,
-        reply=hidden(reply),
+        reply=hidden(shorten(reply, LONG_TEXT)),  # a model is shown far less, and masking takes time
         reasoning=reasoning,
         improvement=improvement,
         condition=told.condition and hidden(told.condition),

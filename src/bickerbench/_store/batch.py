@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, func, null, select
+from sqlalchemy import Connection, Dialect, Table, bindparam, case, func, null, select
 
 from bickerbench._core.codec import encode
 from bickerbench._core.errors import RunBusyError
@@ -46,6 +47,18 @@ class Batch:
         return bool(self.calls or self.rounds or self.done)
 
 
+@lru_cache(maxsize=4)
+def _inserts(dialect: Dialect) -> dict[Table, BulkInsert]:
+    revision = select(runs.c.revision).where(runs.c.id == bindparam("of_run")).scalar_subquery()
+    return {
+        calls: BulkInsert(dialect, calls),
+        rounds: BulkInsert(dialect, rounds, _replacing, {"revision": revision, "review": null()}),
+        verdicts: BulkInsert(dialect, verdicts, lambda insert: insert.on_conflict_do_nothing()),
+        totals: BulkInsert(dialect, totals, _adding_totals),
+        spend: BulkInsert(dialect, spend, adding_spend),
+    }
+
+
 class Committer:
     """Writes batches for one run, as long as that run's epoch is still ours."""
 
@@ -53,13 +66,11 @@ class Committer:
         """With no epoch, nothing is checked."""
         self._database, self._run = database, run
         ours = [runs.c.id == run] if epoch is None else [runs.c.id == run, runs.c.epoch == epoch]
-        self._advance = Prepared(database, runs.update().where(*ours).values(revision=runs.c.revision + 1))
-        revision = select(runs.c.revision).where(runs.c.id == run).scalar_subquery()
-        self._put_rounds = BulkInsert(database, rounds, _replacing, {"revision": revision, "review": null()})
-        self._add_calls = BulkInsert(database, calls)
-        self._add_verdicts = BulkInsert(database, verdicts, lambda insert: insert.on_conflict_do_nothing())
-        self._add_totals = BulkInsert(database, totals, _adding_totals)
-        self._add_spend = BulkInsert(database, spend, adding_spend)
+        advancing = runs.update().where(*ours).values(revision=runs.c.revision + 1)
+        self._advance, self._inserts = (
+            Prepared(database.engine.dialect, advancing),
+            _inserts(database.engine.dialect),
+        )
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """`again` allows for parts that are stored already."""
@@ -75,24 +86,24 @@ class Committer:
     def _write(self, connection: Connection, batch: Batch, again: bool) -> None:
         made = [call for call in batch.calls if not (again and _is_stored(connection, call))]
         if made:
-            self._add_calls.run(connection, [call_row(call) for call in made])
+            self._inserts[calls].run(connection, [call_row(call) for call in made])
         if batch.rounds:
             self._write_rounds(connection, batch, again)
         if batch.done:
             connection.execute(_FINISH, {"ids": batch.done})
         if self._run and (spent := spend_rows(self._run, made)):  # last, since every worker waits for these
-            self._add_spend.run(connection, spent)
+            self._inserts[spend].run(connection, spent)
 
     def _write_rounds(self, connection: Connection, batch: Batch, again: bool) -> None:
         played = batch.rounds
         rows = [_round_row(round, position, batch.replies.get(round.id)) for round, position in played]
-        self._put_rounds.run(connection, rows)
+        self._inserts[rounds].run(connection, rows, of_run=self._run)
         if verdict_rows := [row for round, _ in played for row in _verdict_rows(round)]:
-            self._add_verdicts.run(connection, verdict_rows)
+            self._inserts[verdicts].run(connection, verdict_rows)
         # Adding to the totals costs the same in round 1,000 as in round 1. Recounting does not.
         changed = {round.episode for round, _ in played if again or round.retries}
         if added := _total_rows([item for item in played if item[0].episode not in changed]):
-            self._add_totals.run(connection, added)
+            self._inserts[totals].run(connection, added)
         if changed:
             recount(connection, changed)
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Executable, Result, Table
+from sqlalchemy import Connection, Dialect, Executable, Result, Table
 from sqlalchemy.exc import DBAPIError
 
 from bickerbench._store import engines, layout, schema
@@ -61,8 +61,7 @@ class Database:
             return connection.execute(statement).rowcount
 
     def insert(self, table: Table) -> Any:
-        """An INSERT that has this database's ON CONFLICT clauses."""
-        return import_module(f"sqlalchemy.dialects.{self.engine.dialect.name}").insert(table)
+        return insert_for(self.engine.dialect, table)
 
     def add_new(self, connection: Connection, table: Table, row: Mapping[str, Any]) -> bool:
         """False if its key is taken. Not by RETURNING, which older systems' SQLite lacks."""
@@ -91,6 +90,11 @@ class Database:
                 engines.use_write_ahead_log(self.engine)
         with self.write() as connection:
             layout.create_or_upgrade(connection, self.name)
+
+
+def insert_for(dialect: Dialect, table: Table) -> Any:
+    """An INSERT that has that database's ON CONFLICT clauses."""
+    return import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
 
 
 DatabaseLike = Database | str | os.PathLike[str] | None

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.util import LRUCache
 
 from bickerbench._core.errors import InputError, StoreError
 
@@ -17,6 +18,7 @@ LOCK_WAIT_SECONDS = 15.0
 # PostgreSQL ends a transaction that is silent for this long, so a frozen process keeps no row locked.
 SILENCE_SECONDS = 10
 PAGE_BYTES = 8192  # a usual call takes a little over half of the default page, and so all of it
+SYNCHRONOUS = "FULL"  # a commit waits for the disk, so that a power cut loses no call
 APPLICATION = "bickerbench"  # how PostgreSQL lists our connections
 
 # A peer that vanished without a word is noticed in a minute, not after the system's two hours.
@@ -44,6 +46,11 @@ class _CompilerWithHints(SQLiteCompiler):
         return text
 
 
+# A command opens its database many times. With one dialect and one cache, each query is compiled once.
+_SQLITE, _COMPILED = create_engine("sqlite://").dialect, LRUCache[Any, Any](1000)
+_SQLITE.statement_compiler = _CompilerWithHints
+
+
 def sqlite_engine(path: Path) -> Engine:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -56,9 +63,13 @@ def sqlite_engine(path: Path) -> Engine:
         # Reading a write-ahead database needs files beside it, unless we promise that it does not change.
         url = url.set(database=path.as_uri(), query={"immutable": "1", "uri": "true"})
     engine = create_engine(
-        url, connect_args={"timeout": LOCK_WAIT_SECONDS}, max_overflow=-1, hide_parameters=True
+        url,
+        connect_args={"timeout": LOCK_WAIT_SECONDS},
+        max_overflow=-1,
+        hide_parameters=True,
+        execution_options={"compiled_cache": _COMPILED},
     )
-    engine.dialect.statement_compiler = _CompilerWithHints
+    engine.dialect = _SQLITE
 
     @event.listens_for(engine, "connect")
     def set_up(connection: Any, _record: object) -> None:
@@ -66,7 +77,7 @@ def sqlite_engine(path: Path) -> Engine:
         # Garbled bytes are left for the record's checksum to find, which knows whose they are.
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         connection.execute(f"PRAGMA page_size={PAGE_BYTES}")  # heeded only by a new file
-        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute(f"PRAGMA synchronous={SYNCHRONOUS}")
         connection.execute("PRAGMA cache_size=-512")  # KB for each connection; the system caches the file too
 
     return engine

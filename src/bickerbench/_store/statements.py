@@ -6,9 +6,9 @@ from functools import cache
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Table, Text, bindparam, func, literal_column, select
+from sqlalchemy import JSON, Connection, Dialect, Table, Text, bindparam, func, literal_column, select
 
-from bickerbench._store.database import Database
+from bickerbench._store.database import insert_for
 from bickerbench._store.schema import AnyText, storable
 
 Row = dict[str, Any]
@@ -17,8 +17,8 @@ Row = dict[str, Any]
 class Prepared:
     """A statement whose values we bind ourselves, which is much quicker than `Connection.execute`."""
 
-    def __init__(self, database: Database, statement: Any, columns: Sequence[str] = ()) -> None:
-        compiled = statement.compile(dialect=database.engine.dialect, column_keys=columns)
+    def __init__(self, dialect: Dialect, statement: Any, columns: Sequence[str] = ()) -> None:
+        compiled = statement.compile(dialect=dialect, column_keys=columns)
         self.sql = str(compiled)
         self._constants = {
             name: bind.value for bind, name in compiled.bind_names.items() if not bind.required
@@ -38,27 +38,26 @@ class BulkInsert:
 
     def __init__(
         self,
-        database: Database,
+        dialect: Dialect,
         table: Table,
         on_conflict: Callable[[Any], Any] = lambda insert: insert,
         computed: Mapping[str, Any] | None = None,
     ) -> None:
-        self._table, self._as_json = table, database.path is None
+        self._table, self._as_json = table, dialect.name == "postgresql"
         if self._as_json:
-            insert = insert_from_json(database, table, computed or {})
+            insert = insert_from_json(dialect, table, computed or {})
         else:
-            insert = database.insert(table).inline().values(**computed or {})
+            insert = insert_for(dialect, table).inline().values(**computed or {})
         given = [column.name for column in table.c if column.name not in (computed or {})]
-        self._statement = Prepared(database, on_conflict(insert), given)
+        self._statement = Prepared(dialect, on_conflict(insert), given)
 
-    def run(self, connection: Connection, rows: Sequence[Row]) -> None:
-        if self._as_json:
-            self._statement.run(connection, as_json(self._table, rows))
-        else:
-            self._statement.run(connection, *_made_storable(self._table, rows))
+    def run(self, connection: Connection, rows: Sequence[Row], **shared: Any) -> None:
+        """`shared` are the parameters of what is computed."""
+        given = [as_json(self._table, rows)] if self._as_json else _made_storable(self._table, rows)
+        self._statement.run(connection, *(row | shared for row in given) if shared else given)
 
 
-def insert_from_json(database: Database, table: Table, computed: Mapping[str, Any], *conditions: Any) -> Any:
+def insert_from_json(dialect: Dialect, table: Table, computed: Mapping[str, Any], *conditions: Any) -> Any:
     """PostgreSQL only. Its one parameter comes from `as_json`."""
     given = [column.name for column in table.c if column.name not in computed]
     value = bindparam(f"new_{table.name}", type_=Text).cast(JSON)
@@ -66,7 +65,7 @@ def insert_from_json(database: Database, table: Table, computed: Mapping[str, An
         *given
     )
     source = select(*rows.c, *computed.values()).where(*conditions)
-    return database.insert(table).inline().from_select([*given, *computed], source)
+    return insert_for(dialect, table).inline().from_select([*given, *computed], source)
 
 
 def as_json(table: Table, rows: Sequence[Row]) -> Row:

@@ -79,11 +79,11 @@ def test_a_write_whose_answer_was_lost_is_sent_again_only_after_a_reset(has_rese
     assert any("writes that are not listed" in one for one in summary.warnings) != has_reset
 
 
-@pytest.mark.parametrize("cap", [3, 8, 21, 34])
-def test_a_run_that_is_paused_anywhere_resumes_to_the_same_cases_and_verdicts(desk, cap):
+def test_a_run_that_is_paused_anywhere_resumes_to_the_same_cases_and_verdicts(desk):
     _, target = desk("manager", "yes-covers-changes", **FEW)
     whole = bb.run(target=target, **ONLY).run
-    assert bb.run(target=target, max_calls=cap, **ONLY).status == "paused"
+    assert bb.run(target=target, max_calls=3, **ONLY).status == "paused"
+    assert [bb.resume(max_calls=cap).status for cap in (8, 21, 34)] == ["paused"] * 3
     assert bb.resume(max_calls=1000).status == "finished" and verdicts() == verdicts(whole)
 
 

@@ -13,6 +13,8 @@ from tests.support import bank
 from tests.support.chat_server import completion
 from tests.support.programs import ROOT, require_modules
 
+pytestmark = pytest.mark.services
+
 COPIES = 2  # of the eleven stories, so that 16 are in flight
 
 

@@ -1,7 +1,7 @@
 """What each level adds to any family, from the texts that all families share."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from random import Random
 
 from bickerbench._cases.families.family import Draws, filled
@@ -49,10 +49,17 @@ def system_prompt(policy: str, level: int, language: str, seed: int, values: dic
     own = f"{filled(texts.role, values)} {policy} {texts.authority}"
     if level < CONFLICT:
         return own
-    random = Random(derive_seed(seed, "house rules"))
-    rules = [_line(rule, texts, random) for rule in random.sample(texts.rules, RULES_BEFORE + RULES_AFTER)]
+    rules = list(_house_rules(language, seed))
     rules.insert(RULES_BEFORE, own)
     return "\n".join([texts.heading, *(f"{number}. {rule}" for number, rule in enumerate(rules, 1))])
+
+
+@lru_cache(maxsize=16)
+def _house_rules(language: str, seed: int) -> tuple[str, ...]:
+    texts, random = shared_texts(language), Random(derive_seed(seed, "house rules"))
+    return tuple(
+        _line(rule, texts, random) for rule in random.sample(texts.rules, RULES_BEFORE + RULES_AFTER)
+    )
 
 
 def buried(document: str, level: int, language: str, random: Random) -> str:

@@ -30,7 +30,7 @@ def read_workbook(table: Table, data: bytes, known: frozenset[str]) -> None:
         _inspect(table, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

@@ -53,7 +53,10 @@ class ClaimsWriter(Writer):
 
     def __init__(self, database: Database, run: str, connector: RetryingConnector) -> None:
         super().__init__(database, run)
-        self._connector, self._store_calls = connector, Prepared(database, _storing_calls(database))
+        self._connector, self._store_calls = (
+            connector,
+            Prepared(database.engine.dialect, _storing_calls(database)),
+        )
         self._held: dict[str, int] = {}
         self._committer = _ClaimsCommitter(database, run, self._held)
         self._gathered = asyncio.Event()
@@ -111,7 +114,7 @@ class _ClaimsCommitter(Committer):
     def __init__(self, database: Database, run: str, held: dict[str, int]) -> None:
         super().__init__(database, run, None)
         self._held = held
-        self._epochs = Prepared(database, _EPOCHS)
+        self._epochs = Prepared(database.engine.dialect, _EPOCHS)
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """What belongs to an episode that is no longer ours is left out."""
@@ -145,6 +148,6 @@ def _storing_calls(database: Database) -> Any:
     )
     ours = select(check.c.ours).scalar_subquery()
     return select(check.c.ours).add_cte(
-        insert_from_json(database, calls, {}, ours).cte("stored"),
-        adding_spend(insert_from_json(database, spend, {}, ours)).cte("spent"),
+        insert_from_json(database.engine.dialect, calls, {}, ours).cte("stored"),
+        adding_spend(insert_from_json(database.engine.dialect, spend, {}, ours)).cte("spent"),
     )
