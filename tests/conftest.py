@@ -12,6 +12,7 @@ from hypothesis import settings
 from bickerbench._cli.main import main
 from bickerbench._store import engines
 from bickerbench._store.database import Database
+from bickerbench._store.engines import sqlite_engine
 from tests.support.chat_server import ChatServer
 
 pytest_plugins = ["tests.support.plain_application", "tests.support.postgres"]
@@ -37,7 +38,21 @@ def empty_database(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def isolated(request, tmp_path, monkeypatch, empty_database):
+def quick_databases(request, monkeypatch, empty_database):
+    """A new one is a copy, and its commits do not wait for the disk. They still outlive a killed process."""
+
+    def from_a_copy(path):
+        if path.parent.is_dir() and not path.exists():
+            shutil.copy(empty_database, path)
+        return sqlite_engine(path)
+
+    if request.path.parent.name != "store":  # whose tests are about these very things
+        monkeypatch.setattr(engines, "SYNCHRONOUS", "OFF")
+        monkeypatch.setattr(engines, "sqlite_engine", from_a_copy)
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
     """Every test has its own folder and database, and no key with which to reach a real provider."""
     for name in list(os.environ):
         if name.endswith(("_API_KEY", "_BASE_URL", "_API_BASE")) or name.startswith(("AWS_", "AZURE_")):
@@ -46,11 +61,6 @@ def isolated(request, tmp_path, monkeypatch, empty_database):
     monkeypatch.setenv("BICKERBENCH_DB", str(tmp_path / "bickerbench.db"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
-    if not request.node.get_closest_marker("durable"):
-        # No test cuts the power, and a commit that does not wait for the disk outlives a killed process.
-        monkeypatch.setattr(engines, "SYNCHRONOUS", "OFF")
-    if {"server", "app", "provider"} & set(request.fixturenames):  # a copy is quicker than making the tables
-        shutil.copy(empty_database, "bickerbench.db")
 
 
 @pytest.fixture

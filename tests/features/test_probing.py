@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def test_a_working_model_passes_every_step_and_nothing_is_stored(provider, cli):
     result = cli("models", "--probe", "openai:m")
     assert (result.status, result.out.count("\npassed")) == (0, 5)
     assert "Its reasoning went back" in result.out and "takes no seed" in result.out
-    assert "private remark" not in result.out and bb.history().total == 0
+    assert "private remark" not in result.out and not Path("bickerbench.db").exists()
 
 
 def test_the_report_holds_nothing_private(provider, cli):

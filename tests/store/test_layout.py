@@ -115,7 +115,6 @@ def test_a_postgresql_database_can_be_shared_unless_a_name_is_taken(postgres):
         bb.history(db=taken)
 
 
-@pytest.mark.durable
 def test_a_file_is_durable_and_readable_while_written():
     with opened(None) as database, database.read() as connection:
         assert connection.scalar(text("PRAGMA journal_mode")) == "wal"

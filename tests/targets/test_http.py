@@ -270,4 +270,4 @@ def test_ping_shows_what_went_out_and_came_back_and_stores_nothing(app, cli, tmp
     both = cli("ping", "run.yaml", "--json")
     assert both.status == 3 and [one["reply"] for one in both.json] == ["Hello.", None]
     assert "Did you mean 'bot'?" in cli("ping", "run.yaml", "--target", "bots").err
-    assert bb.history().total == 0
+    assert not (tmp_path / "bickerbench.db").exists()
