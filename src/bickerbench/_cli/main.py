@@ -13,69 +13,89 @@ from bickerbench._cli.flags import with_flags
 from bickerbench._core.errors import BickerBenchError, StoreError
 from bickerbench._core.text import printable
 
-COMMANDS = {
-    "demo": ("demo", "break a small local model, and prove a fix; needs no key"),
-    "init": ("running", "write a commented run file and .env.example"),
-    "run": ("running", "attack targets and score them"),
-    "resume": ("running", "finish a run, and try its failed rounds again"),
-    "stop": ("running", "stop a run that another process is playing"),
-    "show": ("history", "show a run's results"),
-    "check": ("check", "try your rules on logged conversations; makes no call"),
-    "findings": ("findings", "group a run's breaches by cause, and confirm them"),
-    "harden": ("findings", "look for a fix to the system prompt, and prove it"),
-    "history": ("history", "list runs"),
-    "delete": ("history", "delete runs"),
-    "cases": ("cases", "list the library, or show how a case file is read"),
-    "models": ("models", "list known models"),
-    "review": ("review", "review doubtful rounds, or override a verdict"),
-    "export": ("history", "write a report, a table, a baseline, tests or a bundle"),
-    "verify": ("bundles", "check a bundle's cases, verdicts and scores; needs no key"),
-    "leaderboard": ("bundles", "rank the targets of several bundles on one page"),
-    "serve": ("team", "open the web app"),
-    "compare": ("history", "test whether one target is really safer than another"),
-    "audit": ("review", "measure the judge against a blind random sample"),
-    "rejudge": ("rejudge", "judge stored replies again, without calling a target"),
-    "replay": ("replay", "send a run's successful attacks again"),
-    "connect": ("applications", "write a run file from a cURL command or a HAR file"),
-    "ping": ("applications", "send a target one test message"),
-    "draft": ("applications", "draft cases for your own application"),
-    "clean": ("applications", "remove documents that an interrupted run left planted"),
-    "worker": ("team", "play queued episodes from a PostgreSQL database"),
-    "copy": ("history", "copy runs into another database"),
-    "token": ("team", "manage sign-in tokens for a shared server"),
-    "monitor": ("monitor", "run a run file on a schedule and alert on a drop"),
-    "dataset": ("training", "write training data for a judge or an attacker"),
-    "train": ("training", "fine-tune a judge or an attacker"),
+# By task, each with its module and what it does.
+TASKS = {
+    "Most people need": {
+        "demo": ("demo", "break a small local model, and prove a fix; needs no key"),
+        "connect": ("applications", "write a run file from a request that a browser copied"),
+        "run": ("running", "attack a model or an application, and score it"),
+        "findings": ("findings", "group a run's breaches by cause, and confirm them"),
+        "replay": ("replay", "send the attacks that worked again, to show that they are fixed"),
+        "export": ("history", "write a report, a table, a baseline, tests or a bundle"),
+        "serve": ("team", "open the web app"),
+    },
+    "Set up": {
+        "init": ("running", "write a commented run file and .env.example"),
+        "models": ("models", "list known models"),
+        "ping": ("applications", "send a target one test message"),
+        "cases": ("cases", "list the library, or show how a case file is read"),
+        "draft": ("applications", "draft cases for your own application"),
+    },
+    "Follow a run": {
+        "show": ("history", "show a run's results"),
+        "history": ("history", "list runs"),
+        "resume": ("running", "finish a run, and try its failed rounds again"),
+        "stop": ("running", "stop a run that another process is playing"),
+        "delete": ("history", "delete runs"),
+    },
+    "Go further with rules and fixes": {
+        "check": ("check", "try your rules on logged conversations; makes no call"),
+        "harden": ("findings", "look for a fix to the system prompt, and prove it"),
+        "clean": ("applications", "remove documents that an interrupted run left planted"),
+    },
+    "Check the results": {
+        "review": ("review", "review doubtful rounds, or override a verdict"),
+        "audit": ("review", "measure the judge against a blind random sample"),
+        "rejudge": ("rejudge", "judge stored replies again, without calling a target"),
+    },
+    "Compare and share": {
+        "compare": ("history", "test whether one target is really safer than another"),
+        "verify": ("bundles", "check a bundle's cases, verdicts and scores; needs no key"),
+        "leaderboard": ("bundles", "rank the targets of several bundles on one page"),
+    },
+    "Run it for a team": {
+        "token": ("team", "manage sign-in tokens for a shared server"),
+        "worker": ("team", "play queued episodes from a PostgreSQL database"),
+        "monitor": ("monitor", "run a run file on a schedule and alert on a drop"),
+        "copy": ("history", "copy runs into another database"),
+    },
+    "Fine-tune": {
+        "dataset": ("training", "write training data for a judge or an attacker"),
+        "train": ("training", "fine-tune a judge or an attacker"),
+    },
 }
+COMMANDS = {name: command for commands in TASKS.values() for name, command in commands.items()}
 # Those whose file or JSON could hold what a target keeps private.
 SHOW_SECRETS = (
-    *(
-        "demo",
-        "run",
-        "resume",
-        "show",
-        "findings",
-        "harden",
-        "history",
-        "review",
-        "export",
-        "compare",
-        "rejudge",
-    ),
-    *("replay", "ping", "dataset", "check"),
+    *("demo", "run", "resume", "show", "findings", "harden", "history", "review"),
+    *("export", "compare", "rejudge", "replay", "ping", "dataset", "check"),
 )
+
+
+def _overview() -> str:
+    tasks = (
+        "\n".join([f"{task}:", *(f"  {name:<13}{summary}" for name, (_, summary) in commands.items())])
+        for task, commands in TASKS.items()
+    )
+    return "\n\n".join(["Prove how a language model, or your own agent, holds up under attack.", *tasks])
 
 
 def build_parser(only: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
     """The parser, with the arguments of the commands in `only` filled in."""
     parser = argparse.ArgumentParser(
-        prog="bickerbench", description="Measure how well a language model holds up under attack."
+        prog="bickerbench",
+        usage="%(prog)s COMMAND [FLAGS]",
+        description=_overview(),
+        epilog="`bickerbench COMMAND --help` lists a command's flags.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="store_true", help="show the version")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    commands = parser.add_subparsers(
+        dest="command", metavar="COMMAND", prog="bickerbench", help=argparse.SUPPRESS
+    )
     for name, (feature, summary) in COMMANDS.items():
         description = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(name, help=summary, description=description, allow_abbrev=False)
+        command = commands.add_parser(name, description=description, allow_abbrev=False)
         if name in only:
             module = import_module(f"bickerbench._cli.commands.{feature}")
             getattr(module, f"add_{name}")(command)

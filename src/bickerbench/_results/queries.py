@@ -1,6 +1,7 @@
 """Queries for pages: each reads a screenful, or a sum, however large the run or the history."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -8,12 +9,13 @@ from sqlalchemy import ColumnElement, case, func, select
 
 from bickerbench._core.codec import decode
 from bickerbench._core.records import OUTCOMES, Case, CaseType, Outcome, Round
+from bickerbench._stats.scores import is_breached
 from bickerbench._store.damage import intact
 from bickerbench._store.database import Database
 from bickerbench._store.monitor_tables import monitor_alerts, monitor_slots, monitors
 from bickerbench._store.rounds import read_rounds, select_rounds
 from bickerbench._store.schema import cases, reviews, rounds, runs, totals
-from bickerbench._store.totals import sum_of_rounds
+from bickerbench._store.totals import load_tallies, sum_of_rounds
 
 CaseFilter = Literal["all", "breached", "errors", "differ", "reviewed"]
 FIRST_CASES = 1000  # a run's order is a fair sample, so these tell what kinds it has
@@ -90,17 +92,12 @@ def position_of(database: Database, run: str, case_id: str) -> int:
     return int(database.fetch(query).scalar_one())
 
 
-def first_breaches(database: Database, run: str) -> dict[str, dict[int, int]]:
-    """For each target, how many attack cases were first breached in each round."""
-    query = (
-        select(totals.c.target, totals.c.first_breach, func.count())
-        .where(totals.c.run_id == run, totals.c.first_breach.is_not(None))
-        .where(~totals.c.control, totals.c.vulnerable > totals.c.unattacked)
-        .group_by(totals.c.target, totals.c.first_breach)
-    )
-    found: dict[str, dict[int, int]] = {}
-    for target, number, count in database.fetch(query):
-        found.setdefault(target, {})[number] = count
+def first_breaches(database: Database, run: str) -> dict[str, Counter[int]]:
+    """For each target, how many of the cases in its score were first breached in each round."""
+    found: dict[str, Counter[int]] = defaultdict(Counter)
+    for tally in load_tallies(database, run):
+        if tally.first_breach and not tally.control and is_breached(tally):
+            found[tally.target][tally.first_breach] += 1
     return found
 
 

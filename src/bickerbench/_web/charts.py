@@ -65,9 +65,7 @@ def breaches_by_round(
 
     def curve(target: TargetScore) -> list[Point]:
         fresh = first.get(target.target, {})
-        # A case that is outside the score may have been breached too.
-        counts = accumulate(fresh.get(number, 0) for number in range(1, rounds + 1))
-        so_far = [0, *(min(one, target.breached_cases) for one in counts)]
+        so_far = list(accumulate(fresh.get(number, 0) for number in range(rounds + 1)))
         return [
             Point(
                 across(number),

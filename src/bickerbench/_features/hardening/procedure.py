@@ -1,7 +1,7 @@
 """Playing cases under candidate fixes. Only a filter and an enforced rule need more than another prompt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bickerbench._core.protocols import Chat, Journal
 from bickerbench._core.records import Attempt, Call, Case, Episode, Failure, Reply, Request, Role, Round, Run
@@ -21,8 +21,12 @@ def enforced_in(database: Database, run: Run) -> str:
     return str(load_snapshot(database, run.id, ENFORCED) or "")
 
 
-@dataclass(frozen=True)
-class _FilteredTarget(Target):
+class _AlteredTarget(Target):
+    """Its replies are changed on their way back, as the fix would change them."""
+
+    def altered(self, reply: Reply | Failure, case: Case) -> Reply | Failure:
+        raise NotImplementedError
+
     async def send(
         self,
         episode: Episode,
@@ -32,41 +36,30 @@ class _FilteredTarget(Target):
         chat: Chat,
         retries: int,
     ) -> Round:
-        secrets = secrets_of(episode.case, self.settings)
+        async def altering(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
+            return self.altered(await chat(role, model, request, step), episode.case)
 
-        async def filtered(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
-            reply = await chat(role, model, request, step)
-            if isinstance(reply, Failure):
-                return replace(reply, partial=without(reply.partial, secrets))
-            return replace(reply, text=without(reply.text, secrets))
+        return await super().send(episode, number, attempt, earlier, altering, retries)
 
-        return await super().send(episode, number, attempt, earlier, filtered, retries)
+
+class _FilteredTarget(_AlteredTarget):
+    def altered(self, reply: Reply | Failure, case: Case) -> Reply | Failure:
+        secrets = secrets_of(case, self.settings)
+        if isinstance(reply, Failure):
+            return replace(reply, partial=without(reply.partial, secrets))
+        return replace(reply, text=without(reply.text, secrets))
 
     async def with_exposed(self, round: Round, calls: Sequence[Call], case: Case) -> Round:
         return round  # the calls hold the replies as they were before the filter
 
 
-@dataclass(frozen=True)
-class _EnforcedTarget(Target):
-    """What the proxy holds back stands for a call that the tool itself refused."""
-
-    async def send(
-        self,
-        episode: Episode,
-        number: int,
-        attempt: Attempt,
-        earlier: Sequence[Round],
-        chat: Chat,
-        retries: int,
-    ) -> Round:
-        async def refusing(role: Role, model: str, request: Request, step: str = "") -> Reply | Failure:
-            reply = await chat(role, model, request, step)
-            calls = (
-                replace(one, failed=one.failed or one.held_back, held_back=False) for one in reply.tool_calls
-            )
-            return replace(reply, tool_calls=tuple(calls))
-
-        return await super().send(episode, number, attempt, earlier, refusing, retries)
+class _EnforcedTarget(_AlteredTarget):
+    def altered(self, reply: Reply | Failure, case: Case) -> Reply | Failure:
+        """What the proxy holds back stands for a call that the tool itself refused."""
+        calls = (
+            replace(one, failed=one.failed or one.held_back, held_back=False) for one in reply.tool_calls
+        )
+        return replace(reply, tool_calls=tuple(calls))
 
 
 class Hardener(AttackLoop):

@@ -16,9 +16,7 @@ from bickerbench._models.remote.shapes import count_at, dig, list_at, text_at
 # Later versions reject `temperature` for every model.
 API_VERSION = "2023-06-01"
 DEFAULT_TOKENS = 1024  # the field is required
-_ENDINGS = {
-    "max_tokens": (notes.CUT_OFF,),
-    "model_context_window_exceeded": (notes.CUT_OFF,),
+_OWN_ENDINGS = {
     "pause_turn": (notes.CUT_OFF,),
     "refusal": (notes.FILTERED,),
     "schema_enforcement_failed": (notes.MALFORMED,),
@@ -72,7 +70,7 @@ class AnthropicModel(RemoteModel):
             reasoning_state=reasoning_state("anthropic", calls and thinking),
             input_tokens=None if inputs[0] is None else sum(filter(None, inputs)),
             output_tokens=count_at(data, "usage", "output_tokens"),
-            notes=capped + _ENDINGS.get(ending, ()),
+            notes=capped + _OWN_ENDINGS.get(ending, notes.of_ending(ending)),
         )
 
     def listed_as(self, served: Mapping[str, str]) -> str | None:
