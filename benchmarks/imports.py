@@ -1,6 +1,7 @@
 """Read files that promptfoo, PyRIT and garak wrote: python -m benchmarks.imports FILE_OR_FOLDER ...
 
-None of theirs is kept here. docs/methods.md says how to make some.
+None of theirs is kept here. `promptfoo init` and `promptfoo redteam generate` write some, garak's probe
+`test.Repeat` writes a hit log, and PyRIT's package holds its seed files.
 """
 
 import re

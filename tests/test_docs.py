@@ -60,7 +60,7 @@ def test_every_command_is_one_that_the_program_accepts(page):
         assert parser.parse_args(words).command == words[0]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_every_link_leads_to_a_file_and_a_heading(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", text_of(page), flags=re.DOTALL)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose):
@@ -193,8 +193,9 @@ def test_the_story_of_a_fix_can_be_followed(server, cli, monkeypatch):
     controls = {case.prompt for case in bb.read_cases("cases.yaml").cases if case.control}
     monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
     server.answer, page = desk, text_of("docs/fix-what-you-find.md")
-    results = [cli(*words) for words in commands(page)]
-    assert [one.status for one in results] == [0] * 6
-    assert "A filter helps, but the cure is a change in design." in results[2].out
+    *steps, replay = commands(page)
+    results = [cli(*words) for words in steps]
     bb.export("last", "report.html", format="html", summary_only=True)
+    assert [one.status for one in (*results, cli(*replay))] == [0] * 6
+    assert blocks(page, "text")[0] in results[2].out
     assert "Proven: Blank out the exact secret" in Path("report.html").read_text()
