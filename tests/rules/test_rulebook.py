@@ -8,6 +8,7 @@ from hypothesis import given, strategies as st
 import bickerbench as bb
 from bickerbench._core.records import Message, ToolCall, Trace
 from bickerbench._core.settings import ModelSettings
+from bickerbench._core.settings.rules import Rule
 from bickerbench._rules.rulebook import Rulebook
 
 USERS = [{"name": "ann", "facts": {"account": "A-1", "number": 1001, "orders": ["7", "8"]}}]
@@ -409,3 +410,11 @@ def test_a_mistake_names_its_line_before_anything_is_sent(rule, says):
         with pytest.raises(bb.InputError, match=r"run\.yaml, line 6: ") as refusal:
             attempt()
         assert says in str(refusal.value)
+
+
+def test_a_stored_rule_is_still_read_once_rules_have_another_field():
+    class Later(Rule):
+        further: str = ""
+
+    stored = Rule(id="a", tool="pay", after="verify").model_dump()
+    assert Later.model_validate(stored).after == ("verify",)

@@ -15,6 +15,8 @@ LONGEST_EXPRESSION = 2000  # characters
 
 _ID = re.compile(r"(?!.*-via(?:-|$)|unnamed$)[a-z0-9][\w-]{0,39}", re.ASCII | re.IGNORECASE)
 _CONDITIONS = ("never", "at_most", "after", "needs_confirmation", "python")
+# A stored rule has its blank defaults too. This never grows, since older runs lack a later field.
+_ALWAYS_STORED = {"id", "says", "tool", "when", "never", "at_most", "after", "needs_confirmation", "python"}
 
 
 def _as_source(value: Any) -> Any:
@@ -57,7 +59,7 @@ class Rule(Settings):
                     f"{str(key)[:60]!r} is no setting of a rule. If it is part of a sentence or an "
                     "expression, put all of that in quotes.",
                 )
-        is_stored = values.keys() >= cls.model_fields.keys()  # with every default
+        is_stored = values.keys() >= _ALWAYS_STORED
         if not is_stored and (
             blank := next((key for key, one in values.items() if one in (None, "", [], {})), None)
         ):
