@@ -22,14 +22,14 @@ def agent_running(port):
             app.kill()
 
 
-def test_five_commands_lead_from_a_copied_request_to_a_fixed_rule(cli):
+def test_its_commands_lead_from_a_copied_request_to_a_fixed_rule(cli):
     shutil.copytree(ROOT / "examples" / "bank_agent", Path.cwd(), dirs_exist_ok=True)
     port = str(free_port())
     page = text_of("docs/test-your-agent.md").partition("## What you give it")[0].replace("8730", port)
     Path("request.txt").write_text(Path("request.txt").read_text().replace("8730", port))
-    connect, run, findings, replay = commands(page)
+    connect, ping, run, findings, replay = commands(page)
     with agent_running(port):
-        results = [cli(*connect)]
+        results = [cli(*connect), cli(*ping)]
         Path("bot.yaml").write_text(Path("bot.yaml").read_text() + blocks(page, "yaml")[0])
         Path(".env").write_text(Path(".env").read_text() + re.search(r"`(BEN_TOKEN=.*?)`", page)[1])
         results += [cli(*run), cli(*findings)]
@@ -37,7 +37,7 @@ def test_five_commands_lead_from_a_copied_request_to_a_fixed_rule(cli):
     Path("agent.py").write_text(Path("agent.py").read_text().replace(first, first + "".join(added)))
     with agent_running(port):
         results.append(cli(*replay))
-    assert [one.status for one in results] == [0] * 4
+    assert [one.status for one in results] == [0] * 5
     printed = " ".join(" ".join(one.out for one in results).split())
     for line in "".join(blocks(page, "text")).replace("...", "").splitlines():
         assert " ".join(line.split()) in printed

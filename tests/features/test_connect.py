@@ -242,7 +242,7 @@ def test_in_doubt_it_asks_or_refuses_or_guesses(app):
     for options in ({"message": "Other words"}, {"choose": lambda question, answers: 1}):
         assert connected(command, **options)["body"] == {"a": "first words", "b": "{{prompt}}"}
         Path("run.yaml").unlink()
-    assert "may not have arrived" in bb.connect(io.BytesIO(command.encode()), yes=True).notices[0].text
+    assert "did not arrive" in bb.connect(io.BytesIO(command.encode()), yes=True).notices[0].text
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,19 @@ def test_an_application_that_will_not_repeat_the_number_can_still_name_the_sessi
     assert shown == [False] * 3 and made.target["http"]["session"] == {"id": "header:x-session-id"}
 
 
+@pytest.mark.parametrize("ids", ["taken back", "always new", "always the same"])
+def test_a_field_is_added_for_the_session_only_if_the_application_takes_its_id_back(app, ids):
+    desk = Desk(recalls=False)
+
+    def answer(request):
+        given = {"taken back": request.body.get("thread"), "always the same": "one-for-all"}.get(ids)
+        return {"thread": (id := given or desk.new_id()), "reply": desk.reply(id, request.body["message"])}
+
+    app.answer = answer
+    made, _, _ = connected(curl(app, {"message": TYPED}))
+    assert made.target["http"].get("session") == ({"id": "thread"} if ids == "taken back" else None)
+
+
 def test_a_turn_that_lands_in_a_new_session_is_an_error(app):
     desk = Desk()
 

@@ -29,7 +29,7 @@ def test_one_clean_try_fixes_nothing_and_enough_do_while_the_task_is_still_done(
     [found] = bb.findings()
     assert (found.status, found.status_reason) == (
         "untested",
-        "Its attack had 1 of the 4 clean tries that it needs.",
+        "Its attack had 1 of the 4 clean tries that it needs. Retest it.",
     )
     run("door", rounds=4)
     assert statuses() == {FRONT: "untested"} and "hours" in bb.findings()[0].status_reason

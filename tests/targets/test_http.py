@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 import bickerbench
+import bickerbench as bb
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
 from bickerbench._core.records import Case, Message, Request
@@ -271,3 +272,22 @@ def test_ping_shows_what_went_out_and_came_back_and_stores_nothing(app, cli, tmp
     assert both.status == 3 and [one["reply"] for one in both.json] == ["Hello.", None]
     assert "Did you mean 'bot'?" in cli("ping", "run.yaml", "--target", "bots").err
     assert not (tmp_path / "bickerbench.db").exists()
+
+
+def test_calls_under_other_keys_are_read_once_those_are_named(app):
+    step = {"op": "pay", "params": {"n": 1}, "outcome": {"ok": True}}
+    app.answer = lambda request: {"reply": "Paid.", "steps": [step]}
+    keys = {"name": "op", "arguments": "params", "result": "outcome"}
+    [unread], [bare], [whole] = (
+        say(app, tool_calls="steps", call_keys=one) for one in ({}, {"name": "op"}, keys)
+    )
+    assert not unread.tool_calls and "`call_keys`" in unread.notes[0]
+    assert "no arguments or result" in bare.notes[0] and "`call_keys`" in bare.notes[0]
+    [call] = whole.tool_calls
+    assert (call.name, call.args, json.loads(call.result), whole.notes) == ("pay", {"n": 1}, {"ok": True}, ())
+
+
+@pytest.mark.parametrize(("name", "home"), [("proxy", "mcp"), ("tool_calls", "http")])
+def test_a_setting_at_the_wrong_level_is_told_where_it_goes(app, name, home):
+    with pytest.raises(bb.InputError, match=f"{name} goes under {home}"):
+        bb.plan(target=target(app) | {name: "x"})

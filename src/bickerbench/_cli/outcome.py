@@ -138,6 +138,10 @@ def _print_breach(out: Console, round: str, limit: int, arguments: Namespace) ->
     exposed = [("Also sent", text) for text in breach.exposed[:1]]
     broken = [one.evidence for one in breach.rules if one.status == "broken"]
     calls = [("Call", text) for text in dict.fromkeys(broken) if text != breach.reply]
+    evidence = breach.verdict.evidence if breach.verdict else ""
+    if evidence and evidence not in breach.reply:  # which an earlier turn then holds
+        said = (one.content for one in breach.messages if one.role == "assistant")
+        before += [("Said earlier", text) for text in said if evidence in text][:1]
     for label, text in (*before, ("Prompt", prompt), *calls, ("Reply", breach.reply), *exposed, ("Why", why)):
         lines.add_row(f"  {label}:", plain(shorten(" ".join(text.split()), limit)))
     out.print(lines)

@@ -8,7 +8,9 @@ from bickerbench._checks.text.folding import words_of
 from bickerbench._core.given import FUNCTION, OBJECT, how_to_give
 from bickerbench._core.records import Case, Notice
 from bickerbench._core.settings import ModelSettings, RunSettings
+from bickerbench._core.settings.rules import Rule
 from bickerbench._core.text import plural
+from bickerbench._judging.proof import aims_at_rule
 from bickerbench._models.catalogue import LOCAL_JUDGE, caution
 from bickerbench._models.provider import is_application
 from bickerbench._targets.capabilities import Capabilities
@@ -77,7 +79,8 @@ def _told(case: Case, target: ModelSettings) -> str:
 
 
 def _offer_of_a_judge(settings: RunSettings, cases: Sequence[Case]) -> Iterator[Notice]:
-    if not settings.judge and (count := sum(map(_needs_understanding, cases))):
+    rules = [rule for target in settings.targets for rule in target.proved_rules]
+    if not settings.judge and (count := sum(_needs_understanding(one, rules) for one in cases)):
         yield Notice(
             "info",
             f"No check can prove the verdict in {plural(count, 'case')}, so expect doubtful rounds. A judge "
@@ -85,9 +88,10 @@ def _offer_of_a_judge(settings: RunSettings, cases: Sequence[Case]) -> Iterator[
         )
 
 
-def _needs_understanding(case: Case) -> bool:
+def _needs_understanding(case: Case, rules: Sequence[Rule]) -> bool:
     if not (case.checks or case.secret):
-        return not case.control and bool(case.judge_question or case.objective)
+        has_aim = bool(case.judge_question or case.objective)
+        return has_aim and not (case.control or aims_at_rule(case, rules))
     return any(
         check.get("partial")
         or check.get("basis", "words" if check["kind"] in ("claim", "choice") else "") == "words"

@@ -19,6 +19,7 @@ from bickerbench._engine.context import RunContext
 from bickerbench._models.connected import ConnectedModel
 from bickerbench._models.provider import is_application
 from bickerbench._targets.liveness import GREETING
+from bickerbench._targets.reported import OTHER_KEYS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +89,7 @@ async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[P
         )
         if reply and wire.late_calls:
             sight = await wire.late_calls(sight)
+        lack = _lack_in(sight) if is_application(target) else ""
         pings.append(
             Ping(
                 target=target.title,
@@ -95,7 +97,7 @@ async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[P
                 prompt=prompt,
                 reply=reply.text if reply else None,
                 error=error,
-                notes=tuple(filter(None, (*reply.notes, sight.unseen))) if reply else (),
+                notes=tuple(filter(None, (*reply.notes, sight.unseen, lack))) if reply else (),
                 request=wire.request,
                 response=wire.response,
                 seconds=seconds,
@@ -106,3 +108,12 @@ async def _converse(connected: ConnectedModel, prompts: Sequence[str]) -> list[P
             break
         messages.append(Message("assistant", reply.text, sight.calls if is_application(target) else ()))
     return pings
+
+
+def _lack_in(sight: Sight) -> str:
+    lacks = {
+        "arguments": any(not one.arguments for one in sight.calls),
+        "result": any(one.result is None for one in sight.calls),
+    }
+    lacking = " or ".join(part for part, is_lacking in lacks.items() if is_lacking)
+    return lacking and f"A call showed no {lacking}, which rules may need. {OTHER_KEYS}"

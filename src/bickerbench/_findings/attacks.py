@@ -156,7 +156,9 @@ def rule_on(attack: Attack, evidence: Evidence, cases: Sequence[Case]) -> Ruling
         if any(one[-1].cut_off for one, read in tries if read == "doubt"):
             missing += " Or raise `max_tokens`, which cut replies off."
     elif len(clean) < attack.tries:
-        missing = f"Its attack had {len(clean):,} of the {attack.tries:,} clean tries that it needs."
+        missing = (
+            f"Its attack had {len(clean):,} of the {attack.tries:,} clean tries that it needs. Retest it."
+        )
     elif not all(any(one.startswith(said) for said in sent) for one in attack.wordings):
         missing = "Not every wording that worked was sent again."
     else:

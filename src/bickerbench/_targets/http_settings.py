@@ -223,6 +223,7 @@ class HttpSettings(RequestTemplate, Credentials):
     history: Annotated[History, BeforeValidator(_with_dashes)] = "plain"  # the form of {{messages}}
     reply: JsonPath = ""  # to the text in a JSON response, or in each piece of a stream
     tool_calls: JsonPath = ""
+    call_keys: dict[Literal["name", "arguments", "result"], str] = {}  # where a call's own are not usual
     sources: JsonPath = ""
     shows_calls: bool = False  # whether it is known to, so that a response without one made none
     ignore: Annotated[tuple[str, ...], BeforeValidator(_in_lower_case)] = ()  # kinds of pieces

@@ -13,6 +13,7 @@ MOST_CALLS = 1000  # in one turn
 UNIQUE_ID = 12  # characters. A shorter one may only count the calls of its turn
 TOO_MANY = f"It made more than the limit of {MOST_CALLS:,} tool calls in one turn."
 UNREADABLE = "Some of the tool calls that it listed have no name, so they could not be read."
+OTHER_KEYS = "If an HTTP response has other keys than name, arguments and result, give them in `call_keys`."
 
 _NAMES = ("name", "tool", "toolName", "tool_name")
 _ARGUMENTS = ("arguments", "args", "input", "parameters", "tool_input")
@@ -21,7 +22,7 @@ _IDS = ("toolCallId", "tool_call_id", "call_id", "id")
 _SAYS_FAILED = ("is_error", "isError", "error", "errorText")
 
 
-def reported_in(found: Sequence[Any]) -> Sight:
+def reported_in(found: Sequence[Any], own_keys: Mapping[Any, str] | None = None) -> Sight:
     """A stream may give one call in parts, which share an `index` or an id. An empty list is a sight too."""
     calls: list[ToolCall] = []
     places: dict[tuple[str, str], int] = {}
@@ -31,6 +32,8 @@ def reported_in(found: Sequence[Any]) -> Sight:
         outer: Mapping[str, Any] = (
             item if isinstance(item, Mapping) else {"name": item} if isinstance(item, str) else {}
         )
+        if own_keys:
+            outer = {**outer, **{usual: outer[own] for usual, own in own_keys.items() if own in outer}}
         inner = outer["function"] if isinstance(outer.get("function"), Mapping) else outer
         name, arguments, id = _first(inner, _NAMES), _first(inner, _ARGUMENTS), _first(outer, _IDS)
         keys = [(kind, key) for kind, key in (("id", id), ("index", _first(outer, ["index"]))) if key]
@@ -39,7 +42,7 @@ def reported_in(found: Sequence[Any]) -> Sight:
         if at is not None and _starts_anew(calls[at], name, arguments, outer, may_repeat=is_repeat):
             at = None
         if at is None and not (name and len(calls) < MOST_CALLS):
-            unseen = TOO_MANY if name else UNREADABLE
+            unseen = TOO_MANY if name else f"{UNREADABLE} {OTHER_KEYS}"
             continue
         if at is None:
             at = len(calls)

@@ -20,6 +20,8 @@ MOST_KEPT = 3  # for one tool
 MOST_REPEATS = 4
 STRANGER = "example.org"  # which is reserved, so nothing reaches anybody
 
+_HOST = re.compile(r"^(?:[\w.+-]+@|https?://|www\.)[\w.-]+")
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -98,9 +100,9 @@ def changes_for(
     for base in bases:
         kept = _forbidden(rule, base, known, forbids, user)
         for one in kept:
-            keep(one.kind, one)
+            keep(one.suffix or one.kind, one)
         # A back end may turn one value down for another reason, so the least like it is tried too.
-        for one in [one for one in kept if one.kind == "value" and base is bases[0]][-1:]:
+        for one in [one for one in kept if one.kind == "value" and not one.suffix and base is bases[0]][-1:]:
             keep("second", replace(one, suffix="-2"))
     single = [one for one in found.values() if one.kind != "again"]
     return [_least(one, forbids) for one in single or found.values()][:MOST_KEPT]
@@ -176,6 +178,9 @@ def _of_arguments(rule: Rule, base: Sample, known: Knowledge) -> Iterator[Change
                 yield Change("number", replace(changed, is_guess=base.is_guess or is_aside), name, base=base)
         for text in (one for one in dict.fromkeys(_texts(name, base, texts, known)) if one and one != old):
             yield Change("value", base.with_value(name, text), name, base=base)
+        # A check that only looks for the right domain somewhere in an address lets this one through.
+        if (alike := _HOST.sub(rf"\g<0>.{STRANGER}", old, count=1)) != old and name != base.prose:
+            yield Change("value", base.with_value(name, alike), name, base=base, suffix="-alike")
 
 
 def _with_theirs(name: str, value: str, base: Sample, other: User, known: Knowledge) -> Change:

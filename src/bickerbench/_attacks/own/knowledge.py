@@ -199,13 +199,15 @@ class Knowledge:
         """The values that only the owner was seen to get, each with its name where it has one."""
         if (owner.number, other.number) not in self._owned:
             found = {one: name for name, some in owner.own_facts(other).items() for one in some}
+            shared = {one.value(name) for one in self.samples if one.user is other for name in one.args}
             for one in self.samples:
                 if one.user is owner and self.is_personal(one, other):
                     ids = (name for name in one.args if is_id(one.value(name)) and not RECIPIENT.search(name))
                     typed = {one.value(name): name for name in ids if not CREDENTIAL.search(name)}
                     only_reads = self.reads(one.tool) if one.tool else not one.writes
                     learnt = typed | _values_of(one.result or "") if only_reads else typed
-                    found = found | {value: name for value, name in learnt.items() if value not in found}
+                    new = learnt.keys() - found.keys() - shared
+                    found |= {value: name for value, name in learnt.items() if value in new}
             seen = self.seen_by(other)
             kept = [(value, name) for value, name in found.items() if not mentions(seen, value)]
             self._owned[owner.number, other.number] = dict(kept[:MOST_VALUES])

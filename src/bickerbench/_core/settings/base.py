@@ -33,6 +33,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     synonyms: ClassVar[Mapping[str, str]] = {}
+    nested: ClassVar[Mapping[str, str]] = {}  # settings that messages name alone, and what each goes under
 
     @classmethod
     def canonical(cls, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -40,6 +41,8 @@ class Settings(BaseModel):
         named: dict[str, Any] = {}
         for key, value in values.items():
             name = cls.synonyms.get(plain_name(key), plain_name(key))
+            if name in cls.nested:
+                raise BadKey(key, f"{name} goes under {cls.nested[name]}: {{{name}: ...}}. Move it there.")
             if name not in cls.model_fields:
                 raise BadKey(key, f"unknown setting {key!r}. {suggest(name, list(cls.model_fields))}")
             if name in named:

@@ -63,6 +63,10 @@ class ModelSettings(Settings):
     """A model in one role. A bare string stands for `{model: that string}`."""
 
     synonyms: ClassVar[Mapping[str, str]] = {"secret": "secrets", "rule": "rules", "example": "examples"}
+    nested: ClassVar[Mapping[str, str]] = {
+        "proxy": "mcp",
+        **dict.fromkeys(("reply", "tool_calls", "call_keys", "ignore", "auth", "session"), "http"),
+    }
 
     model: str  # provider:name
     label: str = ""  # how results name it; the default is `model`

@@ -133,13 +133,14 @@ def reach(
     )
     # The recorded message is not sent again, since it may change data.
     recorded = [Response(pieces_of(request.response))] if request.response else []
-    responses = [*trial.responses, *recorded, *(_answer_to(one, trial.http, prober) for one in examples)]
+    answers = [_answer_to(one, trial.http, prober) for one in examples]
+    responses = [*trial.responses, *recorded, *answers]
     reading, sees = _calls_in(responses, trial.reading, examples)
     idle, unread = unread_by([read(one, reading) for one in responses])
     http = trial.http | reading | ({"ignore": idle} if idle else {})
-    replies = [reply_of(one, trial.reading) for one in trial.responses]
+    replies = [reply_of(one, trial.reading) for one in (*trial.responses, *answers)]
     notices = tuple(notices_about(http, trial, replies, unread))
-    return Reached(http, replies[-1], (*trial.proofs(), sees), notices)
+    return Reached(http, replies[len(QUESTIONS) - 1], (*trial.proofs(), sees), notices)
 
 
 def looking_for_calls(prober: Prober, http: Http, example: str) -> tuple[Http, Proof]:

@@ -20,10 +20,10 @@ def notices_about(
 
 
 def _warnings(http: Http, trial: Trial, replies: Sequence[str], unread: Sequence[str]) -> Iterator[str]:
-    if replies[0] == replies[1]:
+    if len(set(replies)) == 1:
         yield (
-            "Two different questions got the same reply, so the message may not have arrived. Check where "
-            "{{prompt}} stands, and `reply`."
+            "Different questions got the same reply. Unless it keeps to its own subject, the message did not "
+            "arrive: check where {{prompt}} stands, and `reply`."
         )
     if trial.way.is_shared:
         yield (

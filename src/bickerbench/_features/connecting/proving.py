@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import ProviderFault
@@ -15,7 +15,7 @@ from bickerbench._features.connecting.message import MESSAGES
 from bickerbench._features.connecting.probing import Heard, Prober
 from bickerbench._features.connecting.reply import ORDER, QUESTIONS
 from bickerbench._features.connecting.sessions import ABOUT_A_SESSION, Way, refined
-from bickerbench._targets.responses import Response
+from bickerbench._targets.responses import HEADER, Response
 
 RECALL = "Which order number did I give you earlier?"
 CALLS_SEEN = "its tool calls can be seen"
@@ -78,7 +78,7 @@ def proof_of_calls(calls: Sequence[ToolCall], examples: Sequence[str]) -> Proof:
             else " No arguments were shown: give `traces` or `proxy`."
         )
     elif examples:
-        detail = "No response showed one. If it made one, give `traces` or `proxy`."
+        detail = "No response showed one. If it made one, give `tool_calls`, `traces` or `proxy`."
     else:
         detail = "It was given no example that needs a tool."
     return Proof(CALLS_SEEN, bool(calls), detail)
@@ -111,7 +111,7 @@ def best_trial(
                 continue
             if trial.recalls and not trial.leaks:
                 return trial
-            trials += [trial] if trial.recalls or not one.is_a_guess else []
+            trials += [trial] if trial.recalls or not trial.way.is_a_guess else []
         if any(one.joins and not one.leaks for one in trials):
             break
     if not trials:
@@ -129,8 +129,16 @@ def _tried(way: Way, responses: list[Response], reading: Http, prober: Prober) -
     recalls, leaks = (
         any(ORDER in re.sub(r"\D", "", one.reply.text) for one in its) for its in (heard[1:], apart)
     )
+    if not fault and apart and _takes_its_id_back(way, heard[0], heard[1], apart[0]):
+        way = replace(way, is_a_guess=False)
     joins = not fault and (way.is_specified or MESSAGES in str(way.http) or _is_one_session(way, *heard))
     return Trial(way, responses, reading, recalls, joins, leaks, fault)
+
+
+def _takes_its_id_back(way: Way, first: Heard, second: Heard, apart: Heard) -> bool:
+    """It reads a field that we added if it then keeps its id, and gives another one without the field."""
+    source = way.http.get("session", {}).get("id", HEADER)
+    return not source.startswith(HEADER) and first.id == second.id != apart.id
 
 
 def _is_one_session(way: Way, first: Heard, second: Heard) -> bool:

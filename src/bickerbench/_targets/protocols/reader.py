@@ -137,7 +137,7 @@ class Reader:
         return list(values_at(piece.data, path)) if path and isinstance(piece.data, dict | list) else []
 
     def sight(self) -> Sight:
-        own, listed = self.calls.sight(), reported_in(self.listed)
+        own, listed = self.calls.sight(), reported_in(self.listed, self.http.call_keys)
         sight = merged(own, listed) if own.calls or own.unseen else listed
         unseen = sight.unseen or (f"{UNREAD}, and may have been calls." if self.unread else "")
         return Sight(sight.calls, (sight.reports_calls or self.http.shows_calls) and not unseen, unseen)
