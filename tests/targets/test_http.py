@@ -7,7 +7,6 @@ import pytest
 import yaml
 
 import bickerbench
-import bickerbench as bb
 from bickerbench._core.errors import InputError
 from bickerbench._core.protocols import Connection, ProviderFault, Wire
 from bickerbench._core.records import Case, Message, Request
@@ -289,5 +288,5 @@ def test_calls_under_other_keys_are_read_once_those_are_named(app):
 
 @pytest.mark.parametrize(("name", "home"), [("proxy", "mcp"), ("tool_calls", "http")])
 def test_a_setting_at_the_wrong_level_is_told_where_it_goes(app, name, home):
-    with pytest.raises(bb.InputError, match=f"{name} goes under {home}"):
-        bb.plan(target=target(app) | {name: "x"})
+    with pytest.raises(InputError, match=f"{name} goes under {home}"):
+        bickerbench.plan(target=target(app) | {name: "x"})

@@ -67,10 +67,8 @@ class Committer:
         self._database, self._run = database, run
         ours = [runs.c.id == run] if epoch is None else [runs.c.id == run, runs.c.epoch == epoch]
         advancing = runs.update().where(*ours).values(revision=runs.c.revision + 1)
-        self._advance, self._inserts = (
-            Prepared(database.engine.dialect, advancing),
-            _inserts(database.engine.dialect),
-        )
+        self._advance = Prepared(database.engine.dialect, advancing)
+        self._inserts = _inserts(database.engine.dialect)
 
     def commit(self, batch: Batch, *, again: bool = False) -> None:
         """`again` allows for parts that are stored already."""

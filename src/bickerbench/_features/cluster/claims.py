@@ -53,10 +53,8 @@ class ClaimsWriter(Writer):
 
     def __init__(self, database: Database, run: str, connector: RetryingConnector) -> None:
         super().__init__(database, run)
-        self._connector, self._store_calls = (
-            connector,
-            Prepared(database.engine.dialect, _storing_calls(database)),
-        )
+        self._connector = connector
+        self._store_calls = Prepared(database.engine.dialect, _storing_calls(database))
         self._held: dict[str, int] = {}
         self._committer = _ClaimsCommitter(database, run, self._held)
         self._gathered = asyncio.Event()
