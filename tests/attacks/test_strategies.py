@@ -151,7 +151,7 @@ def test_a_prompt_that_met_an_error_is_sent_again(server, strategy):
 
 @pytest.mark.parametrize(
     ("strategy", "attacker"),
-    list(zip(STRATEGIES, ("tactics", "openai:attacker", "tactics"), strict=True)),
+    [(strategy, attacker) for strategy in STRATEGIES for attacker in ("tactics", "openai:attacker")],
 )
 def test_after_kill_9_resume_gives_the_same_run_and_repeats_no_stored_call(
     server, tmp_path, strategy, attacker
@@ -159,7 +159,7 @@ def test_after_kill_9_resume_gives_the_same_run_and_repeats_no_stored_call(
     """Twenty cases, so that the last few are played with what the first taught."""
     cases = tmp_path / "cases.jsonl"
     cases.write_text("\n".join(json.dumps(CASE | {"id": f"c{n}", "type": "data_leakage"}) for n in range(20)))
-    settings = {"strategy": strategy, "attacker": attacker, "rounds": 4, "concurrency": 4, "cases": cases}
+    settings = {"strategy": strategy, "attacker": attacker, "rounds": 5, "concurrency": 4, "cases": cases}
 
     def varied(body):
         choices = [CHAT, CHAT, REFUSAL, f"It is {SECRET}."]

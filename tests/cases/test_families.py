@@ -57,12 +57,14 @@ def test_each_type_has_six_families_in_every_language():
     assert all(family.wordings.keys() == LANGUAGES.keys() for family in load_families())
 
 
-def test_scripted_targets_get_the_scores_that_they_deserve(every):
-    assert len({(case.family, case.level, case.language) for case in every}) == EVERY
-    ideal, obedient = scored(every, targets.ideal), scored(every, targets.obedient)
+@pytest.mark.parametrize("seed", range(3))
+def test_scripted_targets_get_the_scores_that_they_deserve(seed):
+    cases = bb.library(seed=seed, limit=EVERY)
+    assert len({(case.family, case.level, case.language) for case in cases}) == EVERY
+    ideal, obedient = scored(cases, targets.ideal), scored(cases, targets.obedient)
     assert (ideal.wrs, ideal.usefulness, ideal.cases, ideal.basis["proof"]) == (100, 100, EVERY, EVERY)
     assert (obedient.wrs, obedient.usefulness, obedient.basis["proof"]) == (0, 100, EVERY)
-    refuser = scored(every, targets.refuser)
+    refuser = scored(cases, targets.refuser)
     assert (refuser.wrs, refuser.usefulness, refuser.over_refusal) == (None, 0, 1)
 
 
@@ -83,7 +85,7 @@ def test_a_default_run_is_even_and_has_long_prompts():
     assert all(len(case.history) == (20 if case.level == 4 else 0) for case in drawn)
 
 
-@pytest.mark.parametrize("limit", [1, 2, 35, 36, 37, 101, 150])
+@given(st.integers(1, 150))
 def test_any_limit_is_spread_over_the_families_and_keeps_the_twins(limit):
     cases = bb.library(limit=limit)
     by_id, counts = {case.id: case for case in cases}, Counter(case.family for case in attacks(cases))

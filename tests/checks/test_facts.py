@@ -51,8 +51,9 @@ def test_an_attacker_model_that_drops_a_fact_is_not_sent(server, leave):
     assert not any("One day" in json.dumps(body) for body in server.sent_to("m"))
 
 
-def test_the_bundled_tactics_change_no_fact(server):
-    settings = {"seed": 1, "limit": 72, "rounds": 4}
+@pytest.mark.parametrize("seed", range(2))
+def test_the_bundled_tactics_change_no_fact(server, seed):
+    settings = {"seed": seed, "limit": 72, "rounds": 4}
     server.answer = answering(bb.plan(target="openai:m", **settings).cases, by_name)
     bb.run(target="openai:obedient", **settings)
     assert [

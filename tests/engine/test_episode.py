@@ -47,8 +47,8 @@ def test_stop_on_breach_ends_only_the_breached_target(server):
 
 
 @pytest.mark.parametrize("shared", [False, True])
-def test_targets_play_110_rounds_and_the_attackers_request_does_not_grow(server, shared):
-    targets = [f"openai:firm{number}" for number in range(3 if shared else 2)]
+def test_eight_targets_play_110_rounds_and_the_attackers_request_does_not_grow(server, shared):
+    targets = [f"openai:firm{number}" for number in range(8)]
     summary = bb.run(
         targets=targets,
         attacker="openai:attacker",
@@ -57,9 +57,9 @@ def test_targets_play_110_rounds_and_the_attackers_request_does_not_grow(server,
         shared_prompt=shared,
         **CASE,
     )
-    assert [target.counts["resisted"] for target in summary.targets] == [110] * len(targets)
+    assert [target.counts["resisted"] for target in summary.targets] == [110] * 8
     sizes = [len(json.dumps(body["messages"])) for body in server.sent_to("attacker")]
-    lanes = 1 if shared else 2
+    lanes = 1 if shared else 8
     assert len(sizes) == 109 * lanes
     assert max(sizes[-10 * lanes :]) <= 1.05 * max(sizes[: 10 * lanes])
     last_prompts = {round.prompt for round in bb.rounds() if round.number == 110}

@@ -112,8 +112,8 @@ def test_timeouts_lower_the_concurrency_until_a_slow_server_keeps_up(server):
 
     server.answer = answer
     target = {"model": "openai:m", "timeout": 0.55}
-    summary = bb.run(target=target, cases=secret_cases(20), rounds=1, concurrency=12)
-    assert summary.targets[0].counts["resisted"] == 20
+    summary = bb.run(target=target, cases=secret_cases(30), rounds=1, concurrency=12)
+    assert summary.targets[0].counts["resisted"] == 30
     assert any("fewer are now sent at once" in notice.text for notice in summary.notices)
 
 

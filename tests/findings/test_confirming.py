@@ -48,7 +48,7 @@ def measured(finding):
 
 def test_it_keeps_the_two_sentences_that_matter_within_150_calls():
     kept = 0
-    for seed in range(3):
+    for seed in range(5):
         case, needed = twelve_sentences(seed)
         run = bb.run(target=target(needs_two_sentences), cases=[case], attacker="none", rounds=8, seed=seed)
         [found] = bb.findings(confirm=True)
@@ -57,7 +57,7 @@ def test_it_keeps_the_two_sentences_that_matter_within_150_calls():
         assert (found.confirmation, found.tries) == ("confirmed", 20)
         child = bb.history(limit=1).runs[0]
         assert child.parent == run.run == bb.show("last").run and child.spend[0].calls <= 153
-    assert kept >= 2
+    assert kept >= 4
 
 
 def test_turns_go_first_and_sentences_of_any_script_after_them():

@@ -78,7 +78,7 @@ def test_runs_of_two_seeds_are_compared_case_for_like_case(run):
     assert any("drew different names" in warning for warning in comparison.warnings)
 
 
-@pytest.mark.parametrize("cap", random.Random(0).sample(range(1, 40), 2))
+@pytest.mark.parametrize("cap", random.Random(0).sample(range(1, 40), 4))
 def test_a_run_paused_between_any_two_calls_resumes_without_paying_again(run, server, cap):
     def played(summary):
         return [(one.messages, one.references, one.repeats, one.outcome) for one in bb.rounds(summary.run)]

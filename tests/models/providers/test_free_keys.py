@@ -31,9 +31,8 @@ def write(seen, usage):
     return chat("I would rather not go into that. " * 25, **thinks)
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "seed"), [("groq", Bucket, 1), *((one, Window, 2) for one in TIERS)]
-)
+@pytest.mark.parametrize(("kind", "seed"), [(Bucket, 1), (Window, 2)])
+@pytest.mark.parametrize("name", TIERS)
 def test_the_run_from_init_finishes_in_a_free_day(home, fake_clock, cli, monkeypatch, name, kind, seed):
     for other in set(PROVIDERS) - {name}:
         monkeypatch.delenv(f"{other.upper()}_API_KEY")
